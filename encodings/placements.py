@@ -1,0 +1,96 @@
+"""The placement encoding: at(m,p) says that molecule m has its anchor on cell p."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import combinations, permutations
+
+from planner.encodings.cnf import Clause, Clauses, Literal
+from planner.encodings.turn import TurnEncoding
+from planner.puzzle.board import DIRECTIONS, Cell
+from planner.puzzle.level import VIRUS, Position
+
+
+class PlacementEncoding(TurnEncoding):
+    """No clause says that a molecule has one placement: each turn inherits that from the last."""
+
+    def declare_position(self) -> None:
+        self.at = [
+            {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}
+            for molecule, places in zip(self.level.molecules, self.fits, strict=True)
+        ]
+
+    def literals(self, position: Position) -> list[Literal]:
+        return [at[anchor] for at, anchor in zip(self.at, position, strict=True)]
+
+    def goal(self) -> Clause:
+        """⋁ at(Virus,p) over the placements p that cover the exit."""
+        exit_cell = self.level.board.exit
+        return [self.at[VIRUS][p] for p, cells in self.fits[VIRUS].items() if exit_cell in cells]
+
+    def motion(self) -> Clauses:
+        """step(m,d) → (at(m,p) ↔ at'(m,p+d));  at'(m,p) → at(m,p) ∨ ⋁d at(m,p-d)."""
+        for at, step in zip(self.at, self.step, strict=True):
+            for p, here in at.items():
+                arrived = here + self.stride
+                origins = [here]
+                for d in DIRECTIONS:
+                    if origin := at.get(d.behind(p)):
+                        origins.append(origin)
+                        yield [-step[d], -origin, arrived]
+                        yield [-step[d], origin, -arrived]
+                    else:
+                        yield [-step[d], -arrived]
+                yield [-arrived, *origins]
+
+    def inertia(self) -> Clauses:
+        """¬moves(m) → (at(m,p) ↔ at'(m,p))."""
+        for at, moves in zip(self.at, self.moves, strict=True):
+            for here in at.values():
+                yield [moves, -here, here + self.stride]
+                yield [moves, here, -(here + self.stride)]
+
+    def board_edge(self) -> Clauses:
+        """¬at(m,p) ∨ ¬step(m,d), where m at p+d is not wholly on the board."""
+        return (clause for clause, on_board in self._blocked_steps() if not on_board)
+
+    def dead_cells(self) -> Clauses:
+        """¬at(m,p) ∨ ¬step(m,d), where m at p+d covers a dead cell."""
+        return (clause for clause, on_board in self._blocked_steps() if on_board)
+
+    def collisions(self) -> Clauses:
+        """¬at'(m,p) ∨ ¬at'(n,q), where m at p and n at q share a cell."""
+        for m, n in combinations(self.molecules, 2):
+            for here, rivals in self._overlaps(m, n):
+                for rival in rivals:
+                    yield [-(here + self.stride), -(rival + self.stride)]
+
+    def push_contact(self) -> Clauses:
+        """pushes(m,n) ∧ at(n,q) → ⋁ at'(m,p) over the p where m shares a cell with n at q."""
+        for m, n in permutations(self.molecules, 2):
+            for here, rivals in self._overlaps(n, m):
+                yield [-self.pushes[m, n], -here, *[rival + self.stride for rival in rivals]]
+
+    def _blocked_steps(self) -> Iterator[tuple[Clause, bool]]:
+        board = self.level.board.cells
+        for molecule, at, step in zip(self.level.molecules, self.at, self.step, strict=True):
+            for p, here in at.items():
+                for d in DIRECTIONS:
+                    if (target := d.ahead(p)) not in at:
+                        yield [-here, -step[d]], board.issuperset(molecule.cells_at(target))
+
+    def _overlaps(self, m: int, n: int) -> Iterator[tuple[Literal, list[Literal]]]:
+        """Each placement of m, with the placements of n that it overlaps."""
+        covering = self._covering[n]
+        for p, cells in self.fits[m].items():
+            yield self.at[m][p], sorted({at for cell in cells for at in covering.get(cell, ())})
+
+    @cached_property
+    def _covering(self) -> list[dict[Cell, list[Literal]]]:
+        covering: list[dict[Cell, list[Literal]]] = [{} for _ in self.molecules]
+        for m in self.molecules:
+            for p, cells in self.fits[m].items():
+                for cell in cells:
+                    covering[m].setdefault(cell, []).append(self.at[m][p])
+        return covering

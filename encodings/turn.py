@@ -1,0 +1,170 @@
+"""One turn of the game as clauses: the part that does not depend on how a position is written.
+
+Variables are numbered [position | turn | next position], so turn t is this same formula shifted
+by t * stride. A prime marks the next position. m, n and k are molecules, d is a direction.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from itertools import combinations, permutations
+
+from planner.encodings.cnf import Clause, Clauses, Literal, Variables, at_most_one
+from planner.encodings.geometry import placements
+from planner.puzzle.board import DIRECTIONS
+from planner.puzzle.level import Level, Move, Position
+
+Family = Callable[[], Clauses]
+
+
+class TurnEncoding(ABC):
+    """Given a position, the models are its legal moves; from a won position, one idle turn.
+
+    A *relaxed* turn leaves out who is chosen and who pushes whom: any set of molecules moves
+    in one direction. That covers whatever the enzymes removed from a level could have done.
+    """
+
+    def __init__(self, level: Level, *, relaxed: bool = False) -> None:
+        self.level, self.relaxed = level, relaxed
+        self.molecules = range(len(level.molecules))
+        self.fits = [placements(level, molecule) for molecule in level.molecules]
+        self.variables = Variables()
+        self.declare_position()
+        self.position_size = len(self.variables)
+        self.declare_turn()
+        self.stride = len(self.variables)
+
+    def declare_turn(self) -> None:
+        new, ids = self.variables.new, self.level.ids
+        movers = () if self.relaxed else self.molecules
+        self.choose = [{d: new("choose", ids[m], d.name) for d in DIRECTIONS} for m in movers]
+        self.heading = {d: new("heading", d.name) for d in DIRECTIONS}
+        self.moves = [new("moves", ids[m]) for m in self.molecules]
+        self.step = [{d: new("step", ids[m], d.name) for d in DIRECTIONS} for m in self.molecules]
+        self.pushes = {(m, n): new("pushes", ids[m], ids[n]) for m, n in permutations(movers, 2)}
+        self.earlier: dict[tuple[int, int], Literal] = {}
+        for m, n in combinations(movers, 2):
+            self.earlier[m, n] = new("earlier", ids[m], ids[n])
+            self.earlier[n, m] = -self.earlier[m, n]
+
+    def families(self) -> list[Family]:
+        sliding: list[Family] = [
+            self.shared_direction,
+            self.motion,
+            self.inertia,
+            self.board_edge,
+            self.dead_cells,
+            self.collisions,
+        ]
+        if self.relaxed:
+            return sliding
+        pushing = [self.push_propagation, self.push_contact, self.push_acyclicity]
+        return [self.move_choice, self.play_until_won, *sliding, *pushing]
+
+    @cached_property
+    def clauses(self) -> list[Clause]:
+        return [clause for family in self.families() for clause in family()]
+
+    def move_choice(self) -> Clauses:
+        """choose(m,d) → step(m,d);  heading(d) → exactly one m has choose(m,d)."""
+        for d in DIRECTIONS:
+            choices = [self.choose[m][d] for m in self.molecules]
+            yield [-self.heading[d], *choices]
+            yield from at_most_one(choices)
+            for m in self.molecules:
+                yield [-self.choose[m][d], self.step[m][d]]
+
+    def play_until_won(self) -> Clauses:
+        """⋁d heading(d) ↔ ¬goal.  Turns after the win are idle, so T turns mean *at most* T."""
+        yield [*self.heading.values(), *self.goal()]
+        for out in self.goal():
+            for heading in self.heading.values():
+                yield [-out, -heading]
+
+    def shared_direction(self) -> Clauses:
+        """At most one heading(d);  step(m,d) ↔ moves(m) ∧ heading(d);  moves(m) → ⋁d step(m,d)."""
+        yield from at_most_one(list(self.heading.values()))
+        for moves, steps in zip(self.moves, self.step, strict=True):
+            yield [-moves, *steps.values()]
+            for d, step in steps.items():
+                yield [-step, moves]
+                yield [-step, self.heading[d]]
+                yield [step, -moves, -self.heading[d]]
+
+    def push_propagation(self) -> Clauses:
+        """moves(n) ↔ ⋁d choose(n,d) ∨ ⋁m pushes(m,n);  pushes(m,n) → moves(m).
+
+        That a bumped molecule has to move follows by unit propagation: `collisions` denies it
+        its old place, and `inertia` then makes it move.
+        """
+        for n in self.molecules:
+            pushers = [self.pushes[m, n] for m in self.molecules if m != n]
+            yield [-self.moves[n], *self.choose[n].values(), *pushers]
+        for (m, n), pushes in self.pushes.items():
+            yield [-pushes, self.moves[m]]
+            yield [-pushes, self.moves[n]]
+
+    def push_acyclicity(self) -> Clauses:
+        """pushes(m,n) → earlier(m,n), a total order: an interlocked pair cannot move itself.
+
+        earlier(n,m) is ¬earlier(m,n), and a tournament without 3-cycles has no cycle at all.
+        """
+        earlier = self.earlier
+        for pair, pushes in self.pushes.items():
+            yield [-pushes, earlier[pair]]
+        for m, n, k in combinations(self.molecules if self.pushes else (), 3):
+            yield [earlier[m, n], earlier[n, k], earlier[k, m]]
+            yield [earlier[n, m], earlier[k, n], earlier[m, k]]
+
+    def start(self) -> Clauses:
+        """One unit clause for each position variable."""
+        true = set(self.literals(self.level.start))
+        for variable in range(1, self.position_size + 1):
+            yield [variable if variable in true else -variable]
+
+    def move_in(self, model: Sequence[Literal], turn: int = 0) -> Move | None:
+        """The move that a model plays in a turn, or None if that turn is idle."""
+        offset = turn * self.stride - 1
+        for molecule, choices in zip(self.level.molecules, self.choose, strict=True):
+            for d, choice in choices.items():
+                if model[offset + choice] > 0:
+                    return Move(molecule.id, d)
+        return None
+
+    @abstractmethod
+    def declare_position(self) -> None:
+        """Create the variables that describe one position."""
+
+    @abstractmethod
+    def literals(self, position: Position) -> list[Literal]:
+        """The position variables that are true in a position."""
+
+    @abstractmethod
+    def goal(self) -> Clause:
+        """The Virus covers the exit. Empty if it could not get there even alone."""
+
+    @abstractmethod
+    def motion(self) -> Clauses:
+        """A molecule that steps is one cell further on."""
+
+    @abstractmethod
+    def inertia(self) -> Clauses:
+        """A molecule that does not move stays where it is."""
+
+    @abstractmethod
+    def board_edge(self) -> Clauses:
+        """No step off the board."""
+
+    @abstractmethod
+    def dead_cells(self) -> Clauses:
+        """No step onto a dead cell."""
+
+    @abstractmethod
+    def collisions(self) -> Clauses:
+        """No two molecules share a cell in the next position."""
+
+    @abstractmethod
+    def push_contact(self) -> Clauses:
+        """m pushes n only by entering a cell that n covered."""

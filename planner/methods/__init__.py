@@ -1,0 +1,1 @@
+"""The solving methods. `table` names them and `contract` says what they have in common."""

@@ -1,0 +1,1 @@
+"""The puzzle itself: board, level, move and rules. Standard library only."""

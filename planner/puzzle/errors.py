@@ -1,0 +1,19 @@
+"""The one exception for input that we cannot use."""
+
+from __future__ import annotations
+
+
+class InputError(ValueError):
+    """Bad input. The message names the place, where there is one, and the cause."""
+
+    def __init__(self, cause: str, line: int | None = None, source: str | None = None) -> None:
+        super().__init__(cause, line, source)
+        self.cause, self.line, self.source = cause, line, source
+
+    def __str__(self) -> str:
+        place = [self.source] if self.source else []
+        place += [f"line {self.line}"] if self.line else []
+        return ": ".join([*place, self.cause])
+
+    def within(self, source: str) -> InputError:
+        return InputError(self.cause, self.line, self.source or source)

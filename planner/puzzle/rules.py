@@ -1,0 +1,92 @@
+"""The rules engine: written to be read, and the judge of every plan that is shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.level import VIRUS, Level, Move, Position
+
+
+class IllegalMove(Exception):
+    """A move that loses the game. The message names the molecule and the cell at fault."""
+
+
+class Turn(NamedTuple):
+    move: Move
+    pushed: tuple[int, ...]  # ids of the molecules that went along
+    after: Position
+
+
+def is_won(level: Level, position: Position) -> bool:
+    return level.board.exit in level.molecules[VIRUS].cells_at(position[VIRUS])
+
+
+def play(level: Level, position: Position, move: Move) -> Turn:
+    if move.molecule not in level.ids:
+        raise IllegalMove(f"there is no molecule {move.molecule}")
+    chosen = level.ids.index(move.molecule)
+    return _push(level, position, _owners(level, position), chosen, move.direction)
+
+
+def legal_turns(level: Level, position: Position) -> Iterator[Turn]:
+    owners = _owners(level, position)
+    for chosen in range(len(position)):
+        for direction in DIRECTIONS:
+            try:
+                yield _push(level, position, owners, chosen, direction)
+            except IllegalMove:
+                continue
+
+
+def replay(level: Level, plan: Iterable[Move]) -> list[Turn]:
+    """Play a plan from the start. A move after the win is illegal too."""
+    turns: list[Turn] = []
+    position = level.start
+    for number, move in enumerate(plan, 1):
+        try:
+            if is_won(level, position):
+                raise IllegalMove("the game is already won")
+            turns.append(play(level, position, move))
+        except IllegalMove as fault:
+            raise IllegalMove(f"turn {number} ({move}): {fault}") from None
+        position = turns[-1].after
+    return turns
+
+
+def position_after(level: Level, plan: Iterable[Move]) -> Position:
+    turns = replay(level, plan)
+    return turns[-1].after if turns else level.start
+
+
+def require_win(level: Level, plan: Iterable[Move]) -> None:
+    if not is_won(level, position_after(level, plan)):
+        raise IllegalMove("the plan ends before the Virus reaches the exit")
+
+
+def _owners(level: Level, position: Position) -> dict[Cell, int]:
+    return {
+        cell: index
+        for index, molecule in enumerate(level.molecules)
+        for cell in molecule.cells_at(position[index])
+    }
+
+
+def _push(
+    level: Level, position: Position, owners: dict[Cell, int], chosen: int, direction: Direction
+) -> Turn:
+    after = list(position)
+    chain = [chosen]
+    for index in chain:  # grows as molecules are bumped; each enters it once
+        molecule = level.molecules[index]
+        after[index] = direction.ahead(position[index])
+        for cell in molecule.cells_at(after[index]):
+            if cell not in level.board.cells:
+                raise IllegalMove(f"molecule {molecule.id} would leave the board at {cell}")
+            if cell in level.dead:
+                raise IllegalMove(f"molecule {molecule.id} would hit the dead cell {cell}")
+            if cell in owners and owners[cell] not in chain:
+                chain.append(owners[cell])
+    pushed = tuple(sorted(level.molecules[index].id for index in chain[1:]))
+    return Turn(Move(level.molecules[chosen].id, direction), pushed, tuple(after))
