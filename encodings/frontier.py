@@ -1,0 +1,85 @@
+"""One turn, prepared for enumerating the positions that follow a given one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from operator import add
+
+from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
+from planner.encodings.geometry import interchangeable
+from planner.encodings.placements import PlacementEncoding
+from planner.puzzle.level import VIRUS, Level
+
+# A position with the labels of interchangeable enzymes forgotten: for each molecule, one
+# variable about the *next* position, in ascending order. Negated, it is its own blocking clause.
+State = tuple[Literal, ...]
+
+
+class FrontierEncoding:
+    """The placement encoding, plus filled'(g,p): some enzyme of the group g is at p.
+
+    A molecule without a twin needs no new variable, because at'(m,p) says the same.
+    """
+
+    def __init__(self, level: Level, *, symmetry: bool, relaxed: bool = False) -> None:
+        self.turn = turn = PlacementEncoding(level, relaxed=relaxed)
+        self.groups = interchangeable(turn.fits) if symmetry else [[m] for m in turn.molecules]
+        self.variable_count = turn.stride + turn.position_size
+        self.next_position = slice(turn.stride, self.variable_count)  # of a model
+        self.anonymous: dict[Literal, Literal] = {}  # at'(m,p) -> filled'(g,p)
+        self.molecule_order: list[int] = []  # who stands for each entry of a state
+        self._to_before: list[int] = []
+        for group in sorted(self.groups, key=lambda group: len(group) > 1):
+            self._declare(group)
+        self.merges = len(self.groups) < len(turn.molecules)
+        self.winning = {out + turn.stride for out in turn.goal()}  # values of state[VIRUS]
+        self.start = self.state_of(at + turn.stride for at in turn.literals(level.start))
+        self.clauses: list[Clause] = [*turn.clauses, *self.one_placement(), *self.filling()]
+
+    def _declare(self, group: list[int]) -> None:
+        turn = self.turn
+        first = min(turn.at[group[0]].values()) + turn.stride
+        if len(group) > 1:
+            first = self.variable_count + 1
+            self.variable_count += len(turn.at[group[0]])
+        for m in group:
+            self.molecule_order.append(m)
+            self._to_before.append(min(turn.at[m].values()) - first)
+            for filled, at in enumerate(turn.at[m].values(), first):
+                self.anonymous[at + turn.stride] = filled
+
+    def one_placement(self) -> Clauses:
+        """At most one at(m,p) for each m, so that a position is one assumption per molecule."""
+        for at in self.turn.at:
+            yield from at_most_one(list(at.values()))
+
+    def filling(self) -> Clauses:
+        """filled'(g,p) ↔ ⋁ at'(m,p) over the m in g."""
+        fillers: dict[Literal, list[Literal]] = {}
+        for at, filled in self.anonymous.items():
+            if at != filled:
+                fillers.setdefault(filled, []).append(at)
+                yield [-at, filled]
+        for filled, ats in fillers.items():
+            yield [-filled, *ats]
+
+    def state_of(self, next_position: Iterable[Literal]) -> State:
+        return tuple(sorted([self.anonymous[at] for at in next_position if at > 0]))
+
+    def before(self, state: Sequence[Literal]) -> list[Literal]:
+        """Assumptions that start the turn from a state, handing out labels in order."""
+        return list(map(add, state, self._to_before))
+
+    def is_won(self, state: State) -> bool:
+        return state[VIRUS] in self.winning
+
+    def translation_to(self, part: FrontierEncoding) -> dict[Literal, Literal]:
+        """For a level that keeps some of our groups: our state variables as theirs."""
+        ids = self.turn.level.ids
+        return {
+            self.anonymous[self.turn.at[ids.index(id_)][p] + self.turn.stride]: (
+                part.anonymous[at + part.turn.stride]
+            )
+            for id_, placed in zip(part.turn.level.ids, part.turn.at, strict=True)
+            for p, at in placed.items()
+        }

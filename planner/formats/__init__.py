@@ -1,0 +1,1 @@
+"""Reading and writing: one file per format. `levels` detects a level's format from its content."""

@@ -1,0 +1,53 @@
+"""Levels in any format: detected from the content when read, named when written."""
+
+from __future__ import annotations
+
+import re
+
+from planner.formats import codingame, drawings
+from planner.formats.text import Source, name_of, numbered_lines, read_text
+from planner.puzzle.board import STANDARD_BOARD
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+
+FORMATS = ("codingame", "diamond", "tray", "json")
+
+
+def load_level(source: Source) -> Level:
+    """Read a level from a path, or from standard input for "-". Raises InputError."""
+    try:
+        return parse_level(read_text(source))
+    except InputError as error:
+        raise error.within(name_of(source)) from None
+
+
+def parse_level(text: str) -> Level:
+    """Read a level from text in any format. Raises InputError."""
+    lines = numbered_lines(text)
+    if not lines:
+        raise InputError("the file is empty", 1)
+    opening = next((number for number, line in lines if re.match(r'\{\s*("|}?$)', line)), None)
+    if opening is not None:
+        from planner.formats import level_json
+
+        # Blank out a title and code fences, so that messages keep their line numbers.
+        kept = {n: line for n, line in lines if n >= opening and not line.startswith("```")}
+        return level_json.read("\n".join(kept.get(n, "") for n in range(1, lines[-1][0] + 1)))
+    return drawings.read(lines) if drawings.is_drawing(lines) else codingame.read(lines)
+
+
+def format_level(level: Level, format_name: str = "json") -> str:
+    """Write a level as codingame, diamond, tray or json. Raises InputError if it does not fit."""
+    from planner.formats import level_json
+
+    writers = (codingame.write, drawings.DIAMOND.write, drawings.TRAY.write, level_json.write)
+    if format_name not in FORMATS:
+        raise InputError(f"unknown format {format_name!r}; choose from {', '.join(FORMATS)}")
+    return writers[FORMATS.index(format_name)](level)
+
+
+def as_file(level: Level, stem: str) -> tuple[str, str]:
+    """A file name and its text: CodinGame's form where that holds the level, else JSON."""
+    if level.board == STANDARD_BOARD:
+        return f"{stem}.txt", format_level(level, "codingame")
+    return f"{stem}.json", format_level(level, "json")

@@ -1,0 +1,116 @@
+"""Lower bounds and unsolvability from relaxed levels, derived by the SAT solver.
+
+Remove some enzymes and let any set of the others move together in one direction. Every real
+turn is then a relaxed turn, so the relaxed distance to the exit never overestimates. Relaxed
+turns can be undone, so distances *to* the wins are found by growing layers *from* them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from itertools import combinations, count
+from typing import NamedTuple
+
+from planner.encodings.frontier import FrontierEncoding, State
+from planner.encodings.geometry import interchangeable, placements
+from planner.methods.contract import Answer, Pausable, Progress, Status
+from planner.methods.enumeration import Enumerator
+from planner.puzzle.level import VIRUS, Level
+
+Layers = list[list[State]]
+
+
+class Distances(NamedTuple):
+    """Turns to the exit from each position of a relaxed level. Empty if it has no win."""
+
+    encoding: FrontierEncoding
+    turns: dict[State, int]
+
+    def estimator(self, full: FrontierEncoding) -> Callable[[State], int]:
+        theirs, turns = full.translation_to(self.encoding), self.turns
+        return lambda state: turns[tuple(sorted([theirs[v] for v in state if v in theirs]))]
+
+
+def groups_by_weight(level: Level) -> list[list[int]]:
+    """Groups of interchangeable enzymes, those most in the way first: large, with little room."""
+    fits = [placements(level, molecule) for molecule in level.molecules]
+    return sorted(
+        interchangeable(fits)[1:],
+        key=lambda group: (-len(level.molecules[group[0]].cells), len(fits[group[0]])),
+    )
+
+
+def distances(level: Level, solver: str, progress: Progress, cap: int) -> Pausable[Distances]:
+    """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions."""
+    kept = [VIRUS]
+    enumerator = _relaxed(level, kept, solver, progress)
+    reached = yield from grow(enumerator, [enumerator.encoding.start])
+    for group in groups_by_weight(level):
+        if not _wins(enumerator, reached) or len(kept + group) == len(level.molecules):
+            break
+        trial = _relaxed(level, kept + group, solver, progress)
+        layers = yield from grow(trial, [trial.encoding.start], lambda _, size: size > cap)
+        if sum(map(len, layers)) > cap:
+            break
+        kept, enumerator, reached = kept + group, trial, layers
+    layers = yield from grow(enumerator, _wins(enumerator, reached))
+    turns = {state: depth for depth, layer in enumerate(layers) for state in layer}
+    return Distances(enumerator.encoding, turns)
+
+
+def refute(level: Level, solver: str, progress: Progress) -> Pausable[Answer | None]:
+    """Look for a few enzymes that lock the Virus in by themselves, smallest sets first."""
+    enzymes = [m for group in groups_by_weight(level) for m in group]
+    for size in range(len(enzymes)):
+        for subset in combinations(enzymes, size):
+            enumerator = _relaxed(level, [VIRUS, *subset], solver, progress)
+            is_won = enumerator.encoding.is_won
+            layers = yield from grow(
+                enumerator,
+                [enumerator.encoding.start],
+                lambda state, _, is_won=is_won: is_won(state),  # type: ignore[misc]
+            )
+            if not _wins(enumerator, layers):
+                return Answer(Status.UNSOLVABLE, route="relaxed")
+            yield
+    return None
+
+
+def grow(
+    enumerator: Enumerator,
+    sources: Iterable[State],
+    enough: Callable[[State, int], bool] = lambda state, size: False,
+) -> Pausable[Layers]:
+    """Breadth-first layers from `sources`, until none is left or a new state is `enough`."""
+    layers = [list(sources)]
+    size = len(layers[0])
+    enumerator.unblock_all()
+    enumerator.block(layers[0])
+    for depth in count():
+        layers.append([])
+        for state in sorted(layers[depth]):
+            if enumerator.is_sluggish:
+                # Turns can be undone, so nothing older than the layer before is in reach.
+                enumerator.unblock_all()
+                enumerator.block(known for layer in layers[-3:] for known in layer)
+            found = enumerator.successors(state)
+            layers[-1] += found
+            size += len(found)
+            if any(enough(successor, size) for successor in found):
+                break
+            yield
+        else:
+            if layers[-1]:
+                continue
+        break
+    enumerator.progress.count(relaxed_positions=size)
+    return layers
+
+
+def _relaxed(level: Level, kept: list[int], solver: str, progress: Progress) -> Enumerator:
+    encoding = FrontierEncoding(level.keeping(kept), symmetry=True, relaxed=True)
+    return Enumerator(encoding, solver, progress)
+
+
+def _wins(enumerator: Enumerator, layers: Layers) -> list[State]:
+    return [state for layer in layers for state in layer if enumerator.encoding.is_won(state)]
