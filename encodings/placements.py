@@ -62,14 +62,14 @@ class PlacementEncoding(TurnEncoding):
     def collisions(self) -> Clauses:
         """¬at'(m,p) ∨ ¬at'(n,q), where m at p and n at q share a cell."""
         for m, n in combinations(self.molecules, 2):
-            for here, rivals in self._overlaps(m, n):
+            for here, rivals in self.overlaps(m, n):
                 for rival in rivals:
                     yield [-(here + self.stride), -(rival + self.stride)]
 
     def push_contact(self) -> Clauses:
         """pushes(m,n) ∧ at(n,q) → ⋁ at'(m,p) over the p where m shares a cell with n at q."""
         for m, n in permutations(self.molecules, 2):
-            for here, rivals in self._overlaps(n, m):
+            for here, rivals in self.overlaps(n, m):
                 yield [-self.pushes[m, n], -here, *[rival + self.stride for rival in rivals]]
 
     def _blocked_steps(self) -> Iterator[tuple[Clause, bool]]:
@@ -80,7 +80,7 @@ class PlacementEncoding(TurnEncoding):
                     if (target := d.ahead(p)) not in at:
                         yield [-here, -step[d]], board.issuperset(molecule.cells_at(target))
 
-    def _overlaps(self, m: int, n: int) -> Iterator[tuple[Literal, list[Literal]]]:
+    def overlaps(self, m: int, n: int) -> Iterator[tuple[Literal, list[Literal]]]:
         """Each placement of m, with the placements of n that it overlaps."""
         covering = self._covering[n]
         for p, cells in self.fits[m].items():

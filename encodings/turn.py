@@ -39,6 +39,7 @@ class TurnEncoding(ABC):
     def declare_turn(self) -> None:
         new, ids = self.variables.new, self.level.ids
         movers = () if self.relaxed else self.molecules
+        self.won = new("won")
         self.choose = [{d: new("choose", ids[m], d.name) for d in DIRECTIONS} for m in movers]
         self.heading = {d: new("heading", d.name) for d in DIRECTIONS}
         self.moves = [new("moves", ids[m]) for m in self.molecules]
@@ -77,11 +78,13 @@ class TurnEncoding(ABC):
                 yield [-self.choose[m][d], self.step[m][d]]
 
     def play_until_won(self) -> Clauses:
-        """⋁d heading(d) ↔ ¬goal.  Turns after the win are idle, so T turns mean *at most* T."""
-        yield [*self.heading.values(), *self.goal()]
+        """won ↔ goal;  won ↔ ¬⋁d heading(d).  Turns after the win idle: T means *at most* T."""
+        yield [-self.won, *self.goal()]
         for out in self.goal():
-            for heading in self.heading.values():
-                yield [-out, -heading]
+            yield [-out, self.won]
+        yield [self.won, *self.heading.values()]
+        for heading in self.heading.values():
+            yield [-self.won, -heading]
 
     def shared_direction(self) -> Clauses:
         """At most one heading(d);  step(m,d) ↔ moves(m) ∧ heading(d);  moves(m) → ⋁d step(m,d)."""
@@ -94,7 +97,7 @@ class TurnEncoding(ABC):
                 yield [step, -moves, -self.heading[d]]
 
     def push_propagation(self) -> Clauses:
-        """moves(n) ↔ ⋁d choose(n,d) ∨ ⋁m pushes(m,n);  pushes(m,n) → moves(m).
+        """moves(n) → ⋁d choose(n,d) ∨ ⋁m pushes(m,n);  pushes(m,n) → moves(m) ∧ moves(n).
 
         That a bumped molecule has to move follows by unit propagation: `collisions` denies it
         its old place, and `inertia` then makes it move.
@@ -143,7 +146,7 @@ class TurnEncoding(ABC):
 
     @abstractmethod
     def goal(self) -> Clause:
-        """The Virus covers the exit. Empty if it could not get there even alone."""
+        """The Virus covers the exit. If this clause is empty, it never can."""
 
     @abstractmethod
     def motion(self) -> Clauses:

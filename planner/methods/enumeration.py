@@ -61,8 +61,8 @@ class Enumerator:
 
     def moves_along(self, path: Sequence[State]) -> Iterator[Move]:
         """The moves, with the user's ids, that lead from the start through these states."""
-        self.unblock_all()
-        turn, solver = self.encoding.turn, self._backend.solver
+        backend = self._new_backend(warm=False)
+        turn, solver = self.encoding.turn, backend.solver
         position = turn.literals(turn.level.start)
         for state in path:
             model = solver.get_model() if solver.solve([*position, *state]) else None
@@ -72,9 +72,10 @@ class Enumerator:
             yield move
             position = [at - turn.stride for at in model[self.encoding.next_position] if at > 0]
 
-    def _new_backend(self) -> Backend:
-        # A warm start keeps the assumptions propagated from one call to the next.
-        settings = {"warm_start": True} if self._solver_name == "minisat22" else {}
+    def _new_backend(self, *, warm: bool = True) -> Backend:
+        # A warm start resumes from the last model instead of propagating the assumptions again.
+        # It is right only if they stay the same until the solver has said "unsatisfiable".
+        settings = {"warm_start": True} if warm and self._solver_name == "minisat22" else {}
         backend = Backend(self._solver_name, self.progress, **settings)
         backend.add(self.encoding.clauses)
         return backend

@@ -7,14 +7,16 @@ turns can be undone, so distances *to* the wins are found by growing layers *fro
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from itertools import combinations, count
+from collections.abc import Callable, Iterator
+from itertools import chain, combinations, permutations, product
+from math import inf
 from typing import NamedTuple
 
 from planner.encodings.frontier import FrontierEncoding, State
 from planner.encodings.geometry import interchangeable, placements
 from planner.methods.contract import Answer, Pausable, Progress, Status
 from planner.methods.enumeration import Enumerator
+from planner.puzzle.board import Cell
 from planner.puzzle.level import VIRUS, Level
 
 Layers = list[list[State]]
@@ -30,6 +32,18 @@ class Distances(NamedTuple):
         theirs, turns = full.translation_to(self.encoding), self.turns
         return lambda state: turns[tuple(sorted([theirs[v] for v in state if v in theirs]))]
 
+    def labelled(self) -> Iterator[tuple[dict[int, Cell], int]]:
+        """Each position, as an anchor for each kept id under every labelling, and its turns."""
+        encoding, turn = self.encoding, self.encoding.turn
+        ids = turn.level.ids
+        anchors = {at: p for placed in turn.at for p, at in placed.items()}
+        for state, turns in self.turns.items():
+            order = zip(encoding.molecule_order, encoding.before(state), strict=True)
+            where = {m: anchors[at] for m, at in order}
+            for labels in product(*map(permutations, encoding.groups)):
+                pairs = zip(chain(*labels), chain(*encoding.groups), strict=True)
+                yield {ids[label]: where[m] for label, m in pairs}, turns
+
 
 def groups_by_weight(level: Level) -> list[list[int]]:
     """Groups of interchangeable enzymes, those most in the way first: large, with little room."""
@@ -44,16 +58,16 @@ def distances(level: Level, solver: str, progress: Progress, cap: int) -> Pausab
     """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions."""
     kept = [VIRUS]
     enumerator = _relaxed(level, kept, solver, progress)
-    reached = yield from grow(enumerator, [enumerator.encoding.start])
+    reached = yield from _grow(enumerator, [enumerator.encoding.start])
     for group in groups_by_weight(level):
         if not _wins(enumerator, reached) or len(kept + group) == len(level.molecules):
             break
         trial = _relaxed(level, kept + group, solver, progress)
-        layers = yield from grow(trial, [trial.encoding.start], lambda _, size: size > cap)
+        layers = yield from _grow(trial, [trial.encoding.start], cap=cap)
         if sum(map(len, layers)) > cap:
             break
         kept, enumerator, reached = kept + group, trial, layers
-    layers = yield from grow(enumerator, _wins(enumerator, reached))
+    layers = yield from _grow(enumerator, _wins(enumerator, reached))
     turns = {state: depth for depth, layer in enumerate(layers) for state in layer}
     return Distances(enumerator.encoding, turns)
 
@@ -64,31 +78,23 @@ def refute(level: Level, solver: str, progress: Progress) -> Pausable[Answer | N
     for size in range(len(enzymes)):
         for subset in combinations(enzymes, size):
             enumerator = _relaxed(level, [VIRUS, *subset], solver, progress)
-            is_won = enumerator.encoding.is_won
-            layers = yield from grow(
-                enumerator,
-                [enumerator.encoding.start],
-                lambda state, _, is_won=is_won: is_won(state),  # type: ignore[misc]
-            )
+            layers = yield from _grow(enumerator, [enumerator.encoding.start], until_won=True)
             if not _wins(enumerator, layers):
                 return Answer(Status.UNSOLVABLE, route="relaxed")
             yield
     return None
 
 
-def grow(
-    enumerator: Enumerator,
-    sources: Iterable[State],
-    enough: Callable[[State, int], bool] = lambda state, size: False,
+def _grow(
+    enumerator: Enumerator, sources: list[State], *, cap: float = inf, until_won: bool = False
 ) -> Pausable[Layers]:
-    """Breadth-first layers from `sources`, until none is left or a new state is `enough`."""
-    layers = [list(sources)]
-    size = len(layers[0])
+    """Breadth-first layers from `sources`. The last one is cut short at `cap` or at a win."""
+    layers, size = [sources], len(sources)
     enumerator.unblock_all()
-    enumerator.block(layers[0])
-    for depth in count():
+    enumerator.block(sources)
+    while layers[-1]:
         layers.append([])
-        for state in sorted(layers[depth]):
+        for state in sorted(layers[-2]):
             if enumerator.is_sluggish:
                 # Turns can be undone, so nothing older than the layer before is in reach.
                 enumerator.unblock_all()
@@ -96,13 +102,10 @@ def grow(
             found = enumerator.successors(state)
             layers[-1] += found
             size += len(found)
-            if any(enough(successor, size) for successor in found):
-                break
+            if size > cap or (until_won and any(map(enumerator.encoding.is_won, found))):
+                enumerator.progress.count(relaxed_positions=size)
+                return layers
             yield
-        else:
-            if layers[-1]:
-                continue
-        break
     enumerator.progress.count(relaxed_positions=size)
     return layers
 

@@ -1,0 +1,90 @@
+"""Optional clauses for the unrolled formula. They remove plans, but never every shortest one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from itertools import combinations, product
+
+from planner.encodings.cnf import Clause, Clauses, shifted
+from planner.encodings.placements import PlacementEncoding
+from planner.puzzle.board import DIRECTIONS, Cell, Direction
+
+
+class PrunedEncoding(PlacementEncoding):
+    """Adds alone(m), "only m moves", and clauses over two turns. Two primes mark the third position."""
+
+    def declare_turn(self) -> None:
+        super().declare_turn()
+        self.alone = [self.variables.new("alone", id_) for id_ in self.level.ids]
+
+    def pruning(self, t: int) -> list[Clause]:
+        clauses = shifted(self.solo_moves(), t * self.stride)
+        return clauses + (shifted(self._two_turns, (t - 1) * self.stride) if t else [])
+
+    @cached_property
+    def _two_turns(self) -> list[Clause]:
+        return [*self.no_undoing(), *self.commutation()]
+
+    def solo_moves(self) -> Clauses:
+        """alone(m) ↔ moves(m) ∧ ¬moves(n) for every other n."""
+        for alone, moves in zip(self.alone, self.moves, strict=True):
+            others = [other for other in self.moves if other != moves]
+            yield [alone, -moves, *others]
+            yield [-alone, moves]
+            yield from ([-alone, -other] for other in others)
+
+    def no_undoing(self) -> Clauses:
+        """alone(m) ∧ step(m,d) → ¬choose'(m,-d)."""
+        for m, d in product(self.molecules, DIRECTIONS):
+            back = self.choose[m][Direction((-d.dx, -d.dy))] + self.stride
+            yield [-self.alone[m], -self.step[m][d], -back]
+
+    def commutation(self) -> Clauses:
+        """For n < m:  alone(m) ∧ alone'(n) ∧ at(m,p) → ⋁ at''(n,q) over the q that overlap p.
+
+        Unless n needs the room that m left, the two moves can be swapped into ascending order.
+        """
+        for n, m in combinations(self.molecules, 2):
+            for here, rivals in self.overlaps(m, n):
+                later = [rival + 2 * self.stride for rival in rivals]
+                yield [-self.alone[m], -(self.alone[n] + self.stride), -here, *later]
+
+
+class DistanceLemmas:
+    """Clauses from the solution of a relaxed level: its positions, each with its turns to go."""
+
+    def __init__(
+        self, turn: PlacementEncoding, positions: Iterable[tuple[dict[int, Cell], int]]
+    ) -> None:
+        self.turn = turn
+        at = dict(zip(turn.level.ids, turn.at, strict=True))
+        self._distance = {
+            tuple(sorted(at[id_][p] for id_, p in position.items())): turns
+            for position, turns in positions
+        }
+        self._farthest = max(self._distance.values())
+        self._clauses = [*self.mutexes(), *self.turns_to_go(), *self.winning_lasts()]
+
+    def __call__(self, t: int) -> list[Clause]:
+        return shifted(self._clauses, t * self.turn.stride)
+
+    def mutexes(self) -> Clauses:
+        """¬at(m,p) ∨ ¬at(n,q), for kept m and n that are never so placed in the relaxed level."""
+        together = {pair for position in self._distance for pair in combinations(position, 2)}
+        sample = set(next(iter(self._distance)))
+        kept = [at.values() for at in self.turn.at if sample & set(at.values())]
+        for first, second in combinations(kept, 2):
+            yield from ([-a, -b] for a, b in product(first, second) if (a, b) not in together)
+
+    def turns_to_go(self) -> Clauses:
+        """A relaxed position k turns from the exit → not won k-1 turns later."""
+        for position, turns in self._distance.items():
+            if turns > 1:
+                yield [*[-at for at in position], -(self.turn.won + (turns - 1) * self.turn.stride)]
+
+    def winning_lasts(self) -> Clauses:
+        """won → won', also for the turns beyond the horizon that `turns_to_go` mentions."""
+        for ahead in range(self._farthest):
+            won = self.turn.won + ahead * self.turn.stride
+            yield [-won, won + self.turn.stride]

@@ -1,0 +1,60 @@
+"""The turn repeated T times: "there is a plan of at most T turns"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from planner.encodings.cnf import Clause, Clauses, Literal, shifted
+from planner.encodings.turn import TurnEncoding
+from planner.puzzle.level import Plan
+
+Lemmas = Callable[[int], Iterable[Clause]]  # extra clauses for each turn t
+
+
+class Unrolled:
+    """start(0) ∧ turn(0) ∧ ... ∧ turn(T-1) ∧ goal(T)."""
+
+    def __init__(self, turn: TurnEncoding, lemmas: Sequence[Lemmas] = ()) -> None:
+        self.turn, self.lemmas = turn, lemmas
+
+    def turn_at(self, t: int) -> list[Clause]:
+        clauses = shifted(self.turn.clauses, t * self.turn.stride)
+        return clauses + [clause for lemmas in self.lemmas for clause in lemmas(t)]
+
+    def goal_at(self, t: int) -> Clause:
+        return [out + t * self.turn.stride for out in self.turn.goal()]
+
+    def won_at(self, t: int) -> Literal:
+        """Assuming this asks for goal(t), given the clause `¬won(t) ∨ goal(t)`."""
+        return self.turn.won + t * self.turn.stride
+
+    def formula(self, horizon: int) -> Clauses:
+        yield from self.turn.start()
+        for t in range(horizon):
+            yield from self.turn_at(t)
+        if goal := self.goal_at(horizon):
+            yield goal
+        else:  # the empty clause, in a form that every DIMACS reader takes
+            yield from ([1], [-1])
+
+    def variable_count(self, horizon: int) -> int:
+        return horizon * self.turn.stride + self.turn.position_size
+
+    def clause_count(self, horizon: int) -> int:
+        """Of the plain formula, without lemmas."""
+        goal = 1 if self.turn.goal() else 2
+        return self.turn.position_size + horizon * len(self.turn.clauses) + goal
+
+    def names(self, horizon: int) -> Iterator[tuple[int, str]]:
+        for variable in range(1, self.variable_count(horizon) + 1):
+            t, index = divmod(variable - 1, self.turn.stride)
+            yield variable, f"{self.turn.variables.name(index + 1)}@{t}"
+
+    def plan_in(self, model: Sequence[Literal], horizon: int) -> Plan:
+        """The moves up to the first idle turn, which follows the win."""
+        plan = []
+        for t in range(horizon):
+            if (move := self.turn.move_in(model, t)) is None:
+                break
+            plan.append(move)
+        return tuple(plan)

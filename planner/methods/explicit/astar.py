@@ -1,0 +1,146 @@
+"""Breadth-first search while the level is small; then A*, bounded by a relaxed level.
+
+In a relaxed level some enzymes are gone and any set of the rest may move together. Merely
+deleting enzymes would overestimate, because one of them may push several others in a turn.
+"""
+
+from collections.abc import Callable
+from itertools import combinations
+from typing import NamedTuple
+
+from planner.methods.explicit.bitboard import Space
+
+SMALL_LEVEL = 10_000  # positions; up to here a bound costs more than it saves
+RELAXED_POSITIONS = 20_000
+
+Report = Callable[[int, int], None]  # the fewest turns not ruled out, the positions met
+
+
+class Bound(NamedTuple):
+    """A solved relaxed level."""
+
+    kept: list[int]  # the molecules that it keeps
+    mask: int  # their bits
+    turns: dict[int, int]  # position & mask -> turns to the exit; all 0 if `hopeless`
+    hopeless: bool = False
+
+
+NO_BOUND = Bound([], 0, {0: 0})
+
+
+class Outcome(NamedTuple):
+    path: list[int] | None  # from the start to a win; None if there is none
+    depths: dict[int, int]
+    bound: Bound
+
+
+def shortest_path(
+    space: Space,
+    report: Report = lambda turns, positions: None,
+    relaxed_positions: int = RELAXED_POSITIONS,
+    max_positions: float = float("inf"),
+) -> Outcome | None:
+    """None means that `max_positions` came first."""
+    if not relaxed_positions:
+        return astar(space, NO_BOUND, report, max_positions)
+    if outcome := astar(space, NO_BOUND, report, min(SMALL_LEVEL, max_positions)):
+        return outcome
+    bound = best_bound(space, relaxed_positions)
+    if not bound.hopeless:
+        bound = blockade(space, relaxed_positions) or bound
+    if bound.hopeless:
+        return Outcome(None, {}, bound)
+    return astar(space, bound, report, max_positions)
+
+
+def astar(space: Space, bound: Bound, report: Report, max_positions: float) -> Outcome | None:
+    mask, left, turns, wins = bound.mask, bound.turns, space.turns, space.wins
+    depths, parents = {space.start: 0}, {space.start: 0}
+    if space.start & wins:
+        return Outcome([space.start], depths, bound)
+    total = left[space.start & mask]
+    # A turn raises depth + estimate by 0, 1 or 2. Taking the newest first dives for the exit.
+    queues: list[list[int]] = [[space.start], [], []]
+    while any(queues):
+        report(total if mask else total + 1, len(depths))
+        while queues[0]:
+            position = queues[0].pop()
+            depth = depths[position] + 1
+            if depth - 1 + left[position & mask] < total:
+                continue  # it was expanded earlier, by a shorter way
+            for leaving, arriving, _, _ in turns(position):
+                after = position ^ leaving | arriving
+                if after not in depths or depths[after] > depth:
+                    depths[after], parents[after] = depth, position
+                    if after & wins:
+                        report(depth, len(depths))
+                        return Outcome(_path_to(after, parents), depths, bound)
+                    queues[depth + left[after & mask] - total].append(after)
+            if len(depths) > max_positions:
+                return None
+        queues, total = [queues[1], queues[2], []], total + 1
+    return Outcome(None, depths, bound)
+
+
+def best_bound(space: Space, cap: int) -> Bound:
+    """Keep the kinds that are most in the way, while the relaxed level has `cap` positions."""
+    kept, mask = [0], space.kind_bits[0]
+    reached = _relaxed_distances(space, [space.starts[0]], len(space.cells))
+    for members, bits in _kinds_by_weight(space)[:-1]:
+        if not any(position & space.wins for position in reached):
+            break
+        larger = _relaxed_distances(space, [space.start & (mask | bits)], cap)
+        if len(larger) > cap:
+            break
+        kept, mask, reached = kept + members, mask | bits, larger
+    wins = [position for position in reached if position & space.wins]
+    if not wins:
+        return Bound(sorted(kept), mask, dict.fromkeys(reached, 0), hopeless=True)
+    # Relaxed turns can be undone, so the distance from the wins is the distance to them.
+    return Bound(sorted(kept), mask, _relaxed_distances(space, wins, len(reached)))
+
+
+def blockade(space: Space, budget: float) -> Bound | None:
+    """A few enzymes that lock the Virus in by themselves, if `budget` positions reveal any."""
+    enzymes = [index for members, _ in _kinds_by_weight(space) for index in members]
+    for size in range(1, len(enzymes)):
+        for subset in combinations(enzymes, size):
+            kept = sorted([0, *subset])
+            start = sum(space.starts[index] for index in kept)
+            reached = _relaxed_distances(space, [start], budget, stop_at=space.wins)
+            budget -= len(reached)
+            if budget < 0:
+                return None
+            if not any(position & space.wins for position in reached):
+                return Bound(kept, 0, dict.fromkeys(reached, 0), hopeless=True)
+    return None
+
+
+def _kinds_by_weight(space: Space) -> list[tuple[list[int], int]]:
+    return sorted(
+        zip(space.kinds[1:], space.kind_bits[1:], strict=True),
+        key=lambda kind: (-len(space.molecules[kind[0][0]]), kind[1].bit_count()),
+    )
+
+
+def _relaxed_distances(
+    space: Space, sources: list[int], cap: float, stop_at: int = 0
+) -> dict[int, int]:
+    distances = dict.fromkeys(sources, 0)
+    queue = list(sources)
+    for position in queue:
+        if len(queue) > cap or position & stop_at:
+            break
+        for after in space.relaxed_successors(position):
+            if after not in distances:
+                distances[after] = distances[position] + 1
+                queue.append(after)
+    return distances
+
+
+def _path_to(position: int, parents: dict[int, int]) -> list[int]:
+    path = []
+    while position:
+        path.append(position)
+        position = parents[position]
+    return path[::-1]

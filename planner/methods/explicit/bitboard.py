@@ -1,0 +1,116 @@
+"""Positions as integers: one bit for each way to put a kind of molecule on the board."""
+
+from collections.abc import Iterable, Sequence
+
+Cells = frozenset[tuple[int, int]]
+
+STEPS = {"LEFT": (-1, 0), "UP": (0, -1), "RIGHT": (1, 0), "DOWN": (0, 1)}
+
+
+def slid(cells: Iterable[tuple[int, int]], dx: int, dy: int) -> Cells:
+    return frozenset([(x + dx, y + dy) for x, y in cells])
+
+
+def shape_of(cells: Cells) -> Cells:
+    x, y = min(cells)
+    return slid(cells, -x, -y)
+
+
+class Space:
+    """A level with its moves precomputed. The Virus is the first molecule.
+
+    With `merge`, enzymes of one shape are one kind, so swapping them changes nothing.
+    """
+
+    def __init__(
+        self, floor: Cells, exit_cell: tuple[int, int], molecules: Sequence[Cells], merge: bool
+    ) -> None:
+        self.floor, self.exit_cell, self.molecules = floor, exit_cell, molecules
+        kinds: dict[object, list[int]] = {}
+        for index, cells in enumerate(molecules):
+            kinds.setdefault(shape_of(cells) if merge and index else index, []).append(index)
+        self.kinds = list(kinds.values())
+        self.kind_bits: list[int] = []
+        self.cells: dict[int, Cells] = {}  # bit -> the cells it covers
+        self.starts = [0] * len(molecules)  # each molecule's bit at the start
+        self.targets: dict[str, dict[int, int]] = {name: {} for name in STEPS}  # bit -> next bit
+        for members in self.kinds:
+            self._add_kind(members)
+        self.start = sum(self.starts)
+        self.wins = sum(b for b, cells in self.cells.items() if exit_cell in cells) & (
+            self.kind_bits[0]
+        )
+        self._precompute_bumps()
+
+    def _add_kind(self, members: list[int]) -> None:
+        shape = shape_of(self.molecules[members[0]])
+        places = [slid(shape, x, y) for x, y in sorted(self.floor)]
+        fitting = [cells for cells in places if cells <= self.floor]
+        bits = {cells: 1 << number for number, cells in enumerate(fitting, len(self.cells))}
+        self.kind_bits.append(sum(bits.values()))
+        for cells, bit in bits.items():
+            self.cells[bit] = cells
+            for name, step in STEPS.items():
+                if target := bits.get(slid(cells, *step)):
+                    self.targets[name][bit] = target
+        for index in members:
+            self.starts[index] = bits[self.molecules[index]]
+
+    def _precompute_bumps(self) -> None:
+        covering = dict.fromkeys(self.floor, 0)
+        for bit, cells in self.cells.items():
+            for cell in cells:
+                covering[cell] |= bit
+        # For each bit and each direction that it can take alone: its target, what would be in its
+        # way, what cannot give way, and the same for every other bit in that direction.
+        self.moves: dict[int, list[tuple[str, int, int, int, dict[int, tuple[int, int]]]]] = {
+            bit: [] for bit in self.cells
+        }
+        for name, targets in self.targets.items():
+            stuck = sum(bit for bit in self.cells if bit not in targets)
+            pushes: dict[int, tuple[int, int]] = {}
+            for bit, target in targets.items():
+                in_way = 0
+                for cell in self.cells[target]:
+                    in_way |= covering[cell]
+                pushes[bit] = target, in_way & ~bit
+                self.moves[bit].append((name, target, in_way & ~bit, stuck, pushes))
+
+    def turns(self, position: int) -> list[tuple[int, int, int, str]]:
+        """Each legal turn as (bits that leave, bits that arrive, chosen bit, direction)."""
+        found = []
+        rest = position
+        while rest:
+            chosen = rest & -rest
+            rest ^= chosen
+            for name, arriving, in_way, stuck, pushes in self.moves[chosen]:
+                leaving, waiting = chosen, in_way & position
+                while waiting and not waiting & stuck:
+                    bumped = waiting & -waiting
+                    target, in_way = pushes[bumped]
+                    leaving |= bumped
+                    arriving |= target
+                    waiting = (waiting | in_way & position) & ~leaving
+                if not waiting:
+                    found.append((leaving, arriving, chosen, name))
+        return found
+
+    def relaxed_successors(self, position: int) -> list[int]:
+        """Any set of molecules moves in one direction. Such a set is a union of push chains."""
+        unions = {name: [(0, 0)] for name in STEPS}
+        for leaving, arriving, _, name in self.turns(position):
+            sets = unions[name]
+            sets += {(gone | leaving, come | arriving) for gone, come in sets}.difference(sets)
+        return [position ^ gone | come for sets in unions.values() for gone, come in sets[1:]]
+
+    def labelled(self, path: Sequence[int]) -> list[tuple[list[Cells], int, str]]:
+        """For each turn along a path: every molecule's cells, the one to choose, the direction."""
+        bits, steps = self.starts, []
+        for after in path[1:]:
+            position = sum(bits)
+            leaving, _, chosen, name = next(
+                turn for turn in self.turns(position) if position ^ turn[0] | turn[1] == after
+            )
+            steps.append(([self.cells[bit] for bit in bits], bits.index(chosen), name))
+            bits = [self.targets[name][bit] if bit & leaving else bit for bit in bits]
+        return steps
