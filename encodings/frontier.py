@@ -34,7 +34,7 @@ class FrontierEncoding:
         self.merges = len(self.groups) < len(turn.molecules)
         self.winning = {out + turn.stride for out in turn.goal()}  # values of state[VIRUS]
         self.start = self.state_of(at + turn.stride for at in turn.literals(level.start))
-        self.clauses: list[Clause] = [*turn.clauses, *self.one_placement(), *self.filling()]
+        self.clauses: list[Clause] = [*[c for f in turn.families() if f != turn.one_placement for c in f()], *self.one_origin(), *self.filling()]
 
     def _declare(self, group: list[int]) -> None:
         turn = self.turn
@@ -48,7 +48,7 @@ class FrontierEncoding:
             for filled, at in enumerate(turn.at[m].values(), first):
                 self.anonymous[at + turn.stride] = filled
 
-    def one_placement(self) -> Clauses:
+    def one_origin(self) -> Clauses:
         """At most one at(m,p) for each m, so that a position is one assumption per molecule."""
         for at in self.turn.at:
             yield from at_most_one(list(at.values()))

@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, permutations
 
-from planner.encodings.cnf import Clause, Clauses, Literal
-from planner.encodings.turn import TurnEncoding
+from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
+from planner.encodings.turn import Family, TurnEncoding
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Position
 
 
 class PlacementEncoding(TurnEncoding):
-    """No clause says that a molecule has one placement: each turn inherits that from the last."""
-
     def declare_position(self) -> None:
         self.at = [
             {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}
             for molecule, places in zip(self.level.molecules, self.fits, strict=True)
         ]
+
+    def families(self) -> list[Family]:
+        return [*super().families(), self.one_placement]
 
     def literals(self, position: Position) -> list[Literal]:
         return [at[anchor] for at, anchor in zip(self.at, position, strict=True)]
@@ -29,8 +30,21 @@ class PlacementEncoding(TurnEncoding):
         exit_cell = self.level.board.exit
         return [self.at[VIRUS][p] for p, cells in self.fits[VIRUS].items() if exit_cell in cells]
 
+    def one_placement(self) -> Clauses:
+        """Exactly one at'(m,p) for each m.
+
+        Each turn would inherit this from the last, but a solver is several times faster if told.
+        """
+        for at in self.at:
+            places = [here + self.stride for here in at.values()]
+            yield places
+            yield from at_most_one(places)
+
     def motion(self) -> Clauses:
-        """step(m,d) → (at(m,p) ↔ at'(m,p+d));  at'(m,p) → at(m,p) ∨ ⋁d at(m,p-d)."""
+        """step(m,d) → (at(m,p) ↔ at'(m,p+d)), and two implied clauses that propagate without d:
+
+        at'(m,p) → at(m,p) ∨ ⋁d at(m,p-d);  at(m,p) → at'(m,p) ∨ ⋁d at'(m,p+d).
+        """
         for at, step in zip(self.at, self.step, strict=True):
             for p, here in at.items():
                 arrived = here + self.stride
@@ -43,6 +57,7 @@ class PlacementEncoding(TurnEncoding):
                     else:
                         yield [-step[d], -arrived]
                 yield [-arrived, *origins]
+                yield [-here, *[neighbour + self.stride for neighbour in origins]]
 
     def inertia(self) -> Clauses:
         """¬moves(m) → (at(m,p) ↔ at'(m,p))."""

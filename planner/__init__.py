@@ -1,0 +1,65 @@
+"""Shortest plans for CodinGame's The Virus. The names in `__all__` are the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from planner.version import __version__
+
+if TYPE_CHECKING:
+    from planner.experiments.study import compare
+    from planner.formats.levels import format_level, load_level, parse_level
+    from planner.methods.contract import Answer, Progress, Status
+    from planner.methods.table import register_method
+    from planner.puzzle.board import Board, Direction
+    from planner.puzzle.errors import InputError
+    from planner.puzzle.level import Level, Molecule, Move
+    from planner.puzzle.rules import is_won, legal_turns
+    from planner.running.result import Result
+    from planner.running.solving import solve
+
+__all__ = [
+    "Answer",
+    "Board",
+    "Direction",
+    "InputError",
+    "Level",
+    "Molecule",
+    "Move",
+    "Progress",
+    "Result",
+    "Status",
+    "__version__",
+    "compare",
+    "format_level",
+    "is_won",
+    "legal_turns",
+    "load_level",
+    "parse_level",
+    "register_method",
+    "solve",
+]
+
+# Imported on first use, so that each command loads only what it needs.
+_HOMES = {
+    "experiments.study": ("compare",),
+    "formats.levels": ("format_level", "load_level", "parse_level"),
+    "methods.contract": ("Answer", "Progress", "Status"),
+    "methods.table": ("register_method",),
+    "puzzle.board": ("Board", "Direction"),
+    "puzzle.errors": ("InputError",),
+    "puzzle.level": ("Level", "Molecule", "Move"),
+    "puzzle.rules": ("is_won", "legal_turns"),
+    "running.result": ("Result",),
+    "running.solving": ("solve",),
+}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"planner.{module}"), name)
+        raise AttributeError(f"module 'planner' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,99 @@
+"""Choosing the command, and turning every failure into one message and an exit code."""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from planner.cli.console import Exit, complain
+from planner.puzzle.errors import InputError
+from planner.version import __version__
+
+COMMANDS = {
+    "solve": "find a shortest plan",
+    "hint": "give the next best move",
+    "check": "replay your own moves",
+    "show": "draw a level",
+    "convert": "write a level in another format",
+    "prove": "write a certificate of the minimal turn count",
+    "verify": "check certificates",
+    "export": "write a level as DIMACS or PDDL",
+    "decode": "turn a SAT solver's model into a plan",
+    "bot": "play CodinGame's protocol, or export a bot to paste there",
+    "referee": "run a bot as CodinGame would",
+    "methods": "list the solving methods and their options",
+    "compare": "run methods on levels and report",
+    "report": "rebuild a comparison's tables and plots",
+    "generate": "make levels with a known optimum",
+    "graph": "describe a level's state graph",
+}
+
+
+def main(arguments: Sequence[str]) -> int:
+    try:
+        code = _dispatch(list(arguments))
+        sys.stdout.flush()
+        return code
+    except InputError as error:
+        complain(error)
+        return Exit.BAD_INPUT
+    except KeyboardInterrupt:
+        complain("interrupted")
+        return Exit.INTERRUPTED
+    except BrokenPipeError:
+        return 128 + signal.SIGPIPE
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
+        return Exit.LIMIT if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else Exit.BAD_INPUT
+    except MemoryError:
+        complain("out of memory")
+        return Exit.LIMIT
+    except Exception as error:
+        if os.environ.get("VIRUS_PLANNER_DEBUG"):
+            raise
+        complain(f"internal fault: {type(error).__name__}: {error}")
+        return Exit.FAULT
+
+
+def run() -> NoReturn:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as for Ctrl-C
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    code = main(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:  # already reported; keep the interpreter from trying again
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    sys.exit(code)
+
+
+def _dispatch(arguments: list[str]) -> int:
+    if arguments and arguments[0] in COMMANDS:
+        name, *rest = arguments
+        command = import_module(f"planner.cli.{name}")
+        parser = argparse.ArgumentParser(prog=f"virus-planner {name}", description=command.__doc__)
+        command.configure(parser)
+        split = rest.index("--") if name == "referee" and "--" in rest else len(rest)
+        given = argparse.Namespace(command=rest[split + 1 :])
+        code: int = command.run(parser.parse_intermixed_args(rest[:split], given))
+        return code
+    parser = argparse.ArgumentParser(
+        prog="virus-planner",
+        description="Shortest plans, by SAT, for CodinGame's The Virus (the board game Anti-Virus).",
+        epilog="Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first, "
+        "4 disagreement or fault, 130 interrupted.",
+    )
+    parser.add_argument("--version", action="version", version=f"virus-planner {__version__}")
+    listing = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        listing.add_parser(name, help=summary)
+    parser.parse_args(arguments)
+    parser.print_help(sys.stderr)
+    return Exit.BAD_INPUT

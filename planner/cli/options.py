@@ -1,0 +1,109 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from contextlib import suppress
+
+from planner.formats.levels import load_level
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+from planner.running.supervisor import DEFAULT_MEMORY_MIB, Limits
+
+
+def add_level(parser: ArgumentParser) -> None:
+    parser.add_argument("level", metavar="LEVEL", help="a level file, or - for standard input")
+
+
+def add_levels(parser: ArgumentParser) -> None:
+    parser.add_argument("levels", metavar="LEVEL", nargs="+", help="files, folders, or - for stdin")
+
+
+def add_max_turns(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--max-turns", type=natural, metavar="N", help="use this instead of the level's turn limit"
+    )
+
+
+def add_method(parser: ArgumentParser, default: str = "sat") -> None:
+    parser.add_argument(
+        "--method", default=default, help=f"NAME[:OPTION=VALUE,...]; see `methods` ({default})"
+    )
+    parser.add_argument("--solver", help="the SAT back end, such as cadical195 or glucose4")
+
+
+def add_limits(parser: ArgumentParser, timeout: float | None = None) -> None:
+    parser.add_argument(
+        "--timeout",
+        type=seconds,
+        default=timeout,
+        metavar="SECONDS",
+        help=f"the time limit for each run ({timeout or 'none'})",
+    )
+    parser.add_argument(
+        "--memory",
+        type=mebibytes,
+        default=DEFAULT_MEMORY_MIB,
+        metavar="SIZE",
+        help=f"the memory limit for each run, such as 500M or 4G ({DEFAULT_MEMORY_MIB}M)",
+    )
+
+
+def add_view(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--view",
+        choices=("diamond", "tray"),
+        default="diamond",
+        help="as on CodinGame (diamond, the default) or as the plastic game lies (tray)",
+    )
+
+
+def limits_of(arguments: Namespace) -> Limits:
+    return Limits(arguments.timeout, arguments.memory)
+
+
+def level_of(arguments: Namespace, path: str | None = None) -> Level:
+    level = load_level(arguments.level if path is None else path)
+    max_turns = getattr(arguments, "max_turns", None)
+    return level if max_turns is None else level.limited_to(max_turns)
+
+
+def protect_input(output: str | None, *inputs: str) -> None:
+    for path in inputs if output else ():
+        with suppress(OSError):
+            if os.path.samefile(path, output or ""):  # noqa: PTH121  (pathlib loads slowly)
+                raise InputError("this is the input file; write to another", source=output)
+
+
+def one_from_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise InputError("only one file can come from standard input")
+
+
+def natural(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,18}", text):
+        raise ArgumentTypeError(f"expected a whole number, 0 or more, not {text!r}")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text):
+        raise ArgumentTypeError(f"expected a whole number, 1 or more, not {text!r}")
+    return int(text)
+
+
+def seconds(text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (value := float(text.removesuffix("s"))) < 1e9:
+            return value
+    raise ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
+
+
+def mebibytes(text: str) -> int:
+    match = re.fullmatch(r"(\d{1,12}(?:\.\d+)?) ?(?:([mg])(?:i?b)?)?", text.lower())
+    size = float(match[1]) * (1024 if match[2] == "g" else 1) if match else 0
+    if size < 1:
+        raise ArgumentTypeError(f"expected a size such as 500M or 4G, not {text!r}")
+    return int(size)

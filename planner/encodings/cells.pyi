@@ -1,0 +1,1 @@
+from encodings.cells import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.cnf import *  # noqa: F403, TID251

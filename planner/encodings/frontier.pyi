@@ -1,0 +1,1 @@
+from encodings.frontier import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.geometry import *  # noqa: F403, TID251

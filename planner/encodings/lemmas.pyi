@@ -1,0 +1,1 @@
+from encodings.lemmas import *  # noqa: F403, TID251

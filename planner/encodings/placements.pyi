@@ -1,0 +1,1 @@
+from encodings.placements import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.turn import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.unrolled import *  # noqa: F403, TID251

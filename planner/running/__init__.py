@@ -1,0 +1,1 @@
+"""Running methods in child processes under limits, and judging what they answer."""

@@ -1,0 +1,111 @@
+"""A method's answer after it has been checked, with what it cost."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from planner.methods.contract import Answer, Status
+from planner.puzzle.board import Direction
+from planner.puzzle.level import Level, Move, Plan
+from planner.puzzle.rules import IllegalMove, require_win
+from planner.running.supervisor import Outcome
+
+FORMAT_VERSION = 1
+FOREVER = float("inf")
+
+
+@dataclass(frozen=True)
+class Result:
+    status: Status
+    method: str
+    plan: Plan | None = None  # a shortest plan, if the status is OPTIMAL
+    lower_bound: int | None = 0  # the fewest turns not ruled out; None if all are
+    route: str | None = None
+    stopped: str | None = None  # timeout, memory, positions, interrupted or crash
+    error: str | None = None  # what went wrong in a crash
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    peak_memory_mib: float = 0.0
+    counts: dict[str, float] = field(default_factory=dict)
+    horizons: tuple[tuple[int, float], ...] = ()  # (turns ruled out, seconds by then)
+    cross_check: str | None = None  # agreed, disagreed or did not finish
+
+    @property
+    def turns(self) -> int | None:
+        return None if self.plan is None else len(self.plan)
+
+    def as_json(self) -> dict[str, Any]:
+        plan = None if self.plan is None else [str(move) for move in self.plan]
+        head = {"version": FORMAT_VERSION, "status": self.status.value, "turns": self.turns}
+        return head | vars(self) | head | {"plan": plan}
+
+
+def disagree(first: dict[str, Any], second: dict[str, Any]) -> bool:
+    """Whether two results, as JSON, leave no turn count that both allow."""
+    (low, high), (other_low, other_high) = _interval(first), _interval(second)
+    return high < other_low or other_high < low
+
+
+def cross_checked(result: Result, second_opinion: Result) -> Result:
+    if disagree(result.as_json(), second_opinion.as_json()):
+        return replace(result, cross_check="disagreed")
+    unfinished = Status.UNKNOWN in (result.status, second_opinion.status)
+    return replace(result, cross_check="did not finish" if unfinished else "agreed")
+
+
+def judge(level: Level, method: str, outcome: Outcome) -> Result:
+    """Replay the plan, apply the turn limit, and claim no more than the method showed."""
+    progress = outcome.progress
+    result = Result(
+        Status.UNKNOWN,
+        method,
+        lower_bound=progress.lower_bound,
+        seconds=round(outcome.seconds, 4),
+        cpu_seconds=round(outcome.cpu_seconds, 4),
+        peak_memory_mib=round(outcome.peak_mib, 1),
+        counts=progress.counts,
+        horizons=tuple(progress.horizons),
+    )
+    answer = Answer(Status.UNKNOWN, limit=outcome.stopped) if outcome.stopped else outcome.value
+    fault = outcome.value if outcome.stopped == "crash" else _fault(level, answer, result)
+    if fault:
+        return replace(result, lower_bound=0, stopped="crash", error=str(fault))
+    result = replace(result, route=answer.route)
+    if answer.status == Status.UNSOLVABLE:
+        return replace(result, status=Status.UNSOLVABLE, lower_bound=None)
+    limit = FOREVER if level.max_turns is None else level.max_turns
+    bound = len(answer.plan) if answer.status == Status.OPTIMAL else progress.lower_bound
+    if answer.status == Status.EXCEEDS_MAX_TURNS:
+        bound = max(bound, int(limit) + 1)
+    if bound > limit:
+        stopped = "interrupted" if outcome.stopped == "interrupted" else None
+        return replace(result, status=Status.EXCEEDS_MAX_TURNS, lower_bound=bound, stopped=stopped)
+    if answer.status == Status.OPTIMAL:
+        return replace(result, status=Status.OPTIMAL, plan=tuple(answer.plan), lower_bound=bound)
+    return replace(result, stopped=answer.limit or "gave up")
+
+
+def _fault(level: Level, answer: object, result: Result) -> str | None:
+    if not isinstance(answer, Answer) or answer.status not in list(Status):
+        return "the method did not return an Answer with a Status"
+    if answer.status == Status.EXCEEDS_MAX_TURNS and level.max_turns is None:
+        return "the method says that a turn limit was exceeded, but there is none"
+    if answer.status != Status.OPTIMAL:
+        return None
+    if not isinstance(answer.plan, tuple | list) or not all(
+        isinstance(move, Move) and isinstance(move.direction, Direction) for move in answer.plan
+    ):
+        return "the method's plan is not a sequence of Move"
+    try:
+        require_win(level, answer.plan)
+    except IllegalMove as fault:
+        return f"the method's plan fails on replay: {fault}"
+    if len(answer.plan) < (result.lower_bound or 0):
+        return f"the method's plan has {len(answer.plan)} turns, which it had ruled out"
+    return None
+
+
+def _interval(result: dict[str, Any]) -> tuple[float, float]:
+    low, high = result["lower_bound"], result["turns"]
+    return FOREVER if low is None else low, FOREVER if high is None else high
