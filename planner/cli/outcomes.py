@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+from argparse import Namespace
 from collections.abc import Sequence
 
 from planner.cli.console import Exit, remark, status_line
+from planner.cli.options import limits_of
 from planner.methods.contract import Status
+from planner.methods.table import resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.child import Child, Task
 from planner.running.result import Result
+from planner.running.solving import solve_all
 from planner.running.supervisor import Limits, Outcome, Watcher, supervise
 from planner.wording import counted
 
@@ -61,6 +65,12 @@ def watcher(names: Sequence[str]) -> Watcher:
             status_line.show(f"{names[number][-40:]}: {', '.join(parts)}")
 
     return watch
+
+
+def solve_one(level: Level, arguments: Namespace) -> Result:
+    method, watch = resolve(arguments.method, arguments.solver), watcher(["solving"])
+    (result,) = solve_all([level], method, limits_of(arguments), watch=watch)
+    return result
 
 
 def run_limited(name: str, task: Task, limits: Limits) -> Outcome:

@@ -1,0 +1,56 @@
+"""Play CodinGame's protocol on standard input and output, or export a bot to paste there."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options
+from planner.cli.console import Exit, remark, say
+from planner.cli.outcomes import exit_code, summary
+from planner.formats.files import write_file
+from planner.game.bot import exported_source, level_at, script_of
+from planner.game.protocol import Layout, NoPlan, ProtocolError, Script, play
+from planner.methods.table import resolve
+from planner.puzzle.board import Cell
+from planner.puzzle.errors import InputError
+from planner.running.solving import solve_all
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_method(parser)
+    options.add_limits(parser)
+    parser.add_argument(
+        "--export", metavar="FILE", help="write the search method as one standard-library file"
+    )
+
+
+def run(arguments: Namespace) -> int:
+    if arguments.export:
+        return _export(arguments.export)
+    method, limits = resolve(arguments.method, arguments.solver), options.limits_of(arguments)
+
+    def plan_from(dead: list[Cell], layout: Layout) -> Script:
+        level = level_at(dead, layout)
+        (result,) = solve_all([level], method, limits)
+        if result.plan is None:
+            raise NoPlan(summary(level, result), exit_code(result))
+        return script_of(level, result.plan)
+
+    try:
+        play(plan_from)
+    except (ProtocolError, InputError) as error:
+        raise InputError(str(error), source="standard input") from None
+    except NoPlan as failure:
+        remark(failure.args[0])
+        return int(failure.args[1])
+    return Exit.YES
+
+
+def _export(path: str) -> int:
+    source = exported_source()
+    if path == "-":
+        say(source, end="")
+    else:
+        write_file(path, source)
+        remark(f"wrote {path} ({len(source):,} characters): paste it into CodinGame as Python 3")
+    return Exit.YES

@@ -1,0 +1,48 @@
+"""Give the next move of a shortest plan and the turns left, and nothing more."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options
+from planner.cli.console import Exit, remark, say
+from planner.cli.outcomes import exit_code, solve_one, summary
+from planner.formats.plans import load_plan
+from planner.puzzle.rules import IllegalMove, play, position_after
+from planner.views.layout import caption
+from planner.wording import counted
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_level(parser)
+    parser.add_argument("--after", metavar="PLAN", help="the moves played so far, or - for stdin")
+    options.add_view(parser)
+    options.add_max_turns(parser)
+    options.add_method(parser)
+    options.add_limits(parser)
+
+
+def run(arguments: Namespace) -> int:
+    options.one_from_stdin(arguments.level, arguments.after)
+    level = options.level_of(arguments)
+    played = load_plan(arguments.after) if arguments.after else ()
+    try:
+        now = level.starting_at(position_after(level, played)).limited_to(None)
+    except IllegalMove as fault:
+        say(f"illegal: {fault}")
+        return Exit.NO
+    result = solve_one(now, arguments)
+    if result.plan is None:
+        say(summary(now, result))
+        return exit_code(result)
+    if result.plan:
+        turn = play(now, now.start, result.plan[0])
+        say(caption(turn, "tray") if arguments.view == "tray" else str(turn.move))
+        say(f"{counted(len(result.plan), 'turn')} left, counting this one")
+    else:
+        say("the Virus is already out")
+    total = len(played) + len(result.plan)
+    if level.max_turns is not None and total > level.max_turns:
+        remark(f"that makes {counted(total, 'turn')} in all, over the limit of {level.max_turns}")
+        return Exit.NO
+    return Exit.YES

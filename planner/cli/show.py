@@ -1,0 +1,30 @@
+"""Draw a level in the terminal, or as an SVG figure."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+
+from planner.cli import options
+from planner.cli.console import Exit, say, use_colour
+from planner.formats.files import write_file
+from planner.views.svg import figure
+from planner.views.terminal import LEGEND, draw
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_level(parser)
+    options.add_view(parser)
+    parser.add_argument("--svg", metavar="FILE", help="write a figure instead, or - for stdout")
+
+
+def run(arguments: Namespace) -> int:
+    level = options.level_of(arguments)
+    options.protect_input(arguments.svg, arguments.level)
+    if arguments.svg == "-":
+        say(figure(level, arguments.view), end="")
+    elif arguments.svg:
+        write_file(arguments.svg, figure(level, arguments.view))
+    else:
+        limit = "" if level.max_turns is None else f"   turn limit {level.max_turns}"
+        say(f"{draw(level, arguments.view, use_colour())}\n\n{LEGEND}{limit}")
+    return Exit.YES

@@ -1,0 +1,1 @@
+"""CodinGame's protocol, from both sides: the bot and the referee."""

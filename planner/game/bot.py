@@ -1,0 +1,43 @@
+"""A bot around any method, and the single file that is pasted into CodinGame."""
+
+from __future__ import annotations
+
+import re
+from importlib.resources import files
+
+from planner.formats.assembly import Entry, assemble
+from planner.game.protocol import Layout, Script
+from planner.puzzle.board import Cell
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import replay
+from planner.version import __version__
+
+_PASTED = (
+    "methods/explicit/bitboard.py",
+    "methods/explicit/astar.py",
+    "game/protocol.py",
+    "game/standalone.py",
+)
+
+
+def level_at(dead: list[Cell], layout: Layout) -> Level:
+    entries = [Entry(None, cell) for cell in dead]
+    return assemble(entries + [Entry(id_, (x, y)) for id_, x, y in sorted(layout)])
+
+
+def script_of(level: Level, plan: Plan) -> Script:
+    script, position = {}, level.start
+    for turn in replay(level, plan):
+        placed = zip(level.molecules, position, strict=True)
+        layout = frozenset((m.id, *cell) for m, anchor in placed for cell in m.cells_at(anchor))
+        script[layout], position = str(turn.move), turn.after
+    return script
+
+
+def exported_source() -> str:
+    """The modules one after another, without their imports of each other."""
+    parts = [f"# A bot for CodinGame's The Virus, written by virus-planner {__version__}.\n"]
+    for name in _PASTED:
+        source = files("planner").joinpath(name).read_text("utf-8")
+        parts.append(f"# ---- {name}\n" + re.sub(r"(?m)^from planner\b.*\n", "", source))
+    return "\n\n".join(parts)

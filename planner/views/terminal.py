@@ -1,0 +1,80 @@
+"""The board in text. Lines join the cells of a molecule, so colour is never needed."""
+
+from __future__ import annotations
+
+from planner.puzzle.board import Cell
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import replay
+from planner.views.layout import bonds, caption, colour, place
+from planner.wording import counted
+
+LEGEND = "0 the Virus   [ ] the exit   # a dead cell"
+
+_CROSSINGS = {frozenset("/\\"): "X", frozenset("-|"): "+"}
+
+Canvas = dict[Cell, tuple[str, str]]  # (column, row) -> character, ANSI style
+
+
+def draw(level: Level, view: str = "diamond", in_colour: bool = False) -> str:
+    canvas: Canvas = {}
+    width = max(len(str(id_)) for id_ in level.ids) + 2
+    pitch = (width + 2) // 2 * 2
+
+    def centre(cell: Cell) -> Cell:
+        column, row = place(cell, view)
+        return column * pitch, row * 2
+
+    marks = {cell: ("#", "1") if cell in level.dead else (".", "2") for cell in level.board.cells}
+    for molecule in level.molecules:
+        shade = _terminal_colour(colour(molecule.id))
+        ink = 16 if molecule.id else 231
+        marks |= dict.fromkeys(molecule.cells, (str(molecule.id), f"1;38;5;{ink};48;5;{shade}"))
+        for first, second in bonds(molecule.cells):
+            if max(abs(first[0] - second[0]), abs(first[1] - second[1])) == 1:
+                _join(canvas, centre(first), centre(second), f"1;38;5;{shade}")
+    for cell, (text, style) in marks.items():
+        if cell == level.board.exit:
+            text, style = ("[ ]", "1") if text == "." else (f"[{text}]", style)
+        elif in_colour and text.isdigit():
+            text = text.center(width)
+        column, row = centre(cell)
+        for offset, char in enumerate(text, -(len(text) // 2)):
+            canvas[column + offset, row] = char, style
+    return _render(canvas, in_colour)
+
+
+def draw_steps(level: Level, plan: Plan, view: str, in_colour: bool) -> str:
+    boards = [f"Start   ({LEGEND})\n{draw(level, view, in_colour)}"]
+    for number, turn in enumerate(replay(level, plan), 1):
+        board = draw(level.starting_at(turn.after), view, in_colour)
+        boards.append(f"Turn {number} of {len(plan)}: {caption(turn, view)}\n{board}")
+    return "\n\n".join([*boards, f"The Virus is out after {counted(len(plan), 'turn')}."])
+
+
+def _join(canvas: Canvas, start: Cell, end: Cell, style: str) -> None:
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    stroke = "-" if not dy else "|" if not dx else "\\" if dx * dy > 0 else "/"
+    steps = abs(dy) or abs(dx)
+    for step in range(1, steps):
+        at = start[0] + dx * step // steps, start[1] + dy * step // steps
+        crossing = _CROSSINGS.get(frozenset({stroke, canvas.get(at, (stroke, ""))[0]}))
+        canvas[at] = (crossing, "1") if crossing else (stroke, style)
+
+
+def _render(canvas: Canvas, in_colour: bool) -> str:
+    left, top = (min(axis) for axis in zip(*canvas, strict=True))
+    rows: dict[int, dict[int, str]] = {}
+    for (column, row), (char, style) in canvas.items():
+        styled = f"\x1b[{style}m{char}\x1b[0m" if in_colour else char
+        rows.setdefault(row - top, {})[column - left] = styled
+    lines = [rows.get(row, {}) for row in range(max(rows) + 1)]
+    return "\n".join(
+        "".join(line.get(column, " ") for column in range(max(line, default=-1) + 1))
+        for line in lines
+    )
+
+
+def _terminal_colour(hex_colour: str) -> int:
+    """The nearest of the 6×6×6 colours that every modern terminal has."""
+    red, green, blue = (max(0, (part - 35) // 40) for part in bytes.fromhex(hex_colour[1:]))
+    return 16 + 36 * red + 6 * green + blue
