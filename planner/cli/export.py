@@ -1,0 +1,58 @@
+"""Write a level for other solvers: as DIMACS to standard output, or as PDDL to a folder."""
+
+from __future__ import annotations
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from planner.cli import options
+from planner.cli.console import Exit, remark
+from planner.encodings.cells import CellEncoding
+from planner.encodings.placements import PlacementEncoding
+from planner.encodings.unrolled import Unrolled
+from planner.formats import dimacs, pddl
+from planner.formats.files import write_file
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+
+_ENCODINGS = {"placements": PlacementEncoding, "cells": CellEncoding}
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_level(parser)
+    add = parser.add_argument
+    add("--format", choices=("dimacs", "pddl"), required=True)
+    add("--horizon", type=options.natural, metavar="T", help="dimacs: at most this many turns")
+    add_encoding(parser)
+    add("--out", metavar="DIR", type=Path, help="pddl: where domain.pddl and problem.pddl go")
+    add("--force", action="store_true", help="pddl: replace files that are there already")
+
+
+def add_encoding(parser: ArgumentParser) -> None:
+    parser.add_argument("--encoding", choices=_ENCODINGS, default="placements")
+
+
+def formula_of(level: Level, arguments: Namespace) -> Unrolled:
+    encoding: type[PlacementEncoding | CellEncoding] = _ENCODINGS[arguments.encoding]
+    return Unrolled(encoding(level))
+
+
+def run(arguments: Namespace) -> int:
+    level = options.level_of(arguments)
+    if arguments.format == "dimacs":
+        if arguments.horizon is None or arguments.out:
+            raise InputError("--format dimacs needs --horizon T, and writes to standard output")
+        sys.stdout.writelines(dimacs.formula_lines(formula_of(level, arguments), arguments.horizon))
+        return Exit.YES
+    if arguments.out is None or arguments.horizon is not None:
+        raise InputError("--format pddl needs --out DIR, and has no horizon")
+    texts = {"domain.pddl": pddl.domain(level), "problem.pddl": pddl.problem(level)}
+    for name, text in texts.items():
+        path = arguments.out / name
+        if path.exists() and not arguments.force and path.read_bytes() != text.encode():
+            raise InputError("it exists already; --force replaces it", source=str(path))
+    for name, text in texts.items():
+        write_file(arguments.out / name, text)
+    remark(f"wrote domain.pddl and problem.pddl in {arguments.out}")
+    return Exit.YES

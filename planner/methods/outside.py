@@ -1,0 +1,80 @@
+"""Classical planners, from the optional `planners` extra, run on the PDDL model."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import deque
+from importlib.util import find_spec
+from pathlib import Path
+
+from planner.formats import pddl
+from planner.methods.contract import Answer, Progress, Status
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+
+_FAST_DOWNWARD = "up_fast_downward", "downward"
+_SYMK = "up_symk", "symk"
+_OUT_OF_MEMORY = (20, 22)
+
+
+def fast_downward(level: Level, progress: Progress, *, heuristic: str = "blind") -> Answer:
+    """Fast Downward's A* on the PDDL model (needs the planners extra)."""
+    return _plan(level, progress, _FAST_DOWNWARD, f"astar({heuristic}())", unsolvable=(10, 11))
+
+
+def symk(level: Level, progress: Progress, *, direction: str = "forward") -> Answer:
+    """SymK's symbolic search on the PDDL model (needs the planners extra)."""
+    search = {"both": "sym_bd()", "forward": "sym_fw()", "backward": "sym_bw()"}[direction]
+    return _plan(level, progress, _SYMK, search, unsolvable=(10, 11, 12))
+
+
+def check(**options: object) -> None:
+    _driver(*(_FAST_DOWNWARD if "heuristic" in options else _SYMK))
+
+
+def _driver(package: str, folder: str) -> Path:
+    spec = find_spec(package)  # not imported: that would need unified-planning
+    if spec is None or spec.origin is None:
+        raise InputError(f"this method needs {package}: install virus-planner's `planners` extra")
+    return Path(spec.origin).parent / folder / "fast-downward.py"
+
+
+def _plan(
+    level: Level, progress: Progress, home: tuple[str, str], search: str, unsolvable: tuple[int, ...]
+) -> Answer:
+    driver = [sys.executable, str(_driver(*home))]
+    # The planners write output.sas where they run.
+    with tempfile.TemporaryDirectory(prefix=f"virus-planner-{os.getpid()}-") as scratch:
+        Path(scratch, "domain.pddl").write_text(pddl.domain(level))
+        Path(scratch, "problem.pddl").write_text(pddl.problem(level))
+        for phase, arguments in (
+            ("translation", ["--translate", "domain.pddl", "problem.pddl"]),
+            ("search", ["output.sas", "--search", search]),
+        ):
+            started = time.perf_counter()
+            code, last_lines = _run([*driver, *arguments], scratch, progress)
+            progress.count(**{f"{phase}_seconds": round(time.perf_counter() - started, 4)})
+            if code in unsolvable:
+                return Answer(Status.UNSOLVABLE)
+            if code in _OUT_OF_MEMORY:
+                return Answer(Status.UNKNOWN, limit="memory")
+            if code:
+                raise RuntimeError(f"the {phase} ended with exit code {code}: {last_lines}")
+        return Answer.optimal(pddl.plan_in(Path(scratch, "sas_plan").read_text()))
+
+
+def _run(command: list[str], folder: str, progress: Progress) -> tuple[int, str]:
+    tail: deque[str] = deque(maxlen=5)
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        for line in process.stdout or ():
+            tail.append(line.strip())
+            if layer := re.search(r"\] f = (\d+),", line):
+                progress.rule_out(int(layer[1]) - 1)
+    return process.returncode, " ".join(tail)

@@ -1,0 +1,1 @@
+"""Writing and checking certificates. `check_layers` stands alone and imports nothing of ours."""
