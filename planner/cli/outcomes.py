@@ -25,7 +25,7 @@ _STOPS = {
 
 
 def exit_code(result: Result) -> Exit:
-    if result.stopped == "crash" or result.cross_check == "disagreed":
+    if result.error or result.cross_check == "disagreed":
         return Exit.FAULT
     return {Status.OPTIMAL: Exit.YES, Status.UNKNOWN: Exit.LIMIT}.get(result.status, Exit.NO)
 
@@ -46,7 +46,7 @@ def summary(level: Level, result: Result) -> str:
 
 
 def why_unknown(stopped: str | None, error: object, lower_bound: int) -> str:
-    if stopped == "crash":
+    if stopped in ("crash", "invalid"):
         return f"fault: {error}"
     bound = f"; {_bound(lower_bound)}" if lower_bound else ""
     return f"unknown: {_STOPS.get(stopped or '', stopped)}{bound}"
@@ -59,7 +59,7 @@ def watcher(names: Sequence[str]) -> Watcher:
             parts = [f"{child.seconds:.1f} s"]
             if progress.lower_bound:
                 parts.append(f"horizon {progress.lower_bound - 1} ruled out")
-            for name in ("positions", "proof_steps"):
+            for name in ("positions", "proof_steps", "layouts"):
                 if name in progress.counts:
                     parts.append(f"{int(progress.counts[name]):,} {name.replace('_', ' ')}")
             status_line.show(f"{names[number][-40:]}: {', '.join(parts)}")

@@ -2,8 +2,8 @@
 
 One action for each pushed group would need tens of thousands. Instead a turn is several actions:
 `choose` lifts a molecule and claims the cells ahead of it, at cost 1; `bump` does the same, free,
-for a molecule on a claimed cell; `land` puts one down once its cells are empty. The next turn
-waits until every molecule rests.
+for a molecule on a claimed cell; `land` puts one down once its cells are empty. `end-turn` waits
+until every molecule rests.
 """
 
 from __future__ import annotations
@@ -21,20 +21,24 @@ def domain(level: Level) -> str:
     steps = "".join(
         f"\n    (step-{size} ?m - molecule ?d - direction {_cells(size)} - cell)" for size in sizes
     )
-    actions = "".join(_actions(size, all_rest) for size in sizes)
+    actions = "".join(_actions(size) for size in sizes)
     return f"""(define (domain virus)
   (:requirements :strips :typing :action-costs)
   (:types molecule direction cell)
   (:constants {" ".join(f"m{id_}" for id_ in level.ids)} - molecule)
   (:predicates
-    (at ?m - molecule ?anchor - cell) (lifted ?m - molecule ?anchor - cell ?d - direction)
-    (resting ?m - molecule) (empty ?c - cell) (claimed ?c - cell ?d - direction) (out)
+    (at ?m - molecule ?anchor - cell) (resting ?m - molecule) (lifted ?m - molecule)
+    (ready) (heading ?d - direction) (empty ?c - cell) (claimed ?c - cell) (out)
     (covers ?m - molecule ?anchor ?c - cell) (winning ?anchor - cell){steps})
   (:functions (total-cost) - number)
 {actions}
+  (:action end-turn
+    :parameters (?d - direction)
+    :precondition (and (heading ?d) {all_rest})
+    :effect (and (not (heading ?d)) (ready)))
   (:action leave
     :parameters (?anchor - cell)
-    :precondition (and (at m0 ?anchor) (winning ?anchor) {all_rest})
+    :precondition (and (at m0 ?anchor) (winning ?anchor) (ready))
     :effect (out)))
 """
 
@@ -57,7 +61,7 @@ def problem(level: Level) -> str:
     return f"""(define (problem level) (:domain virus)
   (:objects left up right down - direction
     {" ".join(map(_name, sorted(level.open_cells)))} - cell)
-  (:init (= (total-cost) 0)
+  (:init (= (total-cost) 0) (ready)
     {init})
   (:goal (out))
   (:metric minimize (total-cost)))
@@ -70,28 +74,30 @@ def plan_in(text: str) -> Plan:
     return tuple(Move(int(id_), Direction[name.upper()]) for id_, name in chosen)
 
 
-def _actions(size: int, all_rest: str) -> str:
+def _actions(size: int) -> str:
     def each(template: str) -> str:
         return " ".join(template.format(n) for n in range(size))
 
     parameters = f"?m - molecule ?d - direction {_cells(size)} - cell"
-    step = f"(step-{size} ?m ?d {_cells(size)})"
-    lift = f"""(not (at ?m ?from0)) (not (resting ?m)) (lifted ?m ?from0 ?d)
-      {each("(empty ?from{})")} {each("(claimed ?to{} ?d)")}"""
+    can_step = f"(step-{size} ?m ?d {_cells(size)}) (at ?m ?from0)"
+    lift = f"(not (resting ?m)) (lifted ?m) {each('(empty ?from{})')} {each('(claimed ?to{})')}"
     return f"""
   (:action choose-{size}
     :parameters ({parameters})
-    :precondition (and {step} (at ?m ?from0) {all_rest})
-    :effect (and {lift} (increase (total-cost) 1)))
+    :precondition (and {can_step} (resting ?m) (ready))
+    :effect (and (not (ready)) (heading ?d) (increase (total-cost) 1)
+      {lift}))
   (:action bump-{size}
     :parameters ({parameters} ?hit - cell)
-    :precondition (and {step} (at ?m ?from0) (covers ?m ?from0 ?hit) (claimed ?hit ?d))
+    :precondition (and {can_step} (resting ?m) (heading ?d)
+      (covers ?m ?from0 ?hit) (claimed ?hit))
     :effect (and {lift}))
   (:action land-{size}
     :parameters ({parameters})
-    :precondition (and {step} (lifted ?m ?from0 ?d) {each("(empty ?to{})")})
-    :effect (and (not (lifted ?m ?from0 ?d)) (resting ?m) (at ?m ?to0)
-      {each("(not (empty ?to{}))")} {each("(not (claimed ?to{} ?d))")}))
+    :precondition (and {can_step} (lifted ?m) (heading ?d)
+      {each("(empty ?to{})")})
+    :effect (and (not (lifted ?m)) (resting ?m) (not (at ?m ?from0)) (at ?m ?to0)
+      {each("(not (empty ?to{}))")} {each("(not (claimed ?to{}))")}))
 """
 
 

@@ -20,6 +20,7 @@ from planner.puzzle.level import Level
 _FAST_DOWNWARD = "up_fast_downward", "downward"
 _SYMK = "up_symk", "symk"
 _OUT_OF_MEMORY = (20, 22)
+_BOUNDS = re.compile(r"\] (?:f = (\d+),|BOUND: (\d+) < (\d+))")  # in Fast Downward's log, in SymK's
 
 
 def fast_downward(level: Level, progress: Progress, *, heuristic: str = "blind") -> Answer:
@@ -75,6 +76,6 @@ def _run(command: list[str], folder: str, progress: Progress) -> tuple[int, str]
     ) as process:
         for line in process.stdout or ():
             tail.append(line.strip())
-            if layer := re.search(r"\] f = (\d+),", line):
-                progress.rule_out(int(layer[1]) - 1)
+            if bounds := _BOUNDS.search(line):
+                progress.rule_out(min(int(bound) for bound in bounds.groups() if bound) - 1)
     return process.returncode, " ".join(tail)

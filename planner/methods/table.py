@@ -54,6 +54,10 @@ def register_method(name: str, function: Function) -> None:
     _registered[name] = function
 
 
+def is_registered(name: str) -> bool:
+    return name in _registered
+
+
 def method_names() -> list[str]:
     from importlib.metadata import entry_points
 

@@ -11,7 +11,7 @@ from planner.methods import search
 from planner.methods.contract import Progress
 from planner.methods.explicit.astar import RELAXED_POSITIONS, shortest_path
 from planner.proofs.claim import Claim
-from planner.proofs.layers import Anchors, write_layers
+from planner.proofs.layers import write_layers
 from planner.puzzle.level import Level, Plan
 
 CHEAP_POSITIONS = 300_000  # beyond this, layers are no longer the cheap evidence
@@ -72,6 +72,5 @@ def _write_drat(level: Level, plan: Plan, source: str, folder: Path, progress: P
     if outcome is None:
         drat_from_solver.write_proof(formula, horizon, path, progress)
         return
-    anchors = Anchors(space, list(turn.molecules))
-    depths = {anchors.of(at): depth for at, depth in outcome.depths.items() if depth <= horizon}
+    depths = {space.anchors(at, turn.molecules): d for at, d in outcome.depths.items() if d <= horizon}
     drat_from_layers.write_proof(turn, depths, horizon, path, progress)

@@ -22,8 +22,8 @@ class Result:
     plan: Plan | None = None  # a shortest plan, if the status is OPTIMAL
     lower_bound: int | None = 0  # the fewest turns not ruled out; None if all are
     route: str | None = None
-    stopped: str | None = None  # timeout, memory, positions, interrupted or crash
-    error: str | None = None  # what went wrong in a crash
+    stopped: str | None = None  # timeout, memory, positions, interrupted, crash or invalid
+    error: str | None = None  # what went wrong in a crash, or why an answer is invalid
     seconds: float = 0.0
     cpu_seconds: float = 0.0
     peak_memory_mib: float = 0.0
@@ -68,9 +68,10 @@ def judge(level: Level, method: str, outcome: Outcome) -> Result:
         horizons=tuple(progress.horizons),
     )
     answer = Answer(Status.UNKNOWN, limit=outcome.stopped) if outcome.stopped else outcome.value
-    fault = outcome.value if outcome.stopped == "crash" else _fault(level, answer, result)
-    if fault:
-        return replace(result, lower_bound=0, stopped="crash", error=str(fault))
+    if outcome.stopped == "crash":
+        return replace(result, stopped="crash", error=str(outcome.value))
+    if fault := _fault(level, answer, result):
+        return replace(result, lower_bound=0, stopped="invalid", error=fault)
     result = replace(result, route=answer.route)
     if answer.status == Status.UNSOLVABLE:
         return replace(result, status=Status.UNSOLVABLE, lower_bound=None)

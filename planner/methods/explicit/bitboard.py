@@ -103,6 +103,14 @@ class Space:
             sets += {(gone | leaving, come | arriving) for gone, come in sets}.difference(sets)
         return [position ^ gone | come for sets in unions.values() for gone, come in sets[1:]]
 
+    def anchors(self, position: int, molecules: Sequence[int]) -> tuple[tuple[int, int], ...]:
+        """The least cell of each molecule in a position. Within a kind, labels go in order."""
+        anchor_of = {}
+        for index in (index for members in self.kinds for index in members if index in molecules):
+            anchor_of[index] = min(self.cells[position & -position])
+            position &= position - 1
+        return tuple([anchor_of[index] for index in molecules])
+
     def labelled(self, path: Sequence[int]) -> list[tuple[list[Cells], int, str]]:
         """For each turn along a path: every molecule's cells, the one to choose, the direction."""
         bits, steps = self.starts, []

@@ -1,0 +1,51 @@
+"""Describe a level's whole state graph, and export it as GraphML."""
+
+from __future__ import annotations
+
+import json
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from planner.cli import options
+from planner.cli.console import Exit, remark, say
+from planner.cli.outcomes import run_limited, stop_code
+from planner.experiments.graph import describe
+from planner.formats.text import name_of
+from planner.methods.bfs import MAX_POSITIONS
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_level(parser)
+    add = parser.add_argument
+    add("--graphml", metavar="FILE", help="write the graph here")
+    add("--json", action="store_true", help="print one JSON line")
+    add(
+        "--max-positions",
+        type=options.positive,
+        default=MAX_POSITIONS,
+        metavar="N",
+        help=f"give up beyond this many ({MAX_POSITIONS})",
+    )
+    options.add_limits(parser)
+
+
+def run(arguments: Namespace) -> int:
+    level, name = options.level_of(arguments), name_of(arguments.level)
+    options.protect_input(arguments.graphml, arguments.level)
+    task = partial(describe, level, arguments.max_positions, arguments.graphml)
+    outcome = run_limited(name, task, options.limits_of(arguments))
+    if outcome.stopped:
+        return stop_code(outcome)
+    if (facts := outcome.value) is None:
+        remark(f"{name}: there are over {arguments.max_positions:,} positions; see --max-positions")
+        return Exit.LIMIT
+    if arguments.json:
+        say(json.dumps({"level": arguments.level, "version": 1} | facts))
+        return Exit.YES
+    gates = facts.pop("bottlenecks")
+    for fact, number in facts.items():
+        say(f"{fact.replace('_', ' '):19}{'none' if number is None else format(number, ',')}")
+    say(f"{'bottlenecks':19}{len(gates)} (positions that every solution passes through)")
+    for gate in gates:
+        say(f"  turn {gate['depth']}, {gate['to_go']} to go: {gate['position']}")
+    return Exit.YES
