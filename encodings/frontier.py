@@ -34,7 +34,10 @@ class FrontierEncoding:
         self.merges = len(self.groups) < len(turn.molecules)
         self.winning = {out + turn.stride for out in turn.goal()}  # values of state[VIRUS]
         self.start = self.state_of(at + turn.stride for at in turn.literals(level.start))
-        self.clauses: list[Clause] = [*[c for f in turn.families() if f != turn.one_placement for c in f()], *self.one_origin(), *self.filling()]
+        # With the position given, `one_placement` has nothing to add and only costs time.
+        families = [family for family in turn.families() if family != turn.one_placement]
+        families += [self.one_origin, self.filling, turn.telltale_steps]
+        self.clauses: list[Clause] = [clause for family in families for clause in family()]
 
     def _declare(self, group: list[int]) -> None:
         turn = self.turn

@@ -1,54 +1,13 @@
-"""Optional clauses for the unrolled formula. They remove plans, but never every shortest one."""
+"""Optional clauses for the unrolled formula. Every plan satisfies them."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from functools import cached_property
 from itertools import combinations, product
 
 from planner.encodings.cnf import Clause, Clauses, shifted
 from planner.encodings.placements import PlacementEncoding
-from planner.puzzle.board import DIRECTIONS, Cell, Direction
-
-
-class PrunedEncoding(PlacementEncoding):
-    """Adds alone(m), "only m moves", and clauses over two turns. Two primes mark the third position."""
-
-    def declare_turn(self) -> None:
-        super().declare_turn()
-        self.alone = [self.variables.new("alone", id_) for id_ in self.level.ids]
-
-    def pruning(self, t: int) -> list[Clause]:
-        clauses = shifted(self.solo_moves(), t * self.stride)
-        return clauses + (shifted(self._two_turns, (t - 1) * self.stride) if t else [])
-
-    @cached_property
-    def _two_turns(self) -> list[Clause]:
-        return [*self.no_undoing(), *self.commutation()]
-
-    def solo_moves(self) -> Clauses:
-        """alone(m) ↔ moves(m) ∧ ¬moves(n) for every other n."""
-        for alone, moves in zip(self.alone, self.moves, strict=True):
-            others = [other for other in self.moves if other != moves]
-            yield [alone, -moves, *others]
-            yield [-alone, moves]
-            yield from ([-alone, -other] for other in others)
-
-    def no_undoing(self) -> Clauses:
-        """alone(m) ∧ step(m,d) → ¬choose'(m,-d)."""
-        for m, d in product(self.molecules, DIRECTIONS):
-            back = self.choose[m][Direction((-d.dx, -d.dy))] + self.stride
-            yield [-self.alone[m], -self.step[m][d], -back]
-
-    def commutation(self) -> Clauses:
-        """For n < m:  alone(m) ∧ alone'(n) ∧ at(m,p) → ⋁ at''(n,q) over the q that overlap p.
-
-        Unless n needs the room that m left, the two moves can be swapped into ascending order.
-        """
-        for n, m in combinations(self.molecules, 2):
-            for here, rivals in self.overlaps(m, n):
-                later = [rival + 2 * self.stride for rival in rivals]
-                yield [-self.alone[m], -(self.alone[n] + self.stride), -here, *later]
+from planner.puzzle.board import Cell
 
 
 class DistanceLemmas:

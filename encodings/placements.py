@@ -87,6 +87,18 @@ class PlacementEncoding(TurnEncoding):
             for here, rivals in self.overlaps(n, m):
                 yield [-self.pushes[m, n], -here, *[rival + self.stride for rival in rivals]]
 
+    def telltale_steps(self) -> Clauses:
+        """at(m,p) ∧ at'(m,p+d) → step(m,d).
+
+        Implied, and no part of the plain formula. With it, unit propagation knows that the
+        directions not taken lead nowhere, which helps wherever the position is given.
+        """
+        for at, step in zip(self.at, self.step, strict=True):
+            for p, here in at.items():
+                for d in DIRECTIONS:
+                    if target := at.get(d.ahead(p)):
+                        yield [-here, -(target + self.stride), step[d]]
+
     def _blocked_steps(self) -> Iterator[tuple[Clause, bool]]:
         board = self.level.board.cells
         for molecule, at, step in zip(self.level.molecules, self.at, self.step, strict=True):

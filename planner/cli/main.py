@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import gc
 import io
 import os
 import signal
@@ -71,6 +72,7 @@ def run() -> NoReturn:
         sys.stdout.flush()
     except OSError:  # already reported; keep the interpreter from trying again
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    gc.freeze()  # spares the last collection, a tenth of a short run
     sys.exit(code)
 
 

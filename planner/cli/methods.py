@@ -17,7 +17,6 @@ _MEANINGS = {
     "warm": "resume from the last model (minisat22 only)",
     "unroll": "let the unrolled formula compete on wide levels",
     "incremental": "keep one solver; off rebuilds the formula for each horizon",
-    "pruning": "forbid undoing a move, and order independent moves",
     "max_positions": "give up beyond this many positions",
 }
 

@@ -11,7 +11,8 @@ from planner.methods.contract import Status
 from planner.methods.table import resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.running.child import Child, Task
+from planner.running.child import Child
+from planner.running.worker import Task
 from planner.running.result import Result
 from planner.running.solving import solve_all
 from planner.running.supervisor import Limits, Outcome, Watcher, supervise

@@ -28,9 +28,10 @@ def run(arguments: Namespace) -> int:
     folders, limits = arguments.folders, options.limits_of(arguments)
     tasks = [partial(verify, folder) for folder in folders]
     jobs = arguments.jobs or sensible_jobs(limits)
+    watch = watcher(list(map(str, folders)))
     ended: dict[int, Outcome] = {}
     codes: list[Exit] = []
-    for number, outcome in supervise(tasks, limits, jobs, watcher(list(map(str, folders)))):
+    for number, outcome in supervise(tasks, limits, jobs, watch, reuse=True):
         ended[number] = outcome
         while len(codes) in ended:
             codes.append(_print(folders[len(codes)], ended[len(codes)], arguments.json))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
@@ -72,12 +73,13 @@ def _scatter(analysis: Analysis, first: int, second: int) -> Figure:
         [min(max(analysis.seconds(level, name), _SHORTEST), edge) for level in analysis.levels]
         for name in names
     )
+    x_label, y_label = ("\n".join(textwrap.wrap(name, 42)) for name in names)
     span = min(*xs, *ys, analysis.timeout) / 2, edge * 1.6
     axes.plot(span, span, color="#999", linewidth=0.8)
     axes.axhline(edge, color="#999", linestyle=":")
     axes.axvline(edge, color="#999", linestyle=":")
     axes.scatter(xs, ys, s=18, alpha=0.6, color=_COLOURS[0])
-    axes.set(xscale="log", yscale="log", xlim=span, ylim=span, xlabel=names[0], ylabel=names[1])
+    axes.set(xscale="log", yscale="log", xlim=span, ylim=span, xlabel=x_label, ylabel=y_label)
     axes.set_title("seconds; on a dotted line, not solved", fontsize=9)
     _plain_numbers(axes.xaxis, axes.yaxis)
     return figure

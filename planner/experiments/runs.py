@@ -56,7 +56,7 @@ class Job(NamedTuple):
 def run_here(
     jobs: Sequence[Job], at_once: int, watch: Watcher | None = None
 ) -> Iterator[tuple[Job, Run]]:
-    tasks = (partial(_seeded, job) for job in jobs)
+    tasks = [partial(_seeded, job) for job in jobs]
     for number, outcome in supervise(tasks, jobs[0].limits, at_once, watch) if jobs else ():
         job = jobs[number]
         if outcome.stopped != "interrupted":

@@ -43,7 +43,7 @@ class Progress:
         self.counts: dict[str, float] = {}
         self.horizons: list[tuple[int, float]] = []  # (turns ruled out, seconds since the start)
         self._publish = publish
-        self._started = self._published = time.perf_counter()
+        self._started = time.perf_counter()
 
     def rule_out(self, turns: int) -> None:
         """Record a proof that no plan has `turns` turns or fewer."""
@@ -56,9 +56,7 @@ class Progress:
         """Add to counters such as variables, clauses, conflicts or positions."""
         for name, amount in amounts.items():
             self.counts[name] = self.counts.get(name, 0) + amount
-        if time.perf_counter() - self._published > 0.1:
-            self._published = time.perf_counter()
-            self._publish(self)
+        self._publish(self)
 
     def exceeds(self, level: Level) -> bool:
         return level.max_turns is not None and self.lower_bound > level.max_turns

@@ -12,18 +12,24 @@ from planner.puzzle.level import Move
 
 # Blocking clauses share a few variables, so watch lists grow long and every call slows down.
 # After this many expansions it is cheaper to start again and block only the nearby positions.
-EXPANSIONS_PER_SOLVER = 1000
+EXPANSIONS_PER_SOLVER = 2000
 
 
 class Enumerator:
     """One turn of clauses, a position as assumptions, and a blocking clause per position found."""
 
     def __init__(
-        self, encoding: FrontierEncoding, solver: str, progress: Progress, *, refresh: bool = True
+        self,
+        encoding: FrontierEncoding,
+        solver: str,
+        progress: Progress,
+        *,
+        refresh: bool = True,
+        warm: bool = True,
     ) -> None:
         self.encoding, self.progress = encoding, progress
-        self._solver_name, self._refresh = solver, refresh
-        self._backend = self._new_backend()
+        self._solver_name, self._refresh, self._warm = solver, refresh, warm
+        self._backend = self._new_backend(warm=warm)
         self._blocked: set[State] = set()
         self._expansions = 0
         progress.count(variables=encoding.variable_count, clauses=len(encoding.clauses))
@@ -54,7 +60,8 @@ class Enumerator:
     def unblock_all(self) -> None:
         if self._blocked:
             self.count_work()
-            self._backend, self._blocked, self._expansions = self._new_backend(), set(), 0
+            self._backend = self._new_backend(warm=self._warm)
+            self._blocked, self._expansions = set(), 0
 
     def count_work(self) -> None:
         self._backend.count_conflicts()
@@ -72,7 +79,7 @@ class Enumerator:
             yield move
             position = [at - turn.stride for at in model[self.encoding.next_position] if at > 0]
 
-    def _new_backend(self, *, warm: bool = True) -> Backend:
+    def _new_backend(self, *, warm: bool) -> Backend:
         # A warm start resumes from the last model instead of propagating the assumptions again.
         # It is right only if they stay the same until the solver has said "unsatisfiable".
         settings = {"warm_start": True} if warm and self._solver_name == "minisat22" else {}

@@ -9,10 +9,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 from planner.encodings.frontier import FrontierEncoding
-from planner.methods import relaxation, sat_unrolled
 from planner.methods.backends import require_pausable
 from planner.methods.contract import Answer, Pausable, Progress, Status
 from planner.methods.enumeration import Enumerator
@@ -22,14 +20,10 @@ from planner.puzzle.level import Level
 WIDE_LAYER = 600  # positions
 PAUSE_AFTER = 500  # conflicts
 TIME_SLICE = 0.02  # seconds
+LEADER_DISCOUNT = 4  # the route that last raised the bound gets this many times its share
 OVERTIME = 2.0  # seconds spent beyond the turn limit on showing that there is no plan at all
 
-
-@dataclass
-class _Route:
-    work: Pausable[Answer | None]
-    share: float  # of the time, relative to the others
-    charged: float = 0.0
+Route = Pausable[Answer | None]  # None if it ends without an answer
 
 
 def run(
@@ -40,36 +34,40 @@ def run(
     symmetry: bool = True,
     bound: int = 5000,
     refresh: bool = True,
+    warm: bool = True,
     unroll: bool = True,
 ) -> Answer:
     """Frontier, unrolling and relaxed levels together; reports the route that answered."""
     lister, prover = ("minisat22", "cadical195") if solver == "auto" else (solver, solver)
     encoding = FrontierEncoding(level, symmetry=symmetry)
 
-    def frontier() -> Frontier:
-        return Frontier(Enumerator(encoding, lister, progress, refresh=refresh))
+    def new_frontier() -> Frontier:
+        return Frontier(Enumerator(encoding, lister, progress, refresh=refresh, warm=warm))
 
     def steps() -> Iterator[Answer | None]:
-        narrow = frontier()
+        narrow = new_frontier()
         enumeration = narrow.search(0, lister)
-        for answer in _steps_of(enumeration):
-            yield answer
-            if narrow.widest_shelf > WIDE_LAYER:
-                break
-        routes = [_Route(frontier().search(bound, lister) if bound else enumeration, 1)]
-        if unroll:
-            routes.append(_Route(_unrolled(level, prover, progress), 1))
+        try:
+            while narrow.widest_shelf <= WIDE_LAYER:
+                yield next(enumeration)
+        except StopIteration as end:
+            yield end.value
+        from planner.methods.relaxation import refute
+
+        shares: dict[Route, float] = {enumeration: 1}
         if bound:
-            routes.append(_Route(relaxation.refute(level, lister, progress), 0.1))
-        yield from _take_turns(routes, progress)
+            shares = {new_frontier().search(bound, lister): 1, refute(level, lister, progress): 0.1}
+        if unroll:
+            shares[_unrolled(level, prover, progress)] = 1
+        yield from _take_turns(shares, progress)
 
     deadline = None
     for answer in steps():
         if answer:
             return answer
         if progress.exceeds(level):
-            deadline = deadline or time.process_time() + OVERTIME
-            if time.process_time() > deadline:
+            deadline = deadline or time.perf_counter() + OVERTIME
+            if time.perf_counter() > deadline:
                 break
     return Answer(Status.EXCEEDS_MAX_TURNS)
 
@@ -79,38 +77,30 @@ def check(*, solver: str, **_: object) -> None:
         require_pausable(solver)
 
 
-def _unrolled(level: Level, solver: str, progress: Progress) -> Pausable[Answer | None]:
-    formula = yield from sat_unrolled.unroll(level, progress, pruning=PRUNE)
-    assert formula is not None  # only a relaxed bound can make it so
-    planner = sat_unrolled.Incremental(formula, solver, progress, PAUSE_AFTER)
-    answer = yield from sat_unrolled.deepen(planner)
+def _unrolled(level: Level, solver: str, progress: Progress) -> Route:
+    from planner.encodings.placements import PlacementEncoding
+    from planner.encodings.unrolled import Unrolled
+    from planner.methods.sat_unrolled import Incremental, deepen
+
+    planner = Incremental(Unrolled(PlacementEncoding(level)), solver, progress, PAUSE_AFTER)
+    answer = yield from deepen(planner)
     return None if answer.status is Status.EXCEEDS_MAX_TURNS else answer
 
-PRUNE=False
 
-def _steps_of(work: Pausable[Answer]) -> Iterator[Answer | None]:
-    while True:
-        try:
-            next(work)
-        except StopIteration as end:
-            yield end.value
-            return
-        yield None
-
-
-def _take_turns(routes: list[_Route], progress: Progress) -> Iterator[Answer | None]:
-    """Give time to the route that has had least. Whoever last raised the bound pays a quarter."""
-    leader = None
-    while routes:
-        route = min(routes, key=lambda route: route.charged)
+def _take_turns(shares: dict[Route, float], progress: Progress) -> Iterator[Answer | None]:
+    """Give the next slice of time to the route that has had least for its share."""
+    charged, leader = dict.fromkeys(shares, 0.0), None
+    while charged:
+        route = min(charged, key=charged.__getitem__)
         started, lower_bound = time.perf_counter(), progress.lower_bound
         try:
             while time.perf_counter() - started < TIME_SLICE:
-                next(route.work)
+                next(route)
         except StopIteration as end:
-            routes.remove(route)
+            del charged[route]
             yield end.value
-        if progress.lower_bound > lower_bound:
-            leader = route
-        route.charged += (time.perf_counter() - started) / route.share / (4 if route is leader else 1)
+            continue
+        leader = route if progress.lower_bound > lower_bound else leader
+        share = shares[route] * (LEADER_DISCOUNT if route is leader else 1)
+        charged[route] += (time.perf_counter() - started) / share
         yield None

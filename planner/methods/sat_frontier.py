@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from planner.encodings.frontier import FrontierEncoding, State
-from planner.methods import relaxation
 from planner.methods.backends import require_backend
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
 from planner.methods.enumeration import Enumerator
@@ -21,10 +20,11 @@ def run(
     symmetry: bool = True,
     bound: int = 0,
     refresh: bool = True,
+    warm: bool = True,
 ) -> Answer:
     """One turn of the clauses, resumed from the positions that the solver found reachable."""
     encoding = FrontierEncoding(level, symmetry=symmetry)
-    frontier = Frontier(Enumerator(encoding, solver, progress, refresh=refresh))
+    frontier = Frontier(Enumerator(encoding, solver, progress, refresh=refresh, warm=warm))
     return finish(frontier.search(bound, solver, lambda: progress.exceeds(level)))
 
 
@@ -56,6 +56,8 @@ class Frontier:
         if not encoding.winning:
             return Answer(Status.UNSOLVABLE, route="relaxed")
         if bound:
+            from planner.methods import relaxation
+
             table = yield from relaxation.distances(
                 encoding.turn.level, solver, self.progress, bound
             )
@@ -91,7 +93,7 @@ class Frontier:
         shelf = sorted(self._shelves[depth, left])  # neighbours in this order share learnt clauses
         self.widest_shelf = max(self.widest_shelf, len(shelf))
         self._block_around(depth, left)
-        for state in shelf:
+        for number, state in enumerate(shelf):
             if enumerator.is_sluggish:
                 enumerator.unblock_all()
                 self._block_around(depth, left)
@@ -101,7 +103,8 @@ class Frontier:
                     if self.encoding.is_won(successor):
                         self.progress.count(positions=len(reached) - known)
                         return successor
-            yield
+            if number % 16 == 0:
+                yield
         self.progress.count(positions=len(reached) - known)
         return None
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from planner.encodings.cells import CellEncoding
+from planner.encodings.lemmas import DistanceLemmas
 from planner.encodings.placements import PlacementEncoding
-from planner.encodings.unrolled import Lemmas, Unrolled
+from planner.encodings.unrolled import Unrolled
+from planner.methods import relaxation
 from planner.methods.backends import Backend, require_backend
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
 from planner.puzzle.errors import InputError
@@ -18,52 +21,26 @@ def run(
     encoding: str = "placements",
     schedule: str = "linear",
     incremental: bool = True,
-    pruning: bool = False,
     bound: int = 0,
 ) -> Answer:
     """The puzzle unrolled over T turns, with T deepened until a plan appears."""
-    formula = finish(unroll(level, progress, encoding, pruning=pruning, bound=bound))
-    if formula is None:
-        return Answer(Status.UNSOLVABLE, route="relaxed")
+    turn = PlacementEncoding(level) if encoding == "placements" else CellEncoding(level)
+    lemmas = []
+    if bound and isinstance(turn, PlacementEncoding):
+        table = finish(relaxation.distances(level, "minisat22", progress, bound))
+        if not table.turns:
+            return Answer(Status.UNSOLVABLE, route="relaxed")
+        progress.rule_out(table.turns[table.encoding.start] - 1)
+        lemmas.append(DistanceLemmas(turn, table.labelled()))
+    formula = Unrolled(turn, lemmas)
     planner = (Incremental if incremental else Rebuilt)(formula, solver, progress)
     return finish(deepen(planner) if schedule == "linear" else double_then_bisect(planner))
 
 
-def check(
-    *, solver: str, encoding: str, incremental: bool, pruning: bool, bound: int, **_: object
-) -> None:
+def check(*, solver: str, encoding: str, incremental: bool, bound: int, **_: object) -> None:
     require_backend(solver, incremental=incremental)
-    if encoding != "placements" and (pruning or bound):
-        raise InputError("the options pruning and bound need encoding=placements")
-
-
-def unroll(
-    level: Level,
-    progress: Progress,
-    encoding: str = "placements",
-    *,
-    pruning: bool = False,
-    bound: int = 0,
-) -> Pausable[Unrolled | None]:
-    """The formula with the chosen extras, or None if deriving them showed that no plan exists."""
-    if encoding == "cells":
-        from planner.encodings.cells import CellEncoding
-
-        return Unrolled(CellEncoding(level))
-    if not pruning and not bound:
-        return Unrolled(PlacementEncoding(level))
-    from planner.encodings.lemmas import DistanceLemmas, PrunedEncoding
-    from planner.methods import relaxation
-
-    turn = PrunedEncoding(level) if pruning else PlacementEncoding(level)
-    lemmas: list[Lemmas] = [turn.pruning] if isinstance(turn, PrunedEncoding) else []
-    if bound:
-        table = yield from relaxation.distances(level, "minisat22", progress, bound)
-        if not table.turns:
-            return None
-        progress.rule_out(table.turns[table.encoding.start] - 1)
-        lemmas.append(DistanceLemmas(turn, table.labelled()))
-    return Unrolled(turn, lemmas)
+    if bound and encoding != "placements":
+        raise InputError("the option bound needs encoding=placements")
 
 
 class Rebuilt:
@@ -72,6 +49,7 @@ class Rebuilt:
     def __init__(self, formula: Unrolled, solver: str, progress: Progress) -> None:
         self.formula, self.solver, self.progress = formula, solver, progress
         self.level = formula.turn.level
+        self._size = 0, 0
 
     def plan_within(self, horizon: int) -> Pausable[Plan | None]:
         backend = Backend(self.solver, self.progress)
@@ -88,8 +66,6 @@ class Rebuilt:
         if clauses > self._size[1]:
             self.progress.count(variables=variables - self._size[0], clauses=clauses - self._size[1])
             self._size = variables, clauses
-
-    _size = (0, 0)
 
 
 class Incremental(Rebuilt):

@@ -15,7 +15,6 @@ from pysat.solvers import Solver
 from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
 from planner.encodings.placements import PlacementEncoding
 from planner.methods.contract import Progress
-from planner.puzzle.board import DIRECTIONS
 from planner.puzzle.level import Position
 
 
@@ -52,18 +51,19 @@ class CaseSplitter:
         self.turn = turn
         self.shared: list[Clause] = []  # lemmas about any turn, each one implied by those before
         self._next_position = {at + turn.stride for placed in turn.at for at in placed.values()}
-        self._splits = [choice for choices in turn.choose for choice in choices.values()]
-        self._splits += [*turn.moves, *turn.pushes.values()]
+        self._choices = [choice for choices in turn.choose for choice in choices.values()]
+        self._splits = [*self._choices, *turn.moves, *turn.pushes.values()]
         self._solver = Solver(name="minisat22")
         # The solver does not report what units imply, so they are made to hang on an assumption.
         self._units = 2 * turn.stride + 1
         one_origin = [clause for at in turn.at for clause in at_most_one(list(at.values()))]
         for clause in [*turn.clauses, *one_origin]:
             self._add(clause)
-        for clause in self._steps_show():
+        for clause in turn.telltale_steps():
             self._share(clause)
 
     def cases(self, cube: list[Literal]) -> Clauses:
+        """Lemmas that make "not this cube" follow by unit propagation."""
         open_cube = list(cube)
         while (implied := self._propagate(open_cube)) is not None:
             if len(implied & self._next_position) == len(self.turn.at):
@@ -72,19 +72,11 @@ class CaseSplitter:
             if self._propagate([*cube, split]) is None:
                 self._share([-literal for literal in self._shrunk([*cube, split])])
             else:
-                # Refuted splits need not be assumed in a choice: choosing one denies the others.
-                branch = [*cube, split] if split < self.turn.moves[0] else [*open_cube, split]
+                # A choice denies the choices before it by itself, so its lemma can be shorter.
+                branch = [*cube, split] if split in self._choices else [*open_cube, split]
                 yield from self.cases(branch)
                 yield [-literal for literal in reversed(branch)]
                 open_cube.append(-split)
-
-    def _steps_show(self) -> Clauses:
-        """at(m,p) ∧ at'(m,p+d) → step(m,d): so the directions not taken rule out their cells."""
-        for at, step in zip(self.turn.at, self.turn.step, strict=True):
-            for p, here in at.items():
-                for d in DIRECTIONS:
-                    if target := at.get(d.ahead(p)):
-                        yield [-here, -(target + self.turn.stride), step[d]]
 
     def _shrunk(self, conflict: list[Literal]) -> list[Literal]:
         """Leave out the molecules that play no part, so that the lemma serves many positions."""

@@ -1,4 +1,4 @@
-"""One task in a forked child, which can be killed at any moment.
+"""The parent's handle on a forked child, which can be killed at any moment.
 
 Some SAT back ends cannot be interrupted, and Ctrl-C corrupts the others, so nothing long runs in
 the caller's process. The child leads a process group that takes in whatever it starts.
@@ -6,69 +6,85 @@ the caller's process. The child leads a process group that takes in whatever it 
 
 from __future__ import annotations
 
-import fcntl
-import gc
+import mmap
 import os
 import pickle
 import signal
 import sys
-import threading
 import time
-from collections.abc import Callable
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, NoReturn
+from typing import Any
 
 from planner.methods.contract import Progress
-from planner.puzzle.errors import InputError
-
-Task = Callable[[Progress], Any]
-
-_HEADER = 8  # bytes that give a message's length
+from planner.running.worker import WORD, Channels, Task, serve
 
 
 class Child:
-    def __init__(self, task: Task) -> None:
-        self.progress = Progress()  # a mirror of the child's
-        self.ending: tuple[str, Any] | None = None  # "value", "error", "memory" or "crash"
-        self.peak_mib = self.cpu_seconds = 0.0
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self._reports, reports = os.pipe()
+        orders, self._orders = os.pipe()
+        lifeline, self._lifeline = os.pipe()
+        self._bound = mmap.mmap(-1, WORD)
         self._unread = bytearray()
-        self._pipe, sender = os.pipe()
-        listener, self._lifeline = os.pipe()
-        for stream in (sys.stdout, sys.stderr):
-            if stream:
-                stream.flush()
-        self._started = time.perf_counter()
+        self._cpu_before = 0.0
+        self.peak_mib = self.cpu_seconds = 0.0
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            stream.flush()
         self.pid = os.fork()
         if self.pid == 0:
-            _serve(task, sender, listener, (self._pipe, self._lifeline))
+            self._close_pipes()
+            serve(tasks, Channels(orders, reports, lifeline, self._bound))
         with suppress(OSError):
             os.setpgid(self.pid, self.pid)
-        os.close(sender)
-        os.close(listener)
+        for descriptor in (reports, orders, lifeline):
+            os.close(descriptor)
+
+    def start(self, number: int) -> None:
+        self.ending: tuple[str, Any] | None = None  # "value", "error", "memory" or "crash"
+        self._progress, self._started = Progress(), time.perf_counter()
+        self._bound[:] = bytes(WORD)
+        self._cpu_before += self.cpu_seconds
+        with suppress(BrokenPipeError):  # its death shows in `receive`
+            os.write(self._orders, number.to_bytes(WORD))
 
     def fileno(self) -> int:
-        return self._pipe
+        return self._reports
 
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self._started
 
+    @property
+    def progress(self) -> Progress:
+        self._progress.lower_bound = int.from_bytes(self._bound[:])
+        return self._progress
+
     def receive(self) -> None:
-        data = os.read(self._pipe, 1 << 20)
+        data = os.read(self._reports, 1 << 16)
         if not data:
             self.ending = "crash", None
         self._unread += data
-        while len(self._unread) >= (end := _HEADER + int.from_bytes(self._unread[:_HEADER])):
-            kind, content = pickle.loads(self._unread[_HEADER:end])
+        while len(self._unread) >= (end := WORD + int.from_bytes(self._unread[:WORD])):
+            kind, content = pickle.loads(self._unread[WORD:end])
             del self._unread[:end]
             if kind == "progress":
-                self.progress.lower_bound, self.progress.counts, horizons = content
-                self.progress.horizons += horizons
+                self._progress.counts, horizons = content
+                self._progress.horizons += horizons
+            elif kind == "usage":
+                self._note_usage(*content)
             else:
                 self.ending = kind, content
 
     def measure_memory(self) -> float:
-        self.peak_mib = max(self.peak_mib, resident_mib(self.pid))
+        import psutil
+
+        with suppress(psutil.Error):
+            process = psutil.Process(self.pid)
+            # Finding descendants reads every process's status, which a short run can do without.
+            family = process.children(recursive=True) if self.seconds > 0.5 else []
+            resident = sum(member.memory_info().rss for member in [process, *family])
+            self.peak_mib = max(self.peak_mib, resident / (1 << 20))
         return self.peak_mib
 
     def kill(self) -> int:
@@ -76,94 +92,25 @@ class Child:
         with suppress(OSError):
             os.killpg(self.pid, signal.SIGKILL)
         _, status, usage = os.wait4(self.pid, 0)
-        os.close(self._pipe)
-        os.close(self._lifeline)
-        self.cpu_seconds = usage.ru_utime + usage.ru_stime
-        per_mib = 1 << 20 if sys.platform == "darwin" else 1 << 10
-        self.peak_mib = max(self.peak_mib, usage.ru_maxrss / per_mib)
+        self._close_pipes()
         if not self.ending or self.ending[0] != "value":
-            _remove_scratch(self.pid)
+            self._note_usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+            self._remove_scratch()
         return os.waitstatus_to_exitcode(status)
 
+    def _note_usage(self, cpu_seconds: float, max_rss: int) -> None:
+        self.cpu_seconds = cpu_seconds - self._cpu_before
+        per_mib = 1 << 20 if sys.platform == "darwin" else 1 << 10
+        self.peak_mib = max(self.peak_mib, max_rss / per_mib)
 
-def resident_mib(pid: int) -> float:
-    """The memory of a process and its descendants."""
-    import psutil
-
-    total = 0
-    with suppress(psutil.Error):
-        process = psutil.Process(pid)
-        for member in [process, *process.children(recursive=True)]:
-            total += member.memory_info().rss
-    return total / (1 << 20)
-
-
-def _remove_scratch(pid: int) -> None:
-    import shutil
-    import tempfile
-    from pathlib import Path
-
-    for folder in Path(tempfile.gettempdir()).glob(f"virus-planner-{pid}-*"):
-        shutil.rmtree(folder, ignore_errors=True)
-
-
-def _serve(task: Task, sender: int, listener: int, parents: tuple[int, int]) -> NoReturn:
-    try:
-        os.setpgid(0, 0)
-        for descriptor in parents:
+    def _close_pipes(self) -> None:
+        for descriptor in (self._reports, self._orders, self._lifeline):
             os.close(descriptor)
-        _die_with_parent(listener)
-        signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, [])
-        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)  # a method's own prints must not mix with the results
-        gc.freeze()
-        gc.set_threshold(200_000, 50, 100)
-        # On the main thread, python-sat installs a signal handler around every call.
-        worker = threading.Thread(target=_perform, args=(task, sender))
-        worker.start()
-        worker.join()
-    finally:
-        os._exit(0)
 
+    def _remove_scratch(self) -> None:
+        import shutil
+        import tempfile
+        from pathlib import Path
 
-def _die_with_parent(listener: int) -> None:
-    """Have the kernel kill our group when the parent's end of a pipe closes, even by SIGKILL.
-
-    Only Linux can. Elsewhere the child dies when it next reports its progress.
-    """
-    if hasattr(fcntl, "F_SETSIG"):
-        fcntl.fcntl(listener, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(listener, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(listener, fcntl.F_SETFL, os.O_ASYNC)
-
-
-def _perform(task: Task, sender: int) -> None:
-    horizons_sent = 0
-
-    def send(kind: str, content: object) -> None:
-        message = pickle.dumps((kind, content))
-        unsent = memoryview(len(message).to_bytes(_HEADER) + message)
-        try:
-            while unsent:
-                unsent = unsent[os.write(sender, unsent) :]
-        except BrokenPipeError:
-            os.killpg(0, signal.SIGKILL)
-
-    def publish(progress: Progress) -> None:
-        nonlocal horizons_sent
-        send("progress", (progress.lower_bound, progress.counts, progress.horizons[horizons_sent:]))
-        horizons_sent = len(progress.horizons)
-
-    progress = Progress(publish)
-    try:
-        value = task(progress)
-        sys.stdout.flush()
-        publish(progress)
-        send("value", value)
-    except MemoryError:
-        send("memory", None)
-    except (InputError, OSError) as error:
-        send("error", error)
-    except BaseException as error:
-        send("crash", f"{type(error).__name__}: {error}")
+        for folder in Path(tempfile.gettempdir()).glob(f"virus-planner-{self.pid}-*"):
+            shutil.rmtree(folder, ignore_errors=True)
