@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import combinations, product
+from math import isqrt
 
 Literal = int
 Clause = list[Literal]
@@ -32,6 +33,26 @@ def at_most_one(literals: Sequence[Literal]) -> Clauses:
     """¬a ∨ ¬b for each pair."""
     for first, second in combinations(literals, 2):
         yield [-first, -second]
+
+
+class AtMostOne:
+    """Pairwise for a few literals. For many, Chen's product encoding: lay them out in a grid,
+    let each imply its row and its column, and allow one row and one column."""
+
+    PAIRWISE_UP_TO = 30
+
+    def __init__(self, size: int, new_variable: Callable[[str, int], Literal]) -> None:
+        side = range(isqrt(size - 1) + 1 if size > self.PAIRWISE_UP_TO else 0)
+        self.rows = [new_variable("row", index) for index in side]
+        self.columns = [new_variable("column", index) for index in side]
+
+    def clauses(self, literals: Sequence[Literal]) -> Clauses:
+        if not self.rows:
+            yield from at_most_one(literals)
+        for literal, (row, column) in zip(literals, product(self.rows, self.columns), strict=False):
+            yield from ([-literal, row], [-literal, column])
+        yield from at_most_one(self.rows)
+        yield from at_most_one(self.columns)
 
 
 def shifted(clauses: Iterable[Sequence[Literal]], offset: int) -> list[Clause]:

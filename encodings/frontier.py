@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import count
 from operator import add
 
-from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
+from planner.encodings.cnf import Clause, Clauses, Literal
 from planner.encodings.geometry import interchangeable
 from planner.encodings.placements import PlacementEncoding
 from planner.puzzle.level import VIRUS, Level
@@ -36,8 +37,11 @@ class FrontierEncoding:
         self.start = self.state_of(at + turn.stride for at in turn.literals(level.start))
         # With the position given, `one_placement` has nothing to add and only costs time.
         families = [family for family in turn.families() if family != turn.one_placement]
-        families += [self.one_origin, self.filling, turn.telltale_steps]
+        families += [self.filling, turn.telltale_steps]
         self.clauses: list[Clause] = [clause for family in families for clause in family()]
+        spare = count(self.variable_count + 1)
+        self.clauses += turn.one_origin(spare)
+        self.variable_count = next(spare) - 1
 
     def _declare(self, group: list[int]) -> None:
         turn = self.turn
@@ -50,11 +54,6 @@ class FrontierEncoding:
             self._to_before.append(min(turn.at[m].values()) - first)
             for filled, at in enumerate(turn.at[m].values(), first):
                 self.anonymous[at + turn.stride] = filled
-
-    def one_origin(self) -> Clauses:
-        """At most one at(m,p) for each m, so that a position is one assumption per molecule."""
-        for at in self.turn.at:
-            yield from at_most_one(list(at.values()))
 
     def filling(self) -> Clauses:
         """filled'(g,p) ↔ ⋁ at'(m,p) over the m in g."""

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import combinations, permutations
 
-from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
+from planner.encodings.cnf import AtMostOne, Clause, Clauses, Literal
 from planner.encodings.turn import Family, TurnEncoding
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Position
@@ -18,6 +18,16 @@ class PlacementEncoding(TurnEncoding):
             {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}
             for molecule, places in zip(self.level.molecules, self.fits, strict=True)
         ]
+
+    def declare_turn(self) -> None:
+        super().declare_turn()
+        self._one_place = [
+            AtMostOne(len(at), partial(self._grid_variable, id_))
+            for id_, at in zip(self.level.ids, self.at, strict=True)
+        ]
+
+    def _grid_variable(self, id_: int, line: str, index: int) -> Literal:
+        return self.variables.new(line, id_, index)
 
     def families(self) -> list[Family]:
         return [*super().families(), self.one_placement]
@@ -35,10 +45,16 @@ class PlacementEncoding(TurnEncoding):
 
         Each turn would inherit this from the last, but a solver is several times faster if told.
         """
-        for at in self.at:
+        for at, one_place in zip(self.at, self._one_place, strict=True):
             places = [here + self.stride for here in at.values()]
             yield places
-            yield from at_most_one(places)
+            yield from one_place.clauses(places)
+
+    def one_origin(self, spare: Iterator[Literal]) -> Clauses:
+        """At most one at(m,p) for each m. For a turn on its own, which has none before it to say
+        so; a position is then one assumption per molecule. `spare` gives unused variables."""
+        for at in self.at:
+            yield from AtMostOne(len(at), lambda *_: next(spare)).clauses(list(at.values()))
 
     def motion(self) -> Clauses:
         """step(m,d) → (at(m,p) ↔ at'(m,p+d)), and two implied clauses that propagate without d:

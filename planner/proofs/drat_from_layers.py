@@ -8,11 +8,12 @@ refuted at the next turn. The split is found once for each position and shifted 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import count
 from pathlib import Path
 
 from pysat.solvers import Solver
 
-from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
+from planner.encodings.cnf import Clause, Clauses, Literal
 from planner.encodings.placements import PlacementEncoding
 from planner.methods.contract import Progress
 from planner.puzzle.level import Position
@@ -56,8 +57,7 @@ class CaseSplitter:
         self._solver = Solver(name="minisat22")
         # The solver does not report what units imply, so they are made to hang on an assumption.
         self._units = 2 * turn.stride + 1
-        one_origin = [clause for at in turn.at for clause in at_most_one(list(at.values()))]
-        for clause in [*turn.clauses, *one_origin]:
+        for clause in [*turn.clauses, *turn.one_origin(count(self._units + 1))]:
             self._add(clause)
         for clause in turn.telltale_steps():
             self._share(clause)
