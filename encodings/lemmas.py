@@ -14,19 +14,19 @@ class DistanceLemmas:
     """Clauses from the solution of a relaxed level: its positions, each with its turns to go."""
 
     def __init__(
-        self, turn: PlacementEncoding, positions: Iterable[tuple[dict[int, Cell], int]]
+        self, turn: PlacementEncoding, positions: Iterable[tuple[dict[int, Cell], int]], least_horizon: int
     ) -> None:
-        self.turn = turn
+        self.turn, self._least_horizon = turn, least_horizon
         at = dict(zip(turn.level.ids, turn.at, strict=True))
         self._distance = {
             tuple(sorted(at[id_][p] for id_, p in position.items())): turns
             for position, turns in positions
         }
         self._farthest = max(self._distance.values())
-        self._clauses = [*self.mutexes(), *self.turns_to_go(), *self.winning_lasts()]
+        self._clauses = [*self.mutexes(), *self.winning_lasts()]
 
     def __call__(self, t: int) -> list[Clause]:
-        return shifted(self._clauses, t * self.turn.stride)
+        return shifted([*self._clauses, *self.turns_to_go(t)], t * self.turn.stride)
 
     def mutexes(self) -> Clauses:
         """¬at(m,p) ∨ ¬at(n,q), for kept m and n that are never so placed in the relaxed level."""
@@ -36,10 +36,10 @@ class DistanceLemmas:
         for first, second in combinations(kept, 2):
             yield from ([-a, -b] for a, b in product(first, second) if (a, b) not in together)
 
-    def turns_to_go(self) -> Clauses:
+    def turns_to_go(self, t: int) -> Clauses:
         """A relaxed position k turns from the exit → not won k-1 turns later."""
         for position, turns in self._distance.items():
-            if turns > 1:
+            if turns > max(1, self._least_horizon - t):  # otherwise no horizon would violate it
                 yield [*[-at for at in position], -(self.turn.won + (turns - 1) * self.turn.stride)]
 
     def winning_lasts(self) -> Clauses:

@@ -54,13 +54,18 @@ def groups_by_weight(level: Level) -> list[list[int]]:
     )
 
 
-def distances(level: Level, solver: str, progress: Progress, cap: int) -> Pausable[Distances]:
-    """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions."""
+def distances(
+    level: Level, solver: str, progress: Progress, cap: int, *, may_keep_all: bool = False
+) -> Pausable[Distances]:
+    """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions.
+
+    With every enzyme kept it is no smaller than the level, so that is of no use to a frontier.
+    """
     kept = [VIRUS]
     enumerator = _relaxed(level, kept, solver, progress)
     reached = yield from _grow(enumerator, [enumerator.encoding.start])
-    for group in groups_by_weight(level):
-        if not _wins(enumerator, reached) or len(kept + group) == len(level.molecules):
+    for group in groups_by_weight(level)[: None if may_keep_all else -1]:
+        if not _wins(enumerator, reached):
             break
         trial = _relaxed(level, kept + group, solver, progress)
         layers = yield from _grow(trial, [trial.encoding.start], cap=cap)

@@ -27,11 +27,11 @@ def run(
     turn = PlacementEncoding(level) if encoding == "placements" else CellEncoding(level)
     lemmas = []
     if bound and isinstance(turn, PlacementEncoding):
-        table = finish(relaxation.distances(level, "minisat22", progress, bound))
+        table = finish(relaxation.distances(level, "minisat22", progress, bound, may_keep_all=True))
         if not table.turns:
             return Answer(Status.UNSOLVABLE, route="relaxed")
         progress.rule_out(table.turns[table.encoding.start] - 1)
-        lemmas.append(DistanceLemmas(turn, table.labelled()))
+        lemmas.append(DistanceLemmas(turn, table.labelled(), progress.lower_bound))
     formula = Unrolled(turn, lemmas)
     planner = (Incremental if incremental else Rebuilt)(formula, solver, progress)
     return finish(deepen(planner) if schedule == "linear" else double_then_bisect(planner))
