@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import combinations, product
 
-from planner.encodings.cnf import Clause, Clauses, shifted
+from planner.encodings.cnf import Clause, Clauses, Literal, shifted
 from planner.encodings.placements import PlacementEncoding
 from planner.puzzle.board import Cell
 
@@ -22,6 +22,10 @@ class DistanceLemmas:
             tuple(sorted(at[id_][p] for id_, p in position.items())): turns
             for position, turns in positions
         }
+        self._nearest: dict[tuple[Literal, ...], int] = {}  # over the positions with a prefix
+        for position, turns in sorted(self._distance.items(), key=lambda entry: entry[1]):
+            for length in range(len(position) + 1):
+                self._nearest.setdefault(position[:length], turns)
         self._farthest = max(self._distance.values())
         self._clauses = [*self.mutexes(), *self.winning_lasts()]
 
@@ -37,10 +41,12 @@ class DistanceLemmas:
             yield from ([-a, -b] for a, b in product(first, second) if (a, b) not in together)
 
     def turns_to_go(self, t: int) -> Clauses:
-        """A relaxed position k turns from the exit → not won k-1 turns later."""
-        for position, turns in self._distance.items():
-            if turns > max(1, self._least_horizon - t):  # otherwise no horizon would violate it
-                yield [*[-at for at in position], -(self.turn.won + (turns - 1) * self.turn.stride)]
+        """at(m,p) ∧ at(n,q) ∧ ... → not won k-1 turns later, if every relaxed position that
+        begins with these placements is k turns or more from the exit."""
+        idle_up_to = max(1, self._least_horizon - t)  # no horizon would violate these
+        for prefix, turns in self._nearest.items():
+            if turns > max(idle_up_to, self._nearest[prefix[:-1]]):
+                yield [*[-at for at in prefix], -(self.turn.won + (turns - 1) * self.turn.stride)]
 
     def winning_lasts(self) -> Clauses:
         """won → won', also for the turns beyond the horizon that `turns_to_go` mentions."""
