@@ -14,7 +14,10 @@ class DistanceLemmas:
     """Clauses from the solution of a relaxed level: its positions, each with its turns to go."""
 
     def __init__(
-        self, turn: PlacementEncoding, positions: Iterable[tuple[dict[int, Cell], int]], least_horizon: int
+        self,
+        turn: PlacementEncoding,
+        positions: Iterable[tuple[dict[int, Cell], int]],
+        least_horizon: int,
     ) -> None:
         self.turn, self._least_horizon = turn, least_horizon
         at = dict(zip(turn.level.ids, turn.at, strict=True))

@@ -34,7 +34,9 @@ def run(arguments: Namespace) -> int:
         say(f"not won: every move is legal, but the Virus is not out after {played}")
         return Exit.NO
     in_time = level.max_turns is None or len(plan) <= level.max_turns
-    verdict = f"won in {played}" if in_time else f"lost: {played} exceed maxTurns, {level.max_turns}"
+    verdict = (
+        f"won in {played}" if in_time else f"lost: {played} exceed maxTurns, {level.max_turns}"
+    )
     unlimited = level.limited_to(None)
     best = solve_one(unlimited, arguments)
     if best.turns == len(plan) or (best.turns is None and best.lower_bound == len(plan)):

@@ -16,8 +16,6 @@ from planner.formats.files import write_file
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
-_ENCODINGS = {"placements": PlacementEncoding, "cells": CellEncoding}
-
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
@@ -30,12 +28,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", choices=_ENCODINGS, default="placements")
+    parser.add_argument("--encoding", choices=("placements", "cells"), default="placements")
 
 
 def formula_of(level: Level, arguments: Namespace) -> Unrolled:
-    encoding: type[PlacementEncoding | CellEncoding] = _ENCODINGS[arguments.encoding]
-    return Unrolled(encoding(level))
+    return Unrolled((CellEncoding if arguments.encoding == "cells" else PlacementEncoding)(level))
 
 
 def run(arguments: Namespace) -> int:

@@ -34,7 +34,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--shapes", choices=("game", "random"), default="game", help="the game's nine, or random")
     add("--size", type=partial(_span, 1), default="1-3", metavar="A-B", help="random shapes' cells")
     add("--singles", type=options.natural, default=0, metavar="N", help="extra one-cell molecules")
-    add("--radius", type=int, choices=range(1, 14), default=3, metavar="R", help="2R²+2R+1 cells (3)")
+    add(
+        "--radius",
+        type=int,
+        choices=range(1, 14),
+        default=3,
+        metavar="R",
+        help="2R²+2R+1 cells (3)",
+    )
     add("--timeout", type=options.seconds, default=120, metavar="SECONDS", help="for the set (120)")
 
 

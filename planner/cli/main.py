@@ -51,8 +51,14 @@ def main(arguments: Sequence[str]) -> int:
     except BrokenPipeError:
         return 128 + signal.SIGPIPE
     except OSError as error:
-        complain(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error)
-        return Exit.LIMIT if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG) else Exit.BAD_INPUT
+        complain(
+            f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
+        )
+        return (
+            Exit.LIMIT
+            if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+            else Exit.BAD_INPUT
+        )
     except MemoryError:
         complain("out of memory")
         return Exit.LIMIT
@@ -88,7 +94,7 @@ def _dispatch(arguments: list[str]) -> int:
         return code
     parser = argparse.ArgumentParser(
         prog="virus-planner",
-        description="Shortest plans, by SAT, for CodinGame's The Virus (the board game Anti-Virus).",
+        description="Shortest plans, by SAT, for CodinGame's The Virus (Anti-Virus).",
         epilog="Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first, "
         "4 disagreement or fault, 130 interrupted.",
     )

@@ -12,10 +12,10 @@ from planner.methods.table import resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.child import Child
-from planner.running.worker import Task
 from planner.running.result import Result
 from planner.running.solving import solve_all
 from planner.running.supervisor import Limits, Outcome, Watcher, supervise
+from planner.running.worker import Task
 from planner.wording import counted
 
 _STOPS = {
@@ -81,7 +81,8 @@ def run_limited(name: str, task: Task, limits: Limits) -> Outcome:
         if isinstance(outcome.value, InputError | OSError):
             raise outcome.value
         if outcome.stopped:
-            remark(f"{name}: {why_unknown(outcome.stopped, outcome.value, outcome.progress.lower_bound)}")
+            why = why_unknown(outcome.stopped, outcome.value, outcome.progress.lower_bound)
+            remark(f"{name}: {why}")
         outcomes.append(outcome)
     status_line.clear()
     return outcomes[0]

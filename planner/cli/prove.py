@@ -48,7 +48,9 @@ def run(arguments: Namespace) -> int:
             cause = "no plan exists, and a DRAT proof cannot show 'unsolvable'; use --kind layers"
             raise InputError(cause, source=name)
         publish(draft, claim)
-    finding = "no plan exists" if claim.turns is None else f"optimal, {counted(claim.turns, 'turn')}"
+    finding = (
+        "no plan exists" if claim.turns is None else f"optimal, {counted(claim.turns, 'turn')}"
+    )
     say(printable(f"{name}: {finding}; certificate in {arguments.out} (evidence: {claim.kind})"))
     if level.max_turns is not None and (claim.turns or 0) > level.max_turns:
         remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections import Counter, defaultdict
-from itertools import combinations
+from itertools import combinations, takewhile
 from math import inf
 from statistics import median_high
 
@@ -19,12 +18,16 @@ class Analysis:
     def __init__(self, study: Study) -> None:
         self.study, self.timeout = study, float(study.settings["timeout"])
         self.methods: list[str] = study.settings["methods"]
-        self.cells: dict[str, int] = {each["name"]: each["cells"] for each in study.settings["levels"]}
+        self.cells: dict[str, int] = {
+            each["name"]: each["cells"] for each in study.settings["levels"]
+        }
         self.levels = list(self.cells)
         self.runs: defaultdict[tuple[str, str], list[Run]] = defaultdict(list)
         for run in study.runs:
             self.runs[run["level"], run["method"]].append(run)
-        self._folder = os.path.commonprefix(self.levels).rpartition("/")[0]
+        folders = zip(*[level.split("/")[:-1] for level in self.levels], strict=False)
+        shared = takewhile(lambda names: len(set(names)) == 1, folders)
+        self._folder = "/".join(names[0] for names in shared)
 
     def short_name(self, level: str) -> str:
         return level.removeprefix(self._folder + "/")
@@ -35,10 +38,14 @@ class Analysis:
     def seconds(self, level: str, method: str) -> float:
         """The median over the repeats, where a run without an answer takes for ever."""
         runs = self.runs[level, method]
-        return median_high([inf if r["status"] == "unknown" else r["seconds"] for r in runs] or [inf])
+        return median_high(
+            [inf if r["status"] == "unknown" else r["seconds"] for r in runs] or [inf]
+        )
 
     def optimum(self, level: str) -> int | None:
-        return min((r["turns"] for r in self.runs_on(level) if r["turns"] is not None), default=None)
+        return min(
+            (r["turns"] for r in self.runs_on(level) if r["turns"] is not None), default=None
+        )
 
     def alarms(self) -> list[str]:
         """Disagreements, and answers that failed their replay."""
@@ -80,7 +87,9 @@ class Analysis:
             best = max(runs, key=_strength, default=None)
             at_odds = any(disagree(*pair) for pair in combinations(runs, 2))
             answer = "DISAGREEMENT" if at_odds else _claim(best) if best else "-"
-            rows.append([self.short_name(level), answer, *[self._entry(level, m) for m in self.methods]])
+            rows.append(
+                [self.short_name(level), answer, *[self._entry(level, m) for m in self.methods]]
+            )
         return rows
 
     def _stop(self, level: str, method: str) -> str:

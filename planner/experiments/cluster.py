@@ -67,7 +67,9 @@ def _import_dask() -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError("--scheduler needs Dask: install virus-planner's `cluster` extra") from None
+        raise InputError(
+            "--scheduler needs Dask: install virus-planner's `cluster` extra"
+        ) from None
     return distributed
 
 

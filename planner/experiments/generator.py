@@ -6,6 +6,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Container
 from dataclasses import dataclass, replace
+from itertools import count
 from random import Random
 
 from planner.methods.contract import Progress
@@ -14,7 +15,7 @@ from planner.methods.explicit.bitboard import Space
 from planner.methods.search import space_of
 from planner.puzzle.board import Board, Cell
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import Level, Molecule
+from planner.puzzle.level import VIRUS, Level, Molecule
 
 Shape = tuple[Cell, ...]
 
@@ -29,8 +30,9 @@ GAME_ENZYMES: tuple[Shape, ...] = (
     ((0, 0), (1, 0), (2, 1)),
     ((0, 0), (1, 0), (2, -1)),
 )
-COMPONENT_POSITIONS = 30_000
+COMPONENT_POSITIONS = 12_000
 SEARCH_POSITIONS = 150_000
+PATIENCE = 100  # variations without gain before a layout is dropped
 TURN_LIMIT = 150
 
 
@@ -59,15 +61,16 @@ def generate(
 ) -> tuple[Level, int]:
     """Try until a new level fits the request. Returns it with its fewest turns."""
     random = Random(seed)
+    # Singles lengthen a plan, so their core may fall short of the range.
+    core_turns = request.turns[0] * (0.6 if request.singles else 1)
+    climbs = 0
     while True:
-        progress.count(layouts=1)
-        if (level := _layout(request, random)) is None:
+        level, turns = _climb(request, core_turns, random, progress)
+        climbs += turns is not None
+        if turns is None and random.randrange(1 + 10 * climbs):
+            continue  # where tight layouts exist, they are a far cheaper way to a deep level
+        if turns is not None and turns < core_turns:
             continue
-        turns = None
-        if deepest := _farthest(level, request.turns[-1], random):
-            level, turns = deepest
-            if turns < 0 or (request.singles and turns < request.turns[0] * 0.6):
-                continue
         if request.singles or turns is None:
             crowded = _scatter(level, [((0, 0),)] * request.singles, random)
             if not (solved := crowded and _solved(crowded, request.turns[-1])):
@@ -76,6 +79,38 @@ def generate(
         level = level.limited_to(max(TURN_LIMIT, turns))
         if turns in request.turns and level not in taken:
             return level, turns
+
+
+def _climb(
+    request: Request, enough: float, random: Random, progress: Progress
+) -> tuple[Level, int | None]:
+    """Vary a layout for as long as it gets deeper. The turns are None if it is too wide to tell."""
+    best, most, failures = None, -1, 0
+    while best is None or (most < enough and failures < PATIENCE):
+        progress.count(layouts=1)
+        level = _layout(request, random) if best is None else _varied(best, request, random)
+        deepest = level and _farthest(level, request.turns[-1], random)
+        if level and not deepest and best is None:
+            return level, None
+        failures = 0 if deepest and deepest[1] > most else failures + 1
+        if deepest and deepest[1] >= max(most, 0):
+            best, most = deepest
+    return best, most
+
+
+def _varied(level: Level, request: Request, random: Random) -> Level | None:
+    """Move one dead cell, or put one enzyme down again: turned, or in a new random shape."""
+    index = random.randrange(len(level.molecules))
+    if index == VIRUS:
+        free = sorted(_free_cells(level) - {level.board.exit})
+        if not level.dead or not free:
+            return None
+        revived = random.choice(sorted(level.dead))
+        return replace(level, dead=level.dead - {revived} | {random.choice(free)})
+    shape = _turned(level.molecules[index].shape, random)
+    if request.shapes == "random":
+        shape = _random_shape(random.choice(request.size), random)
+    return _scatter(level.keeping(i for i in range(len(level.ids)) if i != index), [shape], random)
 
 
 def _layout(request: Request, random: Random) -> Level | None:
@@ -95,13 +130,17 @@ def _layout(request: Request, random: Random) -> Level | None:
 
 def _scatter(level: Level, shapes: list[Shape], random: Random) -> Level | None:
     molecules = list(level.molecules)
-    free = set(level.open_cells).difference(*[molecule.cells for molecule in molecules])
+    free, ids = _free_cells(level), (id_ for id_ in count() if id_ not in level.ids)
     for shape in sorted(shapes, key=len, reverse=True):
         if (cells := _somewhere(shape, free, random)) is None:
             return None
-        molecules.append(Molecule(len(molecules), cells))
+        molecules.append(Molecule(next(ids), cells))
         free.difference_update(cells)
     return replace(level, molecules=tuple(molecules))
+
+
+def _free_cells(level: Level) -> set[Cell]:
+    return set(level.open_cells).difference(*[molecule.cells for molecule in level.molecules])
 
 
 def _somewhere(shape: Shape, free: set[Cell], random: Random) -> Shape | None:

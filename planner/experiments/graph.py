@@ -22,10 +22,10 @@ def describe(
         graph = state_graph(level, progress, max_positions, whole=True)
     except TooManyPositions:
         return None
-    wins = [position for position, won in graph.nodes(data="won") if won]
+    wins = [position for position in graph if graph.nodes[position]["won"]]
     facts: dict[str, Any] = {
         "positions": len(graph),
-        "moves": sum(len(moves) for _, _, moves in graph.edges(data="moves")),
+        "moves": sum(len(edge["moves"]) for edge in graph.edges.values()),
         "edges": graph.number_of_edges(),
         "winning_positions": len(wins),
         "turns": min((graph.nodes[win]["depth"] for win in wins), default=None),
@@ -68,8 +68,8 @@ def _graphml(level: Level, graph: nx.DiGraph[Position], gates: set[Position]) ->
     plain: nx.DiGraph[str] = nx.DiGraph(format="virus-planner-graph", version=1)
     for at, facts in graph.nodes(data=True):
         plain.add_node(names[at], position=_label(level, at), bottleneck=at in gates, **facts)
-    for before, after, moves in graph.edges(data="moves"):
-        plain.add_edge(names[before], names[after], moves=", ".join(map(str, moves)))
+    for (before, after), edge in graph.edges.items():
+        plain.add_edge(names[before], names[after], moves=", ".join(map(str, edge["moves"])))
     return '<?xml version="1.0" encoding="utf-8"?>\n' + "\n".join(nx.generate_graphml(plain)) + "\n"
 
 

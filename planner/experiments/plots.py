@@ -50,7 +50,10 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, str, Figure]]:
             yield name, "Method against method", _scatter(analysis, first, second)
     yield "horizon", "Time against horizon", _horizons(analysis)
     depths = {n: turns for n in analysis.levels if (turns := analysis.optimum(n)) is not None}
-    for name, label, sizes in (("depth", "fewest turns", depths), ("size", "cells", analysis.cells)):
+    for name, label, sizes in (
+        ("depth", "fewest turns", depths),
+        ("size", "cells", analysis.cells),
+    ):
         if len(set(sizes.values())) > 1:
             yield name, "Growth", _growth(analysis, sizes, label)
 
@@ -106,9 +109,11 @@ def _growth(analysis: Analysis, sizes: dict[str, int], label: str) -> Figure:
     for number, method in enumerate(analysis.methods):
         times = defaultdict(list)
         for level, size in sizes.items():
-            times[size].append(min(max(analysis.seconds(level, method), _SHORTEST), 2 * analysis.timeout))
+            times[size].append(
+                min(max(analysis.seconds(level, method), _SHORTEST), 2 * analysis.timeout)
+            )
         xs = sorted(times)
-        line = {"linestyle": "-" if len(xs) <= 12 else ""}
+        line: dict[str, Any] = {"linestyle": "-" if len(xs) <= 12 else ""}
         axes.plot(xs, [median_high(times[x]) for x in xs], **_look(number) | line)
     axes.axhline(2 * analysis.timeout, color="#999", linestyle=":")
     axes.set_title("median time; on the dotted line, not solved", fontsize=10)

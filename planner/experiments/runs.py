@@ -85,7 +85,7 @@ def machine() -> dict[str, Any]:
 
 def _seeded(job: Job, progress: Progress) -> Answer:
     random.seed(f"{job.seed} {job.repeat}")  # for methods that use the random module
-    return job.method(job.level, progress)
+    return job.method.run(job.level, progress)
 
 
 def _source_of(function: Any) -> str:

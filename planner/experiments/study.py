@@ -102,4 +102,8 @@ def _load(sources: Iterable[Source], out: Path, max_turns: int | None) -> dict[s
 
 
 def _described(name: str, level: Level) -> dict[str, Any]:
-    return {"name": name, "cells": len(level.board.cells) - 1, "level": json.loads(format_level(level))}
+    return {
+        "name": name,
+        "cells": len(level.board.cells) - 1,
+        "level": json.loads(format_level(level)),
+    }

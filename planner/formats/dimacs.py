@@ -25,7 +25,7 @@ def formula_lines(formula: Unrolled, horizon: int, *, comments: bool = True) -> 
 
 
 def parse_answer(text: str) -> tuple[str, set[int]]:
-    """"sat", "unsat" or "unknown", and the true variables; in competition or MiniSat style."""
+    """ "sat", "unsat" or "unknown", and the true variables; in competition or MiniSat style."""
     verdict, true = None, set[int]()
     for number, line in numbered_lines(text):
         words = line.split()

@@ -12,7 +12,7 @@ from planner.puzzle.errors import InputError
 
 def level_paths(sources: Iterable[Source]) -> Iterator[str]:
     """Files as given; a folder stands for the .txt and .json files below it, in natural order."""
-    for source in map(os.fspath, sources):
+    for source in [os.fspath(source) for source in sources]:
         if not os.path.isdir(source):  # noqa: PTH112  (pathlib loads slowly)
             yield source
             continue

@@ -56,7 +56,9 @@ def format_plan(plan: Iterable[Move]) -> str:
 
 
 def _is_title(text: str) -> bool:
-    return not re.match(r"((turn|move|step)\s*)?\d", text) and not set(text.split()) & {*_DIRECTIONS}
+    return not re.match(r"((turn|move|step)\s*)?\d", text) and not set(text.split()) & {
+        *_DIRECTIONS
+    }
 
 
 def _not_a_move(number: int, line: str) -> InputError:

@@ -88,7 +88,9 @@ class Player:
     def _exchange(self, seconds: float) -> None:
         # A bot that answers ahead is left to fill its pipe, not our memory.
         wanted = [fd for fd in self._open if fd != self._stdout or b"\n" not in self._unread]
-        readable, writable, _ = select.select(wanted, [self._stdin] * bool(self._unsent), [], seconds)
+        readable, writable, _ = select.select(
+            wanted, [self._stdin] * bool(self._unsent), [], seconds
+        )
         if writable:
             try:
                 self._unsent = self._unsent[os.write(self._stdin, self._unsent) :]

@@ -26,7 +26,9 @@ def require_backend(name: str, *, incremental: bool = True) -> None:
             "it works only with sat-unrolled:incremental=off"
         )
     if name not in INCREMENTAL + ONE_SHOT:
-        raise InputError(f"unknown solver {name!r}; choose from {', '.join(INCREMENTAL + ONE_SHOT)}")
+        raise InputError(
+            f"unknown solver {name!r}; choose from {', '.join(INCREMENTAL + ONE_SHOT)}"
+        )
 
 
 def require_pausable(name: str) -> None:

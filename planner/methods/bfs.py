@@ -23,8 +23,8 @@ def run(level: Level, progress: Progress, *, max_positions: int = MAX_POSITIONS)
         graph = state_graph(level, progress, max_positions)
     except TooManyPositions:
         return Answer(Status.UNKNOWN, limit="positions")
-    for position, won in graph.nodes(data="won"):
-        if won:
+    for position in graph:
+        if graph.nodes[position]["won"]:
             path = nx.shortest_path(graph, level.start, position)
             return Answer.optimal(graph.edges[edge]["moves"][0] for edge in pairwise(path))
     return Answer(Status.UNSOLVABLE if graph.graph["complete"] else Status.EXCEEDS_MAX_TURNS)

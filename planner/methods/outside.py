@@ -46,7 +46,11 @@ def _driver(package: str, folder: str) -> Path:
 
 
 def _plan(
-    level: Level, progress: Progress, home: tuple[str, str], search: str, unsolvable: tuple[int, ...]
+    level: Level,
+    progress: Progress,
+    home: tuple[str, str],
+    search: str,
+    unsolvable: tuple[int, ...],
 ) -> Answer:
     driver = [sys.executable, str(_driver(*home))]
     # The planners write output.sas where they run.

@@ -64,7 +64,9 @@ class Rebuilt:
         """The counts are those of the largest formula, not a sum over the horizons."""
         variables = self.formula.variable_count(horizon)
         if clauses > self._size[1]:
-            self.progress.count(variables=variables - self._size[0], clauses=clauses - self._size[1])
+            self.progress.count(
+                variables=variables - self._size[0], clauses=clauses - self._size[1]
+            )
             self._size = variables, clauses
 
 

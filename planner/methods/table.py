@@ -43,7 +43,7 @@ class Method(NamedTuple):
     function: Function
     options: dict[str, Value]  # all of them, defaults included
 
-    def __call__(self, level: Level, progress: Progress) -> Answer:
+    def run(self, level: Level, progress: Progress) -> Answer:
         return self.function(level, progress, **self.options)
 
 

@@ -63,7 +63,9 @@ def _require_same(formula: Unrolled, horizon: int, path: Path) -> None:
                 raise Rejected(f"formula.cnf {cause}: {place}")
 
 
-def _steps(path: Path, max_variable: int, progress: Progress) -> Iterator[tuple[str, tuple[int, ...]]]:
+def _steps(
+    path: Path, max_variable: int, progress: Progress
+) -> Iterator[tuple[str, tuple[int, ...]]]:
     known: dict[str, int] = {}  # one int object for each literal keeps a large proof in memory
     kind, literals = "a", list[int]()
     with path.open(encoding="utf-8-sig") as file:
@@ -78,7 +80,9 @@ def _steps(path: Path, max_variable: int, progress: Progress) -> Iterator[tuple[
                     literals.append(known[word])
                 elif word.removeprefix("-").isdecimal() and len(word) < 19 and int(word):
                     if abs(int(word)) > max_variable:
-                        raise Rejected(f"proof.drat: line {number}: no variable is as large as {word}")
+                        raise Rejected(
+                            f"proof.drat: line {number}: no variable is as large as {word}"
+                        )
                     literals.append(known.setdefault(word, from_dimacs(int(word))))
                 elif word != "-" or line.endswith("\n"):  # a lone "-" ends a proof that was cut off
                     raise InputError(f"{quoted(word)} is not text DRAT", number, str(path))

@@ -99,5 +99,7 @@ class CaseSplitter:
 
 
 def _lines(clauses: Iterable[Clause], offset: int, variables: int) -> Iterator[str]:
-    words = {sign * v: f"{sign * (v + offset)} " for v in range(1, variables + 1) for sign in (1, -1)}
+    words = {
+        sign * v: f"{sign * (v + offset)} " for v in range(1, variables + 1) for sign in (1, -1)
+    }
     return ("".join(map(words.__getitem__, clause)) + "0\n" for clause in clauses)

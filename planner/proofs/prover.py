@@ -72,5 +72,7 @@ def _write_drat(level: Level, plan: Plan, source: str, folder: Path, progress: P
     if outcome is None:
         drat_from_solver.write_proof(formula, horizon, path, progress)
         return
-    depths = {space.anchors(at, turn.molecules): d for at, d in outcome.depths.items() if d <= horizon}
+    depths = {
+        space.anchors(at, turn.molecules): d for at, d in outcome.depths.items() if d <= horizon
+    }
     drat_from_layers.write_proof(turn, depths, horizon, path, progress)

@@ -76,14 +76,15 @@ def judge(level: Level, method: str, outcome: Outcome) -> Result:
     if answer.status == Status.UNSOLVABLE:
         return replace(result, status=Status.UNSOLVABLE, lower_bound=None)
     limit = FOREVER if level.max_turns is None else level.max_turns
-    bound = len(answer.plan) if answer.status == Status.OPTIMAL else progress.lower_bound
+    plan = tuple(answer.plan or ())
+    bound = len(plan) if answer.status == Status.OPTIMAL else progress.lower_bound
     if answer.status == Status.EXCEEDS_MAX_TURNS:
         bound = max(bound, int(limit) + 1)
     if bound > limit:
         stopped = "interrupted" if outcome.stopped == "interrupted" else None
         return replace(result, status=Status.EXCEEDS_MAX_TURNS, lower_bound=bound, stopped=stopped)
     if answer.status == Status.OPTIMAL:
-        return replace(result, status=Status.OPTIMAL, plan=tuple(answer.plan), lower_bound=bound)
+        return replace(result, status=Status.OPTIMAL, plan=plan, lower_bound=bound)
     return replace(result, stopped=answer.limit or "gave up")
 
 

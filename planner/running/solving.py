@@ -54,7 +54,7 @@ def solve_all(
     """One result a level, in order. Ctrl-C yields those that have begun, then goes on."""
     methods = [method, resolve("bfs")] if cross_check else [method]
     runs = [(level, each) for level in levels for each in methods]
-    tasks = [partial(each, level) for level, each in runs]
+    tasks = [partial(each.run, level) for level, each in runs]
     ended: dict[int, Result] = {}
     first = 0
     for number, outcome in supervise(tasks, limits, max(jobs, len(methods)), watch, reuse=True):

@@ -23,7 +23,9 @@ def replay_page(level: Level, plan: Plan, title: str, view: str = "diamond") -> 
             "won": is_won(level, position),
             "shifts": [
                 [round(x - x0, 1), round(y - y0, 1)]
-                for (x, y), (x0, y0) in zip([point(a, view) for a in position], origins, strict=True)
+                for (x, y), (x0, y0) in zip(
+                    [point(a, view) for a in position], origins, strict=True
+                )
             ],
         }
         for position, text in zip(

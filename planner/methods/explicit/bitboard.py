@@ -37,8 +37,8 @@ class Space:
         for members in self.kinds:
             self._add_kind(members)
         self.start = sum(self.starts)
-        self.wins = sum(b for b, cells in self.cells.items() if exit_cell in cells) & (
-            self.kind_bits[0]
+        self.wins = (
+            sum(b for b, cells in self.cells.items() if exit_cell in cells) & (self.kind_bits[0])
         )
         self._precompute_bumps()
 
