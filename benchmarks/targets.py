@@ -118,8 +118,8 @@ def certificates() -> None:
         row("`prove`, then `verify`", figure, "all", good == len(paths))
         size = sum(file.stat().st_size for file in Path(scratch).glob("booklet/*/*")) / 1e6
         row("booklet certificates", f"{size:.2f} MB", "< 5 MB", size < 5)
-        command = [PLANNER, "verify", *Path(scratch).glob("booklet/*")]
-        unit = [*YARDSTICK, *levels("booklet")]
+        command: list[str | Path] = [PLANNER, "verify", *Path(scratch).glob("booklet/*")]
+        unit: list[str | Path] = [*YARDSTICK, *levels("booklet")]
         ((ratio, words),) = ratios([lambda: timed(command)], unit, rounds=5)
         row("`verify`, booklet", words, "≤ 2×", ratio <= 2)
 
