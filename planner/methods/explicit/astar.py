@@ -45,9 +45,7 @@ def shortest_path(
         return astar(space, NO_BOUND, report, max_positions)
     if outcome := astar(space, NO_BOUND, report, min(SMALL_LEVEL, max_positions)):
         return outcome
-    bound = best_bound(space, relaxed_positions)
-    if not bound.hopeless:
-        bound = blockade(space, relaxed_positions) or bound
+    bound = blockade(space, relaxed_positions) or best_bound(space, relaxed_positions)
     if bound.hopeless:
         return Outcome(None, {}, bound)
     return astar(space, bound, report, max_positions)

@@ -1,0 +1,188 @@
+import json
+import os
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from xml.etree import ElementTree
+
+import pytest
+
+import planner
+from tests.support import (
+    EASY,
+    MEDIUM,
+    ROOT,
+    UNSOLVABLE,
+    cli,
+    csv_rows,
+    json_lines,
+    method_file,
+    need,
+    start,
+    wait_for,
+)
+
+SLOW_BUT_RIGHT = "time.sleep(0.4)\nreturn Answer.optimal(solve(level, 'search').plan)"
+
+
+def stored(folder):
+    path = folder / "runs.jsonl"
+    return path.read_text().count("\n") if path.exists() else 0
+
+
+def pairs(folder):
+    return sorted((row["level"], row["method"]) for row in csv_rows(folder / "results.csv"))
+
+
+@pytest.fixture
+def levels(tmp_path):
+    (tmp_path / "levels").mkdir()
+    return [str(shutil.copy(EASY, tmp_path / "levels" / f"{n}.txt")) for n in range(8)]
+
+
+def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
+    sleepy = method_file(tmp_path, "time.sleep(99)", "sleepy.py")
+    broken = method_file(tmp_path, "raise KeyError(1)", "broken.py")
+    methods = ["search", f"{ROOT}/examples/my_method.py:width=9999", sleepy, broken]
+    out = tmp_path / "out"
+    flags = [f"--method={method}" for method in methods]
+    run = cli("compare", EASY, UNSOLVABLE, *flags, "--out", out, "--timeout", 2, "--jobs", 4)
+    assert run.returncode == 0
+    rows = csv_rows(out / "results.csv")
+    assert [(row["status"], row["turns"], row["stopped"]) for row in rows[:4]] == [
+        *[("optimal", "8", "")] * 2,
+        ("unknown", "", "timeout"),
+        ("unknown", "", "crash"),
+    ]
+    assert "| 0/2 | 4.000 | - | 2 | 0 | 0 |" in (out / "summary.md").read_text()
+    raw = json_lines((out / "runs.jsonl").read_text())
+    assert all(r["peak_memory_mib"] > 1 and r["machine"]["versions"]["python-sat"] for r in raw)
+    derived = {p: p.read_bytes() for p in out.rglob("*") if p.suffix in (".csv", ".html", ".svg")}
+    assert len(derived) == 2 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
+    for path in derived:
+        path.unlink()
+    sleepy.unlink()
+    assert cli("report", out).stdout == run.stdout
+    assert {path: path.read_bytes() for path in derived} == derived
+
+
+@pytest.mark.parametrize(
+    ("body", "alarm"),
+    [
+        ("return Answer(Status.UNSOLVABLE)", "DISAGREEMENT"),
+        ("return Answer.optimal([])", "INVALID"),
+    ],
+)
+def test_a_wrong_answer_is_flagged_first(tmp_path, body, alarm):
+    liar = method_file(tmp_path, body)
+    run = cli("compare", EASY, "--method", "sat", "--method", liar, "--out", tmp_path / "out")
+    assert run.returncode == 4
+    assert run.stdout.startswith(alarm)
+    assert alarm in (tmp_path / "out" / "report.html").read_text()
+
+
+def test_a_killed_study_resumes_with_nothing_lost_or_doubled(tmp_path, levels):
+    slow, out = method_file(tmp_path, SLOW_BUT_RIGHT), tmp_path / "out"
+    command = ["compare", tmp_path / "levels", "--method", slow, "--method", "sat", "--out", out]
+    with start(*command) as first:
+        wait_for(lambda: stored(out) >= 7)
+        first.kill()
+    before = (out / "runs.jsonl").read_text()
+    assert stored(out) < 16
+    (out / "runs.jsonl").write_text(before + '{"key": "cut off in the mid')
+    assert cli(*command, "--jobs", 2).returncode == 0
+    assert (out / "runs.jsonl").read_text().startswith(before)
+    assert stored(out) == 16
+    assert pairs(out) == sorted(
+        (level, method) for level in levels for method in (str(slow), "sat")
+    )
+
+
+def test_a_run_is_reused_only_if_nothing_differs(tmp_path, monkeypatch):
+    monkeypatch.setattr("planner.experiments.report.plots_of", lambda _: [])
+    level, out = shutil.copy(EASY, tmp_path / "level.txt"), tmp_path / "out"
+    mine = str(method_file(tmp_path, "return Answer(Status.UNKNOWN)"))
+
+    def new_runs(method="search", **settings):
+        before = stored(out)
+        runs = planner.compare([level], [method], out, **settings)
+        assert len(runs) == len(pairs(out)) == settings.get("repeat", 1)
+        return stored(out) - before
+
+    assert [new_runs(), new_runs(), new_runs(repeat=3)] == [1, 0, 2]
+    assert [new_runs(timeout=9), new_runs(memory_mib=999), new_runs(max_turns=9)] == [1, 1, 1]
+    assert [new_runs("search:bound=0"), new_runs(mine), new_runs(mine)] == [1, 1, 0]
+    method_file(tmp_path, "return Answer(Status.UNKNOWN)  # edited")
+    shutil.copy(EASY, level)
+    assert [new_runs(mine), new_runs()] == [1, 0]
+    shutil.copy(MEDIUM, level)
+    assert new_runs() == 1
+
+
+def test_users_text_stays_text(tmp_path):
+    name = "=1+1 <b>$\\bad{$ & _|.txt"
+    shutil.copy(EASY, tmp_path / name)
+    method = method_file(tmp_path, "return Answer(Status.UNKNOWN)", "_<i>a|b&$x$.py").name
+    assert cli("compare", name, "--method", method, "--out", "out", cwd=tmp_path).returncode == 0
+    out = tmp_path / "out"
+    assert pairs(out) == [("'" + name, method)]
+    page = (out / "report.html").read_text()
+    assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;" in page
+    assert r"\_\<i\>a\|b\&\$x\$.py" in (out / "summary.md").read_text()
+    assert (
+        r"\_\textless{}i\textgreater{}a\textbar{}b\&\$x\$.py" in (out / "summary.tex").read_text()
+    )
+    assert method in ElementTree.parse(out / "plots" / "cactus.svg").getroot().itertext()
+
+
+def test_a_folder_that_is_not_ours_is_left_alone(tmp_path):
+    (tmp_path / "results.csv").write_text("mine")
+    assert cli("compare", EASY, "--method", "sat", "--out", tmp_path).returncode == 2
+    assert cli("report", tmp_path).returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_a_method_from_an_entry_point(tmp_path):
+    method_file(tmp_path, "return Answer.optimal(solve(level).plan)", "theirs.py")
+    info = tmp_path / "theirs-1.0.dist-info"
+    info.mkdir()
+    (info / "METADATA").write_text("Name: theirs\nVersion: 1.0\n")
+    (info / "entry_points.txt").write_text("[virus_planner.methods]\nguest = theirs:run\n")
+    env = {"PYTHONPATH": str(tmp_path)}
+    assert "\nguest" in cli("methods", env=env).stdout
+    assert cli("solve", EASY, "--method", "guest", env=env).stdout.count("\n") == 8
+
+
+def test_a_cluster_survives_the_death_of_a_worker(tmp_path, levels):
+    need(find_spec("distributed"), "the cluster extra")
+    slow, out = method_file(tmp_path, SLOW_BUT_RIGHT), tmp_path / "out"
+    (tmp_path / "elsewhere").mkdir()
+    processes = []
+
+    def dask(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        command = [sys.executable, "-m", "dask", *arguments, *local]
+        env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path / "elsewhere")}
+        processes.append(subprocess.Popen(command, cwd=tmp_path / "elsewhere", env=env))
+
+    try:
+        dask("scheduler", "--port", "0", "--scheduler-file", card := tmp_path / "scheduler.json")
+        wait_for(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        for _ in range(2):
+            dask("worker", address, "--nthreads", "1", "--no-nanny")
+        # Relative names mean nothing where the workers stand, so the files have to travel.
+        flags = ["--method", slow.name, "--method", "sat", "--scheduler", address, "--out", out]
+        with start("compare", "levels", *flags, cwd=tmp_path) as study:
+            wait_for(lambda: stored(out) >= 5 or study.poll() is not None)
+            assert stored(out) < 16
+            processes[-1].kill()
+            _, remarks = study.communicate(timeout=120)
+        assert study.returncode == 0, remarks
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+    assert len(set(pairs(out))) == stored(out) == 16
+    assert {row["turns"] for row in csv_rows(out / "results.csv")} == {"8"}

@@ -1,0 +1,127 @@
+import os
+import shutil
+import subprocess
+
+import pytest
+
+from planner import Progress, load_level
+from planner.formats.plans import parse_plan
+from planner.proofs import check_drat, prover
+from planner.proofs.verifier import verify
+from planner.puzzle.rules import require_win
+from tests.support import (
+    EASY,
+    EASY_TURNS,
+    MEDIUM,
+    UNSOLVABLE,
+    answer_of,
+    cli,
+    need,
+    random_level,
+    sketch,
+)
+from tests.test_layers import accepted, certify, pad, reclaim
+
+ROOMY = sketch("E.1....", "..1.0..", *["......."] * 4)  # enough places for the product encoding
+INTERLOCKED = sketch("E..0..", " .12..", " .21..", " .....")
+
+
+@pytest.mark.parametrize("source", ["solver", "layers"])
+def test_proofs_by_both_routes_are_accepted(tmp_path, source):
+    levels = [random_level(seed) for seed in range(70)]
+    levels = [level for level in levels if answer_of("bfs:max_positions=400", level).plan]
+    assert len(levels) > 15
+    for number, level in enumerate([*levels, ROOMY, INTERLOCKED, load_level(MEDIUM)]):
+        verdict = verify(certify(level, tmp_path / str(number), "drat", source), Progress())
+        assert verdict.accepted, (level, verdict.reason)
+        assert verdict.claim.kind == "drat"
+
+
+def test_a_level_too_wide_for_layers_gets_a_drat_proof(tmp_path, monkeypatch):
+    monkeypatch.setattr(prover, "CHEAP_POSITIONS", 1)
+    monkeypatch.setattr("planner.methods.sat.WIDE_LAYER", 0)
+    monkeypatch.setattr("planner.methods.relaxation.distances", lambda *_: iter(int, 1))
+    verdict = verify(certify(load_level(EASY), tmp_path / "c", "auto"), Progress())
+    assert (verdict.accepted, verdict.claim.kind) == (True, "drat")
+
+
+def cut_proof(folder):
+    text = (folder / "proof.drat").read_text()
+    (folder / "proof.drat").write_text(text[: len(text) // 3])
+
+
+def add_clauses(folder):
+    with (folder / "formula.cnf").open("a") as file:
+        file.write("1 0\n-1 0\n")
+    (folder / "proof.drat").write_text("0\n")
+
+
+def pad_with_the_right_formula(folder):
+    assert pad(folder, load_level(EASY))
+    horizon = len((folder / "plan.txt").read_text().splitlines()) - 1
+    formula = cli("export", EASY, "--format", "dimacs", "--horizon", horizon).stdout
+    (folder / "formula.cnf").write_text(formula)
+
+
+@pytest.mark.parametrize("native_up_to", [0, check_drat.NATIVE_MAX_BYTES])
+@pytest.mark.parametrize(
+    ("spoil", "reason"),
+    [
+        (cut_proof, "proof.drat"),
+        (add_clauses, "formula.cnf is not this level's formula"),
+        (pad_with_the_right_formula, "proof.drat"),
+        (lambda folder: (folder / "proof.drat").write_text("0\n"), "proof.drat: step 1"),
+        (lambda folder: (folder / "proof.drat").write_text("9999999999 0\n"), "no variable"),
+        (lambda folder: reclaim(folder, status="unsolvable", turns=None), "one horizon"),
+    ],
+)
+def test_a_wrong_proof_is_rejected(tmp_path, monkeypatch, spoil, reason, native_up_to):
+    monkeypatch.setattr(check_drat, "NATIVE_MAX_BYTES", native_up_to)
+    folder = certify(load_level(EASY), tmp_path / "c", "drat", "layers")
+    assert accepted(folder)
+    spoil(folder)
+    verdict = verify(folder, Progress())
+    assert not verdict.accepted
+    assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(("says", "code"), [("s VERIFIED", 0), ("s NOT VERIFIED", 1), ("oops", 4)])
+def test_drat_trim_on_the_path_has_the_last_word(tmp_path, says, code):
+    folder = certify(load_level(EASY), tmp_path / "c", "drat")
+    stand_in = tmp_path / "drat-trim"
+    stand_in.write_text(
+        f'#!/bin/sh\ngrep -q "^p cnf" "$1" && test -s "$2" && printf "\\r{says}\\n"\n'
+    )
+    stand_in.chmod(0o755)
+    run = cli("verify", folder, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert run.returncode == code
+    assert "drat-trim" in run.stdout + run.stderr
+
+
+def test_drat_says_that_it_cannot_show_unsolvable(tmp_path):
+    run = cli("prove", UNSOLVABLE, "--kind", "drat", "--out", tmp_path / "c")
+    assert (run.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "cannot show 'unsolvable'" in run.stderr
+
+
+@pytest.mark.parametrize("encoding", ["placements", "cells"])
+@pytest.mark.parametrize("spare_turns", [-1, 0, 3])
+def test_round_trip_through_cadical(encoding, spare_turns):
+    cadical = need(shutil.which("cadical"), "cadical")
+    flags = ["--encoding", encoding]
+    formula = cli(
+        "export", EASY, "--format", "dimacs", "--horizon", EASY_TURNS + spare_turns, *flags
+    )
+    assert "choose(0,LEFT)@0" in formula.stdout
+    model = subprocess.run([cadical], input=formula.stdout, capture_output=True, text=True).stdout
+    decoded = cli("decode", EASY, *flags, stdin=model)
+    assert decoded.returncode == (spare_turns < 0)
+    if spare_turns >= 0:
+        require_win(load_level(EASY), parse_plan(decoded.stdout))
+        assert cli("decode", MEDIUM, *flags, stdin=model).returncode == 2
+
+
+@pytest.mark.parametrize(("text", "code"), [("", 2), ("hello", 2), ("s UNKNOWN", 3), ("UNSAT", 1)])
+def test_decode_without_a_model(text, code):
+    run = cli("decode", EASY, stdin=text)
+    assert (run.returncode, run.stdout) == (code, "")

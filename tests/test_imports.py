@@ -1,0 +1,91 @@
+"""The cross-check means something only while the methods stay independent."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+import planner
+from tests.support import EASY, ROOT
+
+
+def source_of(module):
+    path = ROOT / module.replace("planner.encodings.", "encodings.").replace(".", "/")
+    return path.with_suffix(".py")
+
+
+def imports_of(module):
+    """Also those inside functions."""
+    for node in ast.walk(ast.parse(source_of(module).read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert node.level == 0 and node.module != "planner"
+            for name in (f"{node.module}.{alias.name}" for alias in node.names):
+                yield name if source_of(name).exists() else node.module
+
+
+def reach(module):
+    found = [module]
+    for each in found:
+        if each.startswith("planner."):
+            found += set(imports_of(each)) - set(found)
+    return set(found[1:])
+
+
+def outside_the_standard_library(modules):
+    return {name for name in modules if name.split(".")[0] not in sys.stdlib_module_names}
+
+
+def modules_in(folder, package):
+    return [f"{package}.{path.stem}" for path in sorted((ROOT / folder).glob("[a-z]*.py"))]
+
+
+ENCODINGS = modules_in("encodings", "planner.encodings")
+DATA = {"planner.puzzle.board", "planner.puzzle.errors", "planner.puzzle.level"}
+SAT_PARTS = "sat sat_frontier sat_unrolled backends contract enumeration relaxation"
+
+
+@pytest.mark.parametrize("method", ["sat", "sat_frontier", "sat_unrolled"])
+def test_sat_methods_know_moves_only_from_clauses(method):
+    allowed = {*ENCODINGS, *DATA, "pysat.solvers"}
+    allowed |= {f"planner.methods.{name}" for name in SAT_PARTS.split()}
+    reached = outside_the_standard_library(reach(f"planner.methods.{method}"))
+    assert "planner.encodings.turn" in reached
+    assert reached <= allowed
+
+
+@pytest.mark.parametrize("module", ENCODINGS)
+def test_encodings_are_clauses_only(module):
+    assert outside_the_standard_library(reach(module)) <= {*ENCODINGS, *DATA}
+
+
+@pytest.mark.parametrize("module", modules_in("planner/puzzle", "planner.puzzle"))
+def test_the_puzzle_stands_alone(module):
+    assert outside_the_standard_library(reach(module)) <= DATA
+
+
+def test_the_layers_checker_shares_nothing():
+    assert not outside_the_standard_library(reach("planner.proofs.check_layers"))
+
+
+def test_search_and_bfs_are_independent_of_each_other_and_of_sat():
+    search, bfs = (reach(f"planner.methods.{name}") for name in ("search", "bfs"))
+    assert outside_the_standard_library(search & bfs) <= {*DATA, "planner.methods.contract"}
+    assert all(name.startswith("planner.") for name in outside_the_standard_library(search))
+    assert not (search | bfs) & set(ENCODINGS)
+
+
+def test_solving_loads_nothing_heavy():
+    script = "import sys, planner.cli.main as m; m.main(sys.argv[1:]); print(*sys.modules)"
+    run = subprocess.run(
+        [sys.executable, "-c", script, "solve", EASY], capture_output=True, text=True
+    )
+    assert "pysat" in run.stdout.split()
+    assert not {"networkx", "matplotlib", "dratify"} & set(run.stdout.split())
+
+
+def test_the_public_api():
+    assert all(getattr(planner, name) for name in planner.__all__)
+    assert not hasattr(planner, "anything_else")

@@ -1,0 +1,187 @@
+from functools import cache
+from importlib.util import find_spec
+
+import pytest
+
+import planner
+from planner import Answer, InputError, Progress, Status, load_level, solve
+from planner.methods import enumeration, sat
+from planner.methods.backends import INCREMENTAL
+from planner.methods.explicit import astar
+from planner.methods.table import resolve
+from planner.puzzle.rules import require_win
+from tests.support import (
+    CROWDED,
+    EASY,
+    EASY_TURNS,
+    HARD,
+    HARD_TURNS,
+    LARGER,
+    UNSOLVABLE,
+    WIDE_UNSOLVABLE,
+    answer_of,
+    need,
+    random_level,
+    sketch,
+)
+
+COMPLETE = [
+    "sat",
+    "sat:bound=0",
+    "sat:unroll=off,symmetry=off,bound=60",
+    "sat-frontier",
+    "sat-frontier:symmetry=off,warm=off,refresh=off",
+    "sat-frontier:bound=200",
+    "search",
+    "search:symmetry=off",
+    "search:bound=0",
+]
+UNROLLED = [
+    "sat-unrolled",
+    "sat-unrolled:encoding=cells",
+    "sat-unrolled:schedule=doubling",
+    "sat-unrolled:bound=300",
+    "sat-unrolled:bound=300,schedule=doubling,incremental=off",
+    "sat-unrolled:solver=kissat404,incremental=off",
+]
+
+
+@cache
+def sample():
+    """Random levels, each with its optimum or None, by the rules engine."""
+    levels = [random_level(seed) for seed in range(170)]
+    answers = [(level, answer_of("bfs:max_positions=1500", level)) for level in levels]
+    return [
+        (level, None if answer.plan is None else len(answer.plan))
+        for level, answer in answers
+        if answer.status is not Status.UNKNOWN
+    ]
+
+
+def test_the_sample_has_every_kind_of_level():
+    turns = [turns for _, turns in sample()]
+    assert turns.count(None) > 20
+    assert turns.count(0) > 3
+    assert sum((count or 0) >= 5 for count in turns) > 15
+
+
+@pytest.mark.parametrize("method", COMPLETE + UNROLLED)
+def test_all_methods_agree(method, monkeypatch):
+    # Small thresholds send small levels down the routes that are meant for wide ones.
+    monkeypatch.setattr(sat, "WIDE_LAYER", 2)
+    monkeypatch.setattr(sat, "TIME_SLICE", 0.0005)
+    monkeypatch.setattr(astar, "SMALL_LEVEL", 3)
+    monkeypatch.setattr(enumeration, "EXPANSIONS_PER_SOLVER", 25)
+    for level, turns in sample():
+        limited = level.limited_to(turns or 4) if method in UNROLLED else level
+        progress = Progress()
+        answer = resolve(method).run(limited, progress)
+        if turns is None:
+            bounded = method in UNROLLED and answer.status is Status.EXCEEDS_MAX_TURNS
+            assert answer.status is Status.UNSOLVABLE or bounded, level
+        else:
+            assert (answer.status, len(answer.plan)) == (Status.OPTIMAL, turns), level
+            assert progress.lower_bound <= turns
+            require_win(level, answer.plan)
+
+
+@pytest.mark.parametrize("method", ["sat-frontier:bound=500", "search", "sat-unrolled:bound=500"])
+def test_the_bound_allows_for_a_removed_enzyme_that_pushes_two(method, monkeypatch):
+    monkeypatch.setattr(astar, "SMALL_LEVEL", 0)
+    # Enzyme 2 pushes the Virus and enzyme 1 along together. Apart, they need more turns.
+    level = sketch("E...02", " ...0 ", "....12", "....1 ", "....1 ", "....1 ")
+    assert len(answer_of(method, level).plan) == len(answer_of("bfs", level).plan)
+
+
+@pytest.mark.parametrize("solver", INCREMENTAL)
+@pytest.mark.parametrize("method", ["sat-unrolled", "sat-frontier"])
+def test_every_back_end(method, solver):
+    assert solve(load_level(EASY), method, solver=solver).turns == EASY_TURNS
+
+
+@pytest.mark.parametrize("method", ["fast-downward", "symk"])
+def test_outside_planners(method):
+    need(find_spec("up_fast_downward") and find_spec("up_symk"), "the planners extra")
+    result = solve(load_level(EASY), method)
+    assert result.turns == EASY_TURNS
+    assert result.counts["translation_seconds"] > 0 < result.counts["search_seconds"]
+    assert solve(sketch("E10."), method).status is Status.UNSOLVABLE
+
+
+def test_the_pddl_model_has_the_same_optimum():
+    need(find_spec("up_fast_downward"), "the planners extra")
+    for level, turns in [case for case in sample() if len(case[0].ids) > 2][:25]:
+        result = solve(level, "fast-downward")
+        assert (result.turns, result.stopped) == (turns, None), level
+
+
+@pytest.mark.parametrize(
+    ("path", "turns"), [(HARD, HARD_TURNS), (CROWDED, 31), (LARGER, 20), (UNSOLVABLE, None)]
+)
+def test_sat_and_search_on_the_examples(path, turns):
+    for method in ("sat", "search"):
+        result = solve(load_level(path), method)
+        assert (result.turns, result.lower_bound) == (turns, turns)
+
+
+@pytest.mark.parametrize("method", ["sat", "search"])
+def test_a_wide_level_is_refuted_by_a_relaxed_one(method):
+    result = solve(WIDE_UNSOLVABLE, method, timeout=60)
+    assert (result.status, result.route) == (Status.UNSOLVABLE, "relaxed")
+
+
+@pytest.mark.parametrize("method", ["sat", "sat-frontier", "sat-unrolled", "search", "bfs"])
+def test_the_turn_limit_is_inclusive(method):
+    level = load_level(EASY)
+    assert solve(level, method, max_turns=EASY_TURNS).turns == EASY_TURNS
+    short = solve(level, method, max_turns=EASY_TURNS - 1)
+    assert (short.status, short.plan) == (Status.EXCEEDS_MAX_TURNS, None)
+    assert short.lower_bound == EASY_TURNS
+
+
+def test_sat_goes_on_to_prove_unsolvable_and_sat_unrolled_does_not_claim_it():
+    level = load_level(UNSOLVABLE).limited_to(3)
+    assert solve(level).status is Status.UNSOLVABLE
+    bounded = solve(level, "sat-unrolled", cross_check=True)
+    assert (bounded.status, bounded.cross_check) == (Status.EXCEEDS_MAX_TURNS, "agreed")
+
+
+def test_bfs_at_its_cap_knows_only_a_bound():
+    result = solve(load_level(HARD), "bfs:max_positions=50")
+    assert (result.status, result.stopped) == (Status.UNKNOWN, "positions")
+    assert 0 < result.lower_bound < HARD_TURNS
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sat:solver=kissat404", "ignores assumptions"),
+        ("sat-unrolled:solver=kissat404", "incremental=off"),
+        ("sat:solver=cadical103", "cannot pause"),
+        ("sat:solver=z3", "unknown solver"),
+        ("bfs:solver=glucose4", "no option 'solver'"),
+        ("sat:bound=-1", "whole number"),
+        ("sat:symmetry=maybe", "on or off"),
+        ("sat:bound=1,bound=2", "twice"),
+        ("sat-unrolled:encoding=bits", "placements, cells"),
+        ("sat-unrolled:encoding=cells,bound=9", "needs encoding=placements"),
+        ("dfs", "unknown method"),
+        ("missing.py", "cannot load"),
+    ],
+)
+def test_a_bad_method_is_refused(text, cause):
+    with pytest.raises(InputError, match=cause):
+        resolve(text)
+
+
+def test_a_registered_method_gets_its_options(monkeypatch):
+    monkeypatch.setattr("planner.methods.table._registered", {})
+
+    def timid(level, progress, *, upto=1):
+        progress.rule_out(upto)
+        return Answer(Status.UNKNOWN)
+
+    planner.register_method("timid", timid)
+    assert solve(load_level(EASY), "timid:upto=4").lower_bound == 5
+    with pytest.raises(InputError, match="taken"):
+        planner.register_method("sat", timid)

@@ -1,0 +1,48 @@
+"""`encodings` is also a standard-library name, so the installed layout is worth a test."""
+
+import os
+import re
+import subprocess
+import sys
+import zipfile
+from importlib.util import find_spec
+
+from tests.support import EASY, EASY_TURNS, MEDIUM_TURNS, ROOT, need
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path):
+    need(find_spec("hatchling"), "hatchling")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        assert {name.split("/")[0].split("-")[0] for name in wheel.namelist()} == {
+            "planner",
+            "virus_planner",
+        }
+        wheel.extractall(tmp_path / "site")
+    script = "import sys, planner.cli.main as m; print(m.__file__); sys.exit(m.main(sys.argv[1:]))"
+    for arguments in (["solve", EASY, "--html", "a.html"], ["bot", "--export", "bot.py"]):
+        output = subprocess.check_output(
+            [sys.executable, "-c", script, *arguments],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
+            text=True,
+        )
+        assert output.startswith(str(tmp_path / "site"))
+    assert f'max="{EASY_TURNS}"' in (tmp_path / "a.html").read_text()
+
+
+def test_the_api_example():
+    output = subprocess.check_output(
+        [sys.executable, ROOT / "examples/solve_with_api.py"], text=True
+    )
+    assert output.startswith(f"{MEDIUM_TURNS} turns")
+
+
+def test_links_in_the_docs_lead_somewhere():
+    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    links = [
+        (page, link) for page in pages for link in re.findall(r"\]\(([^)#]+)", page.read_text())
+    ]
+    assert links
+    assert [link for page, link in links if not (page.parent / link).exists()] == []

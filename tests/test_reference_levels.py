@@ -1,0 +1,52 @@
+"""Against the reference levels and the outside oracle, which are not part of the repository."""
+
+import runpy
+
+import pytest
+
+from planner import load_level, solve
+from tests.support import SHARED, cli, csv_rows, json_lines
+
+pytestmark = pytest.mark.skipif(
+    not (SHARED / "levels").is_dir(), reason="the reference levels in ../shared are absent"
+)
+
+NARROW = ["booklet", "codingame", "rules", "deep", "loose", "unsolvable"]
+
+
+def expected(folder):
+    rows = csv_rows(SHARED / "levels" / "expected.csv")
+    return {
+        str(SHARED / "levels" / row["level"]): (
+            row["status"],
+            int(row["turns"]) if row["turns"] else None,
+        )
+        for row in rows
+        if row["level"].startswith(folder + "/")
+    }
+
+
+@pytest.mark.parametrize(
+    ("method", "folder"),
+    [(method, folder) for method in ("sat", "search") for folder in [*NARROW, "crowded", "pairs"]]
+    + [("sat-unrolled", folder) for folder in ("codingame", "rules", "loose")]
+    + [("bfs", "rules"), ("sat-unrolled:encoding=cells", "rules")],
+)
+def test_the_reference_answers(method, folder):
+    results = json_lines(cli("solve", "--json", "--method", method, *expected(folder)).stdout)
+    assert {r["level"]: (r["status"], r["turns"]) for r in results} == expected(folder) != {}
+
+
+def test_the_oracle_accepts_our_plans():
+    oracle = runpy.run_path(str(SHARED / "yardstick.py"))["Level"]
+    for path in [*SHARED.glob("levels/rules/*.txt"), *SHARED.glob("levels/codingame/*.txt")]:
+        assert oracle(path.read_text()).wins([str(move) for move in solve(load_level(path)).plan])
+
+
+@pytest.mark.parametrize("folder", ["rules", "unsolvable", "deep"])
+def test_the_reference_levels_get_certificates(tmp_path, folder):
+    for number, path in enumerate(expected(folder)):
+        assert cli("prove", path, "--out", tmp_path / str(number)).returncode == 0
+    verdicts = json_lines(cli("verify", "--json", *sorted(tmp_path.iterdir())).stdout)
+    claims = [(v["claim"]["status"], v["claim"]["turns"]) for v in verdicts if v["verified"]]
+    assert claims == list(expected(folder).values())

@@ -1,0 +1,26 @@
+"""Files as version 1 of each format wrote them. Never regenerate these: add a version instead."""
+
+import shutil
+
+from planner import load_level
+from tests.support import ROOT, cli, csv_rows, json_lines
+
+STORED = ROOT / "tests" / "stored" / "v1"
+
+
+def test_a_level():
+    level = load_level(STORED / "level.json")
+    assert (level.ids, level.max_turns, len(level.dead), level.board.exit) == ((0, 4), 9, 1, (0, 0))
+
+
+def test_certificates():
+    run = cli("verify", "--json", *[STORED / name for name in ("layers", "relaxed", "drat")])
+    assert run.returncode == 0
+    assert [verdict["claim"]["turns"] for verdict in json_lines(run.stdout)] == [4, None, 4]
+
+
+def test_a_study(tmp_path):
+    study = shutil.copytree(STORED / "study", tmp_path / "study")
+    assert cli("report", study).returncode == 0
+    rows = [(row["method"], row["turns"]) for row in csv_rows(study / "results.csv")]
+    assert rows == [("sat", "4"), ("search", "4")]
