@@ -15,7 +15,7 @@ ALL_METHODS = (
     "sat",
     "sat-frontier",
     "sat-unrolled",
-    "sat-unrolled:bound=50000",
+    "sat-unrolled:bound=100000",
     "sat-unrolled:encoding=cells",
     "sat-unrolled:schedule=doubling",
     "sat-unrolled:solver=kissat404,incremental=off",

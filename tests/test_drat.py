@@ -28,7 +28,7 @@ INTERLOCKED = sketch("E..0..", " .12..", " .21..", " .....")
 
 @pytest.mark.parametrize("source", ["solver", "layers"])
 def test_proofs_by_both_routes_are_accepted(tmp_path, source):
-    levels = [random_level(seed) for seed in range(70)]
+    levels = [random_level(seed) for seed in range(90)]
     levels = [level for level in levels if answer_of("bfs:max_positions=400", level).plan]
     assert len(levels) > 15
     for number, level in enumerate([*levels, ROOMY, INTERLOCKED, load_level(MEDIUM)]):

@@ -65,6 +65,10 @@ def test_codingame_text_as_people_type_it(text):
     assert parse_level(text) == LEVEL
 
 
+def test_json_with_decimal_points():
+    assert parse_level(re.sub(r"(\d)", r"\1.0", format_level(LEVEL))) == LEVEL
+
+
 def as_json(**changes):
     return json.dumps(json.loads(format_level(LEVEL)) | changes)
 

@@ -88,9 +88,10 @@ def test_all_methods_agree(method, monkeypatch):
 @pytest.mark.parametrize("method", ["sat-frontier:bound=500", "search", "sat-unrolled:bound=500"])
 def test_the_bound_allows_for_a_removed_enzyme_that_pushes_two(method, monkeypatch):
     monkeypatch.setattr(astar, "SMALL_LEVEL", 0)
-    # Enzyme 2 pushes the Virus and enzyme 1 along together. Apart, they need more turns.
-    level = sketch("E...02", " ...0 ", "....12", "....1 ", "....1 ", "....1 ")
-    assert len(answer_of(method, level).plan) == len(answer_of("bfs", level).plan)
+    level = sketch("      ..02", "      .", "...1111112", "      E")
+    assert len(answer_of("bfs", level.keeping([0, 1])).plan) == 8  # so deleting 2 overestimates
+    progress = Progress()
+    assert len(resolve(method).run(level, progress).plan) == 6 >= progress.lower_bound
 
 
 @pytest.mark.parametrize("solver", INCREMENTAL)

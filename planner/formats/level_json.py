@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
 
 from planner.formats.assembly import Entry, assemble
 from planner.formats.text import quoted
@@ -16,7 +17,7 @@ MAX_COORDINATE = 500
 
 
 def read(text: str) -> Level:
-    document = parse_json(text)
+    document = parse_json(text, _whole_if_possible)
     if isinstance(document, dict) and "version" in document:
         require_version(document, FORMAT, VERSION)
     optional = {"format", "title", "max_turns", "board", "dead"}
@@ -48,9 +49,9 @@ def write(level: Level) -> str:
     return "\n".join(["{", *lines, '  "molecules": [', ",\n".join(molecules), "  ]", "}", ""])
 
 
-def parse_json(text: str) -> object:
+def parse_json(text: str, parse_float: Callable[[str], float] = float) -> object:
     try:
-        return json.loads(text, object_pairs_hook=_without_repeats)
+        return json.loads(text, object_pairs_hook=_without_repeats, parse_float=parse_float)
     except json.JSONDecodeError as error:
         raise InputError(f"bad JSON: {error.msg} (column {error.colno})", error.lineno) from None
     except InputError:
@@ -66,6 +67,11 @@ def require_version(document: dict[str, object], format_name: str, newest: int) 
     if type(version) is not int or not 1 <= version <= newest:
         found = quoted(json.dumps(version))
         raise InputError(f"the version is {found}, and this release reads up to version {newest}")
+
+
+def _whole_if_possible(text: str) -> float:
+    """Spreadsheets and NumPy write 3 as 3.0."""
+    return int(float(text)) if float(text).is_integer() else float(text)
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import chain, combinations, permutations, product
-from math import inf
+from math import factorial, inf, prod
 from typing import NamedTuple
 
 from planner.encodings.frontier import FrontierEncoding, State
@@ -18,6 +18,8 @@ from planner.methods.contract import Answer, Pausable, Progress, Status
 from planner.methods.enumeration import Enumerator
 from planner.puzzle.board import Cell
 from planner.puzzle.level import VIRUS, Level
+
+MOST_KEPT = 10  # molecules; a relaxed position has a successor for each subset of them
 
 Layers = list[list[State]]
 
@@ -55,21 +57,23 @@ def groups_by_weight(level: Level) -> list[list[int]]:
 
 
 def distances(
-    level: Level, solver: str, progress: Progress, cap: int, *, may_keep_all: bool = False
+    level: Level, solver: str, progress: Progress, cap: int, *, for_lemmas: bool = False
 ) -> Pausable[Distances]:
     """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions.
 
-    With every enzyme kept it is no smaller than the level, so that is of no use to a frontier.
+    With every enzyme kept it is no smaller than the level, so it is of no use to a frontier.
+    Lemmas do gain from that, but are stated for each labelling, which counts against the cap.
     """
     kept = [VIRUS]
     enumerator = _relaxed(level, kept, solver, progress)
     reached = yield from _grow(enumerator, [enumerator.encoding.start])
-    for group in groups_by_weight(level)[: None if may_keep_all else -1]:
-        if not _wins(enumerator, reached):
+    for group in groups_by_weight(level)[: None if for_lemmas else -1]:
+        if not _wins(enumerator, reached) or len(kept + group) > MOST_KEPT:
             break
         trial = _relaxed(level, kept + group, solver, progress)
-        layers = yield from _grow(trial, [trial.encoding.start], cap=cap)
-        if sum(map(len, layers)) > cap:
+        room = cap / prod(factorial(len(g)) for g in trial.encoding.groups) if for_lemmas else cap
+        layers = yield from _grow(trial, [trial.encoding.start], cap=room)
+        if sum(map(len, layers)) > room:
             break
         kept, enumerator, reached = kept + group, trial, layers
     layers = yield from _grow(enumerator, _wins(enumerator, reached))

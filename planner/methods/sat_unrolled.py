@@ -27,7 +27,7 @@ def run(
     turn = PlacementEncoding(level) if encoding == "placements" else CellEncoding(level)
     lemmas = []
     if bound and isinstance(turn, PlacementEncoding):
-        table = finish(relaxation.distances(level, "minisat22", progress, bound, may_keep_all=True))
+        table = finish(relaxation.distances(level, "minisat22", progress, bound, for_lemmas=True))
         if not table.turns:
             return Answer(Status.UNSOLVABLE, route="relaxed")
         progress.rule_out(table.turns[table.encoding.start] - 1)

@@ -9,7 +9,7 @@ from planner.formats.levels import as_file
 from planner.formats.plans import format_plan
 from planner.methods import search
 from planner.methods.contract import Progress
-from planner.methods.explicit.astar import RELAXED_POSITIONS, shortest_path
+from planner.methods.explicit.astar import RELAXED_POSITIONS, Outcome, blockade, shortest_path
 from planner.proofs.claim import Claim
 from planner.proofs.layers import write_layers
 from planner.puzzle.level import Level, Plan
@@ -36,7 +36,9 @@ def prove(level: Level, kind: str, source: str, folder: Path, progress: Progress
 
         answer = sat.run(level, progress)
         plan = answer.plan
-        if kind == "auto" and answer.route != "unrolled":
+        if kind == "auto" and answer.route == "relaxed" and (bound := blockade(space, inf)):
+            outcome = Outcome(None, {}, bound)
+        elif kind == "auto" and answer.route != "unrolled":
             outcome = shortest_path(space, report)
     if outcome is not None:
         plan = None if outcome.path is None else search.plan_of(level, space, outcome)

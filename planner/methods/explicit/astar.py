@@ -12,6 +12,7 @@ from planner.methods.explicit.bitboard import Space
 
 SMALL_LEVEL = 10_000  # positions; up to here a bound costs more than it saves
 RELAXED_POSITIONS = 20_000
+MOST_KEPT = 10  # molecules; a relaxed position has a successor for each subset of them
 
 Report = Callable[[int, int], None]  # the fewest turns not ruled out, the positions met
 
@@ -85,7 +86,7 @@ def best_bound(space: Space, cap: int) -> Bound:
     kept, mask = [0], space.kind_bits[0]
     reached = _relaxed_distances(space, [space.starts[0]], len(space.cells))
     for members, bits in _kinds_by_weight(space)[:-1]:
-        if not any(position & space.wins for position in reached):
+        if not any(at & space.wins for at in reached) or len(kept + members) > MOST_KEPT:
             break
         larger = _relaxed_distances(space, [space.start & (mask | bits)], cap)
         if len(larger) > cap:
