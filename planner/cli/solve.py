@@ -53,9 +53,7 @@ def run(arguments: Namespace) -> int:
         limits,
         jobs=arguments.jobs or sensible_jobs(limits),
         cross_check=arguments.cross_check,
-        watch=watcher(
-            [name_of(path) for path, _ in loaded for _ in range(1 + arguments.cross_check)]
-        ),
+        watch=watcher([name_of(path) for path, _ in loaded]),
     )
     for number, result in enumerate(results):
         path, level = loaded[number]

@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import partial
 
+from planner.methods.contract import Status
 from planner.methods.table import Method, resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
+from planner.running.child import Child
 from planner.running.result import Result, cross_checked, judge
 from planner.running.supervisor import DEFAULT_MEMORY_MIB, Limits, Watcher, supervise
 
@@ -51,15 +53,36 @@ def solve_all(
     cross_check: bool = False,
     watch: Watcher | None = None,
 ) -> Iterator[Result]:
-    """One result a level, in order. Ctrl-C yields those that have begun, then goes on."""
+    """One result a level, in order. Ctrl-C yields up to the last that has begun, then goes on."""
     methods = [method, resolve("bfs")] if cross_check else [method]
-    runs = [(level, each) for level in levels for each in methods]
-    tasks = [partial(each.run, level) for level, each in runs]
-    ended: dict[int, Result] = {}
-    first = 0
-    for number, outcome in supervise(tasks, limits, max(jobs, len(methods)), watch, reuse=True):
-        level, each = runs[number]
-        ended[number] = judge(level, each.label, outcome)
-        while all(first + offset in ended for offset in range(len(methods))):
-            yield cross_checked(ended[first], ended[first + 1]) if cross_check else ended[first]
-            first += len(methods)
+    runs = [(index, side) for index in _schedule(levels, jobs) for side in range(len(methods))]
+    tasks = [partial(methods[side].run, levels[index]) for index, side in runs]
+    ended: dict[tuple[int, int], Result] = {}
+    not_begun = Result(Status.UNKNOWN, method.label, stopped="interrupted")
+
+    def result_of(index: int) -> Result:
+        first, second = (ended.get((index, side), not_begun) for side in (0, 1))
+        return cross_checked(first, second) if cross_check else first
+
+    def watch_by_level(running: dict[int, Child]) -> None:
+        if watch:
+            watch({runs[n][0]: child for n, child in reversed(running.items())})
+
+    reported, jobs = 0, max(jobs, len(methods))
+    try:
+        for number, outcome in supervise(tasks, limits, jobs, watch_by_level, reuse=True):
+            index, side = runs[number]
+            ended[index, side] = judge(levels[index], methods[side].label, outcome)
+            while all((reported, side) in ended for side in range(len(methods))):
+                reported += 1
+                yield result_of(reported - 1)
+    except KeyboardInterrupt:
+        yield from map(result_of, range(reported, max(ended, default=(-1, 0))[0] + 1))
+        raise
+
+
+def _schedule(levels: Sequence[Level], jobs: int) -> list[int]:
+    """In order, but the last few with the most molecules first, so that no core ends up alone."""
+    tail = max(0, len(levels) - 4 * jobs) if jobs > 1 else len(levels)
+    largest_first = sorted(range(tail, len(levels)), key=lambda index: -len(levels[index].ids))
+    return [*range(tail), *largest_first]
