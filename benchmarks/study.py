@@ -1,4 +1,4 @@
-"""The study in docs/study.md:  python -m benchmarks.study OUT [PART...]
+"""The comparisons in the docs:  python -m benchmarks.study OUT [PART...]
 
 It only calls `generate` and `compare`, so running it again resumes it.
 """
@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.harness import PLANNER, SHARED
 
+REFERENCE = SHARED / "levels"
 ALL_METHODS = (
     "sat",
     "sat-frontier",
@@ -48,23 +49,27 @@ def generated(out: Path, prefix: str) -> Path:
     return out / "levels" / prefix
 
 
-def compare(out: Path, levels: Path, methods: tuple[str, ...], timeout: int) -> None:
-    flags = [f"--method={method}" for method in methods] + [f"--timeout={timeout}", "--jobs=2"]
+def compare(out: Path, methods: tuple[str, ...], *arguments: str | Path) -> None:
+    flags = [f"--method={method}" for method in methods]
     print(f"\n{out.name}", flush=True)
-    subprocess.run([PLANNER, "compare", levels, "--out", out, *flags], check=True)
+    subprocess.run([PLANNER, "compare", *arguments, *flags, "--jobs=2", "--out", out], check=True)
 
 
 def methods(out: Path) -> None:
-    compare(out / "booklet", SHARED / "levels" / "booklet", ALL_METHODS, 10)
+    compare(out / "booklet", ALL_METHODS, REFERENCE / "booklet", "--timeout=10")
     for name in ("loose", "crowded"):
-        compare(out / name, generated(out, name), ALL_METHODS, 10)
-    compare(out / "size", generated(out, "size"), MAIN_METHODS, 10)
+        compare(out / name, ALL_METHODS, generated(out, name), "--timeout=10")
+    compare(out / "size", MAIN_METHODS, generated(out, "size"), "--timeout=10")
 
 
 def techniques(out: Path) -> None:
-    compare(out / "techniques-booklet", SHARED / "levels" / "booklet", TECHNIQUES, 30)
+    # Some effects are no larger than the noise of a single run.
+    flags = ("--timeout=30", "--repeat=3")
+    compare(out / "techniques-booklet", TECHNIQUES, REFERENCE / "booklet", *flags)
+    wide = (REFERENCE / "crowded", REFERENCE / "pairs")
+    compare(out / "techniques-wide", TECHNIQUES, *wide, *flags)
     for name in ("loose", "crowded", "pairs"):
-        compare(out / f"techniques-{name}", generated(out, name), TECHNIQUES, 30)
+        compare(out / f"techniques-{name}", TECHNIQUES, generated(out, name), *flags)
 
 
 if __name__ == "__main__":
