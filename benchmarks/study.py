@@ -68,6 +68,7 @@ def techniques(out: Path) -> None:
     compare(out / "techniques-booklet", TECHNIQUES, REFERENCE / "booklet", *flags)
     wide = (REFERENCE / "crowded", REFERENCE / "pairs")
     compare(out / "techniques-wide", TECHNIQUES, *wide, *flags)
+    compare(out / "refresh", ("sat-frontier", "sat-frontier:refresh=off"), *wide, "--timeout=60")
     for name in ("loose", "crowded", "pairs"):
         compare(out / f"techniques-{name}", TECHNIQUES, generated(out, name), *flags)
 
