@@ -31,6 +31,7 @@ TECHNIQUES = (
     *("sat:warm=off", "sat:solver=cadical195", "search", "search:symmetry=off", "search:bound=0"),
 )
 RECIPES = {
+    "tight": "--count 60 --turns 15-90",
     "loose": "--count 8 --shapes random --size 1-2 --molecules 9 --dead 0-1 --turns 10-15",
     "crowded": "--count 8 --molecules 4-5 --singles 3 --turns 20-60",
     "pairs": "--count 5 --shapes random --size 2 --molecules 7 --turns 25-90",

@@ -5,6 +5,7 @@ Each ratio compares whole processes in the same run. Every answer is checked.
 
 from __future__ import annotations
 
+import json
 import sys
 import tempfile
 from collections.abc import Callable, Sequence
@@ -22,6 +23,7 @@ from benchmarks.harness import (
     solve,
     timed,
 )
+from benchmarks.study import generated
 
 
 def ratios(
@@ -106,6 +108,22 @@ def wide() -> None:
         row(f"`sat --jobs 1`, {' and '.join(folders)}", figure, f"≥ {least}×", met)
 
 
+def fresh() -> None:
+    """The same comparisons on levels that nothing was tuned on, each timed once."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in ("tight", "pairs", "crowded", "loose"):
+            paths = sorted(generated(Path(scratch), name).glob("*.txt"))
+            theirs = timed([*YARDSTICK, *paths])
+            optima = [int(line.split()[-2]) for line in theirs.output.splitlines()]
+            for method in ("sat", "search"):
+                ours = timed([PLANNER, "solve", "--json", "--jobs=1", "--method", method, *paths])
+                if [json.loads(line)["turns"] for line in ours.output.splitlines()] != optima:
+                    sys.exit(f"{method} and the yardstick differ on the fresh {name} levels")
+                times = f"{ours.seconds:.2f} s against {theirs.seconds:.2f} s"
+                figure = f"{ours.seconds / theirs.seconds:.3f}×: {times}"
+                row(f"`{method} --jobs 1`, fresh {name}", figure)
+
+
 def certificates() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         paths = levels("booklet", "deep", "loose", "rules", "unsolvable", "crowded", "pairs")
@@ -166,7 +184,7 @@ def bots() -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (booklet, startup, limits, unrolled, wide, certificates, drat, bots)
+    for part in (booklet, startup, limits, unrolled, wide, fresh, certificates, drat, bots)
 }
 
 if __name__ == "__main__":
