@@ -90,7 +90,7 @@ def limits() -> None:
 
 
 def unrolled() -> None:
-    for method, least in (("sat-unrolled", 51), ("sat-unrolled:bound=100000", 60)):
+    for method, least in (("sat-unrolled", 51), ("sat-unrolled:solver=glucose4,bound=30000", 60)):
         results = solve(levels("booklet"), "--method", method, "--timeout", "10", "--jobs", "1")[1]
         missed = [Path(result["level"]).stem for result in results if result["turns"] is None]
         figure = f"{60 - len(missed)} of 60; not {', '.join(missed) or '-'}"
