@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import os
 import re
 import subprocess
 import sys
-import tempfile
 import time
 from collections import deque
 from importlib.util import find_spec
@@ -16,6 +14,7 @@ from planner.formats import pddl
 from planner.methods.contract import Answer, Progress, Status
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
+from planner.scratch import scratch_folder
 
 _FAST_DOWNWARD = "up_fast_downward", "downward"
 _SYMK = "up_symk", "symk"
@@ -34,8 +33,12 @@ def symk(level: Level, progress: Progress, *, direction: str = "forward") -> Ans
     return _plan(level, progress, _SYMK, search, unsolvable=(10, 11, 12))
 
 
-def check(**options: object) -> None:
-    _driver(*(_FAST_DOWNWARD if "heuristic" in options else _SYMK))
+def require_fast_downward(**_: object) -> None:
+    _driver(*_FAST_DOWNWARD)
+
+
+def require_symk(**_: object) -> None:
+    _driver(*_SYMK)
 
 
 def _driver(package: str, folder: str) -> Path:
@@ -54,7 +57,7 @@ def _plan(
 ) -> Answer:
     driver = [sys.executable, str(_driver(*home))]
     # The planners write output.sas where they run.
-    with tempfile.TemporaryDirectory(prefix=f"virus-planner-{os.getpid()}-") as scratch:
+    with scratch_folder() as scratch:
         Path(scratch, "domain.pddl").write_text(pddl.domain(level))
         Path(scratch, "problem.pddl").write_text(pddl.problem(level))
         for phase, arguments in (

@@ -17,14 +17,14 @@ Value = bool | int | float | str
 
 ENTRY_POINT_GROUP = "virus_planner.methods"
 
-BUILT_IN = {  # name -> module, function; imported on first use
-    "sat": ("sat", "run"),
-    "sat-unrolled": ("sat_unrolled", "run"),
-    "sat-frontier": ("sat_frontier", "run"),
-    "search": ("search", "run"),
-    "bfs": ("bfs", "run"),
-    "fast-downward": ("outside", "fast_downward"),
-    "symk": ("outside", "symk"),
+BUILT_IN = {  # name -> module, function, and what checks its options; imported on first use
+    "sat": ("sat", "run", "check"),
+    "sat-unrolled": ("sat_unrolled", "run", "check"),
+    "sat-frontier": ("sat_frontier", "run", "check"),
+    "search": ("search", "run", None),
+    "bfs": ("bfs", "run", None),
+    "fast-downward": ("outside", "fast_downward", "require_fast_downward"),
+    "symk": ("outside", "symk", "require_symk"),
 }
 CHOICES = {
     "encoding": ("placements", "cells"),
@@ -83,8 +83,8 @@ def resolve(text: str, solver: str | None = None) -> Method:
         if name in BUILT_IN and option in CHOICES and value not in CHOICES[option]:
             raise InputError(f"{option} is one of {', '.join(CHOICES[option])}, not {value!r}")
     options = defaults | given
-    if name in BUILT_IN and (check := getattr(sys.modules[function.__module__], "check", None)):
-        check(**options)
+    if name in BUILT_IN and (check := BUILT_IN[name][2]):
+        getattr(sys.modules[function.__module__], check)(**options)
     label = ",".join(f"{option}={spelled(value)}" for option, value in given.items())
     return Method(name, f"{name}:{label}" if label else name, function, options)
 
@@ -94,7 +94,7 @@ def find(name: str) -> Function:
         return _registered[name]
     if name not in BUILT_IN:
         return _load_users(name)
-    module, attribute = BUILT_IN[name]
+    module, attribute, _ = BUILT_IN[name]
     function: Function = getattr(import_module(f"planner.methods.{module}"), attribute)
     return function
 

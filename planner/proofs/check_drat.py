@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
@@ -24,6 +22,7 @@ from planner.methods.contract import Progress
 from planner.proofs.check_layers import Rejected
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
+from planner.scratch import scratch_folder
 
 # The native checker takes the whole proof at once, at about 12 bytes of memory for each on disk.
 NATIVE_MAX_BYTES = 120_000_000
@@ -91,7 +90,7 @@ def _steps(
 
 
 def _run_drat_trim(program: str, formula: Unrolled, horizon: int, proof: Path) -> None:
-    with tempfile.TemporaryDirectory(prefix=f"virus-planner-{os.getpid()}-") as scratch:
+    with scratch_folder() as scratch:
         derived = Path(scratch, "formula.cnf")
         with derived.open("w", encoding="ascii") as file:
             file.writelines(dimacs.formula_lines(formula, horizon, comments=False))

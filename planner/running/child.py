@@ -94,8 +94,10 @@ class Child:
         _, status, usage = os.wait4(self.pid, 0)
         self._close_pipes()
         if not self.ending or self.ending[0] != "value":
+            from planner.scratch import remove_scratch_of
+
             self._note_usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-            self._remove_scratch()
+            remove_scratch_of(self.pid)
         return os.waitstatus_to_exitcode(status)
 
     def _note_usage(self, cpu_seconds: float, max_rss: int) -> None:
@@ -106,11 +108,3 @@ class Child:
     def _close_pipes(self) -> None:
         for descriptor in (self._reports, self._orders, self._lifeline):
             os.close(descriptor)
-
-    def _remove_scratch(self) -> None:
-        import shutil
-        import tempfile
-        from pathlib import Path
-
-        for folder in Path(tempfile.gettempdir()).glob(f"virus-planner-{self.pid}-*"):
-            shutil.rmtree(folder, ignore_errors=True)
