@@ -17,6 +17,7 @@ Table = list[list[str]]  # the first row is the header
 class Analysis:
     def __init__(self, study: Study) -> None:
         self.study, self.timeout = study, float(study.settings["timeout"])
+        self.penalty = 2 * self.timeout  # the seconds that PAR-2 charges for an unsolved level
         self.methods: list[str] = study.settings["methods"]
         self.cells: dict[str, int] = {
             each["name"]: each["cells"] for each in study.settings["levels"]
@@ -52,8 +53,7 @@ class Analysis:
         found = []
         for level in self.levels:
             runs = self.runs_on(level)
-            at_odds = [pair for pair in combinations(runs, 2) if disagree(*pair)]
-            if at_odds:
+            if at_odds := _disagreements(runs):
                 claims = {f"{run['method']} says {_claim(run)}" for pair in at_odds for run in pair}
                 found.append(f"DISAGREEMENT on {level}: {'; '.join(sorted(claims))}")
             faults = {(r["method"], r["error"]) for r in runs if r["stopped"] == "invalid"}
@@ -65,7 +65,7 @@ class Analysis:
         for method in self.methods:
             begun = [level for level in self.levels if self.runs[level, method]]
             times = [self.seconds(level, method) for level in begun]
-            par2 = sum(2 * self.timeout if time == inf else time for time in times)
+            par2 = sum(self.penalty if time == inf else time for time in times)
             median = median_high(times or [inf])
             stops = Counter(
                 self._stop(level, method) for level in begun if self.seconds(level, method) == inf
@@ -85,8 +85,7 @@ class Analysis:
         for level in self.levels:
             runs = self.runs_on(level)
             best = max(runs, key=_strength, default=None)
-            at_odds = any(disagree(*pair) for pair in combinations(runs, 2))
-            answer = "DISAGREEMENT" if at_odds else _claim(best) if best else "-"
+            answer = "DISAGREEMENT" if _disagreements(runs) else _claim(best) if best else "-"
             rows.append(
                 [self.short_name(level), answer, *[self._entry(level, m) for m in self.methods]]
             )
@@ -101,6 +100,10 @@ class Analysis:
             return f"{seconds:.3f}" if runs else "not run"
         bound = max(run["lower_bound"] for run in runs if run["status"] == "unknown")
         return self._stop(level, method) + (f" (≥ {bound})" if bound else "")
+
+
+def _disagreements(runs: list[Run]) -> list[tuple[Run, Run]]:
+    return [pair for pair in combinations(runs, 2) if disagree(*pair)]
 
 
 def _strength(run: Run) -> tuple[float, bool]:

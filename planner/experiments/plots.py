@@ -70,11 +70,10 @@ def _cactus(analysis: Analysis) -> Figure:
 
 def _scatter(analysis: Analysis, first: int, second: int) -> Figure:
     figure = Figure((4.2, 4.2), layout="constrained")
-    axes, edge = figure.subplots(), 2 * analysis.timeout
+    axes, edge = figure.subplots(), analysis.penalty
     names = analysis.methods[first], analysis.methods[second]
     xs, ys = (
-        [min(max(analysis.seconds(level, name), _SHORTEST), edge) for level in analysis.levels]
-        for name in names
+        [_plotted_seconds(analysis, level, name) for level in analysis.levels] for name in names
     )
     x_label, y_label = ("\n".join(textwrap.wrap(name, 42)) for name in names)
     span = min(*xs, *ys, analysis.timeout) / 2, edge * 1.6
@@ -109,16 +108,18 @@ def _growth(analysis: Analysis, sizes: dict[str, int], label: str) -> Figure:
     for number, method in enumerate(analysis.methods):
         times = defaultdict(list)
         for level, size in sizes.items():
-            times[size].append(
-                min(max(analysis.seconds(level, method), _SHORTEST), 2 * analysis.timeout)
-            )
+            times[size].append(_plotted_seconds(analysis, level, method))
         xs = sorted(times)
         line: dict[str, Any] = {"linestyle": "-" if len(xs) <= 12 else ""}
         axes.plot(xs, [median_high(times[x]) for x in xs], **_look(number) | line)
-    axes.axhline(2 * analysis.timeout, color="#999", linestyle=":")
+    axes.axhline(analysis.penalty, color="#999", linestyle=":")
     axes.set_title("median time; on the dotted line, not solved", fontsize=10)
     axes.set_xlabel(label)
     return figure
+
+
+def _plotted_seconds(analysis: Analysis, level: str, method: str) -> float:
+    return min(max(analysis.seconds(level, method), _SHORTEST), analysis.penalty)
 
 
 def _canvas(analysis: Analysis, panels: int = 1) -> tuple[Figure, list[Axes]]:

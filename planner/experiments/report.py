@@ -35,13 +35,14 @@ img[alt^=scatter] { width: 20rem; }
 
 def write_report(study: Study, folder: Path) -> None:
     analysis = Analysis(study)
+    alarms, summary = analysis.alarms(), analysis.summary()
     write_file(folder / "results.csv", tables.as_csv([_COLUMNS, *map(_csv_row, study.runs)]))
     for name, as_text, as_table in (
         ("summary.md", tables.markdown_text, tables.as_markdown),
         ("summary.tex", tables.latex_text, tables.as_latex),
     ):
-        alarms = "".join(f"{as_text(alarm)}\n\n" for alarm in analysis.alarms())
-        write_file(folder / name, alarms + as_table(analysis.summary()))
+        head = "".join(f"{as_text(alarm)}\n\n" for alarm in alarms)
+        write_file(folder / name, head + as_table(summary))
     plots = plots_of(analysis)
     for pattern in ("scatter-[0-9]*-[0-9]*.svg", "depth.svg", "size.svg"):  # of earlier settings
         for stale in (folder / "plots").glob(pattern):
