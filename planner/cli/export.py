@@ -13,6 +13,7 @@ from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs, pddl
 from planner.formats.files import write_file
+from planner.methods.table import CHOICES
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
@@ -28,7 +29,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", choices=("placements", "cells"), default="placements")
+    parser.add_argument("--encoding", choices=CHOICES["encoding"], default="placements")
 
 
 def formula_of(level: Level, arguments: Namespace) -> Unrolled:

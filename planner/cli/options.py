@@ -27,9 +27,9 @@ def add_max_turns(parser: ArgumentParser) -> None:
     )
 
 
-def add_method(parser: ArgumentParser, default: str = "sat") -> None:
+def add_method(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--method", default=default, help=f"NAME[:OPTION=VALUE,...]; see `methods` ({default})"
+        "--method", default="sat", help="NAME[:OPTION=VALUE,...]; see `methods` (sat)"
     )
     parser.add_argument("--solver", help="the SAT back end, such as cadical195 or glucose4")
 

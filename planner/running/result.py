@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Any
 
 from planner.methods.contract import Answer, Status
@@ -12,7 +13,6 @@ from planner.puzzle.rules import IllegalMove, require_win
 from planner.running.supervisor import Outcome
 
 FORMAT_VERSION = 1
-FOREVER = float("inf")
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def judge(level: Level, method: str, outcome: Outcome) -> Result:
     result = replace(result, route=answer.route)
     if answer.status == Status.UNSOLVABLE:
         return replace(result, status=Status.UNSOLVABLE, lower_bound=None)
-    limit = FOREVER if level.max_turns is None else level.max_turns
+    limit = inf if level.max_turns is None else level.max_turns
     plan = tuple(answer.plan or ())
     bound = len(plan) if answer.status == Status.OPTIMAL else progress.lower_bound
     if answer.status == Status.EXCEEDS_MAX_TURNS:
@@ -110,4 +110,4 @@ def _fault(level: Level, answer: object, result: Result) -> str | None:
 
 def _interval(result: dict[str, Any]) -> tuple[float, float]:
     low, high = result["lower_bound"], result["turns"]
-    return FOREVER if low is None else low, FOREVER if high is None else high
+    return inf if low is None else low, inf if high is None else high
