@@ -2,6 +2,7 @@ import os
 import pty
 import signal
 import subprocess
+import time
 from contextlib import suppress
 
 import psutil
@@ -104,6 +105,19 @@ def test_a_signal_leaves_no_process_behind(tmp_path, stop):
     wait_for(lambda: all(is_gone(member.pid) for member in family), 20)
     if stop != signal.SIGKILL:
         assert (process.returncode, json_lines(output)[0]["lower_bound"]) == (130, 7)
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_a_repeated_signal_keeps_the_bound(tmp_path, stop):
+    ready = tmp_path / "ready"
+    body = f"progress.rule_out(6)\nopen({str(ready)!r}, 'w').close()\ntime.sleep(99)"
+    with start("solve", EASY, "--method", method_file(tmp_path, body)) as process:
+        wait_for(ready.exists)
+        for _ in range(20):
+            process.send_signal(stop)
+            time.sleep(0.0005)
+        _, remarks = process.communicate(timeout=30)
+    assert "at least 7 turns" in remarks
 
 
 def test_a_terminal_gets_progress_and_a_summary(tmp_path):
