@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from planner import Progress, load_level
+from planner import InputError, Progress, load_level
 from planner.formats.plans import parse_plan
 from planner.proofs import check_drat, prover
 from planner.proofs.verifier import verify
@@ -86,7 +86,7 @@ def test_a_wrong_proof_is_rejected(tmp_path, monkeypatch, spoil, reason, native_
 
 
 @pytest.mark.parametrize(("says", "code"), [("s VERIFIED", 0), ("s NOT VERIFIED", 1), ("oops", 4)])
-def test_drat_trim_on_the_path_has_the_last_word(tmp_path, says, code):
+def test_drat_trim_on_the_path_must_agree(tmp_path, says, code):
     folder = certify(load_level(EASY), tmp_path / "c", "drat")
     stand_in = tmp_path / "drat-trim"
     stand_in.write_text(
@@ -96,6 +96,47 @@ def test_drat_trim_on_the_path_has_the_last_word(tmp_path, says, code):
     run = cli("verify", folder, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
     assert run.returncode == code
     assert "drat-trim" in run.stdout + run.stderr
+
+
+def forged(folder, proof):
+    """A claim of three turns for a level that takes one."""
+    folder.mkdir()
+    (folder / "level.txt").write_text("10\n0\n2\n0 0 3\n0 1 3\n")
+    (folder / "plan.txt").write_text("0 RIGHT\n0 LEFT\n0 LEFT\n")
+    (folder / "claim.json").write_text('{"version":1,"status":"optimal","turns":3,"kind":"drat"}')
+    formula = cli("export", folder / "level.txt", "--format", "dimacs", "--horizon", 2).stdout
+    (folder / "formula.cnf").write_text(formula)
+    (folder / "proof.drat").write_bytes(proof.encode())
+    return folder
+
+
+@pytest.mark.parametrize("native_up_to", [0, check_drat.NATIVE_MAX_BYTES])
+def test_a_literal_does_not_outlive_its_deleted_reason(tmp_path, monkeypatch, native_up_to):
+    monkeypatch.setattr(check_drat, "NATIVE_MAX_BYTES", native_up_to)
+    folder = forged(tmp_path / "c", "86 1 0\nd 86 1 0\n-86 0\n0\n")
+    assert not verify(folder, Progress()).accepted
+
+
+@pytest.mark.parametrize("script", ['cat "$2"; echo s NOT VERIFIED', "echo s VERIFIED"])
+def test_what_drat_trim_prints_proves_nothing(tmp_path, script):
+    folder = forged(tmp_path / "c", "c " + "x" * 70_000 + "\rs VERIFIED\r\n")
+    (tmp_path / "drat-trim").write_text(f"#!/bin/sh\n{script}\n")
+    (tmp_path / "drat-trim").chmod(0o755)
+    run = cli("verify", folder, env={"PATH": f"{tmp_path}:{os.environ['PATH']}"})
+    assert (run.returncode, "rejected" in run.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("opening", ["{x} 0\n", "{x} {y} 0\nd {x} {y} 0\n-{x} 0\n"])
+def test_a_valid_rat_step_is_accepted(tmp_path, monkeypatch, opening):
+    folder = certify(load_level(EASY), tmp_path / "c", "drat", "solver")
+    x = int((folder / "formula.cnf").read_text().partition("p cnf ")[2].split()[0]) + 1
+    proof = (folder / "proof.drat").read_text()
+    (folder / "proof.drat").write_text(opening.format(x=x, y=x + 1) + proof)
+    assert verify(folder, Progress()).accepted
+    if "d" in opening:
+        monkeypatch.setattr(check_drat, "MOST_REBUILDS", 0)
+        with pytest.raises(InputError, match="unsupported"):
+            verify(folder, Progress())
 
 
 def test_drat_says_that_it_cannot_show_unsolvable(tmp_path):
