@@ -58,3 +58,14 @@ class AtMostOne:
 def shifted(clauses: Iterable[Sequence[Literal]], offset: int) -> list[Clause]:
     """The same clauses over the variables `offset` further on."""
     return [[lit + offset if lit > 0 else lit - offset for lit in clause] for clause in clauses]
+
+
+def scramble(clauses: list[Clause], seed: int) -> None:
+    """Shuffle the clauses and the literals of each, unless the seed is 0."""
+    if seed:
+        from random import Random
+
+        shuffle = Random(seed).shuffle
+        shuffle(clauses)
+        for clause in clauses:
+            shuffle(clause)

@@ -6,16 +6,21 @@ from typing import TYPE_CHECKING
 from planner.version import __version__
 
 if TYPE_CHECKING:
-    from planner.experiments.study import compare
+    from planner.api.comparing import compare
+    from planner.api.generating import generate
+    from planner.api.graphing import graph
+    from planner.api.playing import check, hint
+    from planner.api.proving import prove, verify
+    from planner.api.solving import solve
     from planner.formats.levels import format_level, load_level, parse_level
     from planner.methods.contract import Answer, Progress, Status
+    from planner.methods.result import Result
     from planner.methods.table import register_method
     from planner.puzzle.board import Board, Direction
     from planner.puzzle.errors import InputError
     from planner.puzzle.level import Level, Molecule, Move
     from planner.puzzle.rules import is_won, legal_turns
-    from planner.running.result import Result
-    from planner.running.solving import solve
+    from planner.running.tasks import LimitReached, Watcher
 
 __all__ = [
     "Answer",
@@ -23,34 +28,47 @@ __all__ = [
     "Direction",
     "InputError",
     "Level",
+    "LimitReached",
     "Molecule",
     "Move",
     "Progress",
     "Result",
     "Status",
+    "Watcher",
     "__version__",
+    "check",
     "compare",
     "format_level",
+    "generate",
+    "graph",
+    "hint",
     "is_won",
     "legal_turns",
     "load_level",
     "parse_level",
+    "prove",
     "register_method",
     "solve",
+    "verify",
 ]
 
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {
-    "experiments.study": ("compare",),
+    "api.comparing": ("compare",),
+    "api.generating": ("generate",),
+    "api.graphing": ("graph",),
+    "api.playing": ("check", "hint"),
+    "api.proving": ("prove", "verify"),
+    "api.solving": ("solve",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
     "methods.contract": ("Answer", "Progress", "Status"),
+    "methods.result": ("Result",),
     "methods.table": ("register_method",),
     "puzzle.board": ("Board", "Direction"),
     "puzzle.errors": ("InputError",),
     "puzzle.level": ("Level", "Molecule", "Move"),
     "puzzle.rules": ("is_won", "legal_turns"),
-    "running.result": ("Result",),
-    "running.solving": ("solve",),
+    "running.tasks": ("LimitReached", "Watcher"),
 }
 
 if not TYPE_CHECKING:

@@ -1,5 +1,17 @@
 """Small helpers for messages."""
 
+import re
+
+# Controls, line and direction marks, and the stand-ins for bytes of a file name that are not UTF-8.
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def printable(text: str) -> str:
+    """Users' text must not steer a terminal, split a row or break a page."""
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: repr(match[0])[1:-1], text)

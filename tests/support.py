@@ -77,7 +77,7 @@ def answer_of(method, level):
     return resolve(method).run(level, Progress())
 
 
-def cli(*arguments, stdin="", env=None, **options):
+def cli(*arguments, stdin="", env=None, traceback=False, **options):
     run = subprocess.run(
         [*COMMAND, *map(str, arguments)],
         input=stdin,
@@ -87,7 +87,7 @@ def cli(*arguments, stdin="", env=None, **options):
         env=os.environ | (env or {}),
         **options,
     )
-    assert "Traceback" not in run.stderr
+    assert ("Traceback" in run.stderr) == traceback, run.stderr
     return run
 
 

@@ -1,9 +1,4 @@
-import json
-import os
 import shutil
-import subprocess
-import sys
-from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
@@ -18,7 +13,6 @@ from tests.support import (
     csv_rows,
     json_lines,
     method_file,
-    need,
     start,
     wait_for,
 )
@@ -35,8 +29,7 @@ def pairs(folder):
     return sorted((row["level"], row["method"]) for row in csv_rows(folder / "results.csv"))
 
 
-@pytest.fixture
-def levels(tmp_path):
+def copies(tmp_path):
     (tmp_path / "levels").mkdir()
     return [str(shutil.copy(EASY, tmp_path / "levels" / f"{n}.txt")) for n in range(8)]
 
@@ -47,7 +40,19 @@ def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
     methods = ["search", f"{ROOT}/examples/my_method.py:width=9999", sleepy, broken]
     out = tmp_path / "out"
     flags = [f"--method={method}" for method in methods]
-    run = cli("compare", EASY, UNSOLVABLE, *flags, "--out", out, "--timeout", 2, "--jobs", 4)
+    run = cli(
+        "compare",
+        EASY,
+        UNSOLVABLE,
+        *flags,
+        "--out",
+        out,
+        "--timeout",
+        2,
+        "--jobs",
+        4,
+        traceback=True,
+    )
     assert run.returncode == 0
     rows = csv_rows(out / "results.csv")
     assert [(row["status"], row["turns"], row["stopped"]) for row in rows[:4]] == [
@@ -59,11 +64,11 @@ def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
     raw = json_lines((out / "runs.jsonl").read_text())
     assert all(r["peak_memory_mib"] > 1 and r["machine"]["versions"]["python-sat"] for r in raw)
     derived = {p: p.read_bytes() for p in out.rglob("*") if p.suffix in (".csv", ".html", ".svg")}
-    assert len(derived) == 2 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
+    assert len(derived) == 3 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
     for path in derived:
         path.unlink()
     sleepy.unlink()
-    assert cli("report", out).stdout == run.stdout
+    assert cli("report", out, traceback=True).stdout == run.stdout
     assert {path: path.read_bytes() for path in derived} == derived
 
 
@@ -82,7 +87,8 @@ def test_a_wrong_answer_is_flagged_first(tmp_path, body, alarm):
     assert alarm in (tmp_path / "out" / "report.html").read_text()
 
 
-def test_a_killed_study_resumes_with_nothing_lost_or_doubled(tmp_path, levels):
+def test_a_killed_study_resumes_with_nothing_lost_or_doubled(tmp_path):
+    levels = copies(tmp_path)
     slow, out = method_file(tmp_path, SLOW_BUT_RIGHT), tmp_path / "out"
     command = ["compare", tmp_path / "levels", "--method", slow, "--method", "sat", "--out", out]
     with start(*command) as first:
@@ -100,7 +106,7 @@ def test_a_killed_study_resumes_with_nothing_lost_or_doubled(tmp_path, levels):
 
 
 def test_a_run_is_reused_only_if_nothing_differs(tmp_path, monkeypatch):
-    monkeypatch.setattr("planner.experiments.report.plots_of", lambda _: [])
+    monkeypatch.setattr("planner.studies.report.plots_of", lambda _: [])
     level, out = shutil.copy(EASY, tmp_path / "level.txt"), tmp_path / "out"
     mine = str(method_file(tmp_path, "return Answer(Status.UNKNOWN)"))
 
@@ -152,37 +158,3 @@ def test_a_method_from_an_entry_point(tmp_path):
     env = {"PYTHONPATH": str(tmp_path)}
     assert "\nguest" in cli("methods", env=env).stdout
     assert cli("solve", EASY, "--method", "guest", env=env).stdout.count("\n") == 8
-
-
-def test_a_cluster_survives_the_death_of_a_worker(tmp_path, levels):
-    need(find_spec("distributed"), "the cluster extra")
-    slow, out = method_file(tmp_path, SLOW_BUT_RIGHT), tmp_path / "out"
-    (tmp_path / "elsewhere").mkdir()
-    processes = []
-
-    def dask(*arguments):
-        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        command = [sys.executable, "-m", "dask", *arguments, *local]
-        env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(tmp_path / "elsewhere")}
-        processes.append(subprocess.Popen(command, cwd=tmp_path / "elsewhere", env=env))
-
-    try:
-        dask("scheduler", "--port", "0", "--scheduler-file", card := tmp_path / "scheduler.json")
-        wait_for(lambda: card.exists() and card.read_text().endswith("}"))
-        address = json.loads(card.read_text())["address"]
-        for _ in range(2):
-            dask("worker", address, "--nthreads", "1", "--no-nanny")
-        # Relative names mean nothing where the workers stand, so the files have to travel.
-        flags = ["--method", slow.name, "--method", "sat", "--scheduler", address, "--out", out]
-        with start("compare", "levels", *flags, cwd=tmp_path) as study:
-            wait_for(lambda: stored(out) >= 5 or study.poll() is not None)
-            assert stored(out) < 16
-            processes[-1].kill()
-            _, remarks = study.communicate(timeout=120)
-        assert study.returncode == 0, remarks
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
-    assert len(set(pairs(out))) == stored(out) == 16
-    assert {row["turns"] for row in csv_rows(out / "results.csv")} == {"8"}

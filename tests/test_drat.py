@@ -6,8 +6,9 @@ import pytest
 
 from planner import InputError, Progress, load_level
 from planner.formats.plans import parse_plan
-from planner.proofs import check_drat, prover
-from planner.proofs.verifier import verify
+from planner.proofs import prover
+from planner.proofs.drat import checker as check_drat
+from planner.proofs.verifier import check_certificate
 from planner.puzzle.rules import require_win
 from tests.support import (
     EASY,
@@ -32,17 +33,19 @@ def test_proofs_by_both_routes_are_accepted(tmp_path, source):
     levels = [level for level in levels if answer_of("bfs:max_positions=400", level).plan]
     assert len(levels) > 15
     for number, level in enumerate([*levels, ROOMY, INTERLOCKED, load_level(MEDIUM)]):
-        verdict = verify(certify(level, tmp_path / str(number), "drat", source), Progress())
-        assert verdict.accepted, (level, verdict.reason)
+        verdict = check_certificate(
+            certify(level, tmp_path / str(number), "drat", source), Progress()
+        )
+        assert verdict.verified, (level, verdict.reason)
         assert verdict.claim.kind == "drat"
 
 
 def test_a_level_too_wide_for_layers_gets_a_drat_proof(tmp_path, monkeypatch):
     monkeypatch.setattr(prover, "CHEAP_POSITIONS", 1)
-    monkeypatch.setattr("planner.methods.sat.WIDE_LAYER", 0)
-    monkeypatch.setattr("planner.methods.relaxation.distances", lambda *_: iter(int, 1))
-    verdict = verify(certify(load_level(EASY), tmp_path / "c", "auto"), Progress())
-    assert (verdict.accepted, verdict.claim.kind) == (True, "drat")
+    monkeypatch.setattr("planner.methods.sat.portfolio.WIDE_LAYER", 0)
+    monkeypatch.setattr("planner.methods.sat.relaxation.distances", lambda *_: iter(int, 1))
+    verdict = check_certificate(certify(load_level(EASY), tmp_path / "c", "auto"), Progress())
+    assert (verdict.verified, verdict.claim.kind) == (True, "drat")
 
 
 def cut_proof(folder):
@@ -80,8 +83,8 @@ def test_a_wrong_proof_is_rejected(tmp_path, monkeypatch, spoil, reason, native_
     folder = certify(load_level(EASY), tmp_path / "c", "drat", "layers")
     assert accepted(folder)
     spoil(folder)
-    verdict = verify(folder, Progress())
-    assert not verdict.accepted
+    verdict = check_certificate(folder, Progress())
+    assert not verdict.verified
     assert reason in verdict.reason
 
 
@@ -114,7 +117,7 @@ def forged(folder, proof):
 def test_a_literal_does_not_outlive_its_deleted_reason(tmp_path, monkeypatch, native_up_to):
     monkeypatch.setattr(check_drat, "NATIVE_MAX_BYTES", native_up_to)
     folder = forged(tmp_path / "c", "86 1 0\nd 86 1 0\n-86 0\n0\n")
-    assert not verify(folder, Progress()).accepted
+    assert not check_certificate(folder, Progress()).verified
 
 
 @pytest.mark.parametrize("script", ['cat "$2"; echo s NOT VERIFIED', "echo s VERIFIED"])
@@ -132,11 +135,11 @@ def test_a_valid_rat_step_is_accepted(tmp_path, monkeypatch, opening):
     x = int((folder / "formula.cnf").read_text().partition("p cnf ")[2].split()[0]) + 1
     proof = (folder / "proof.drat").read_text()
     (folder / "proof.drat").write_text(opening.format(x=x, y=x + 1) + proof)
-    assert verify(folder, Progress()).accepted
+    assert check_certificate(folder, Progress()).verified
     if "d" in opening:
         monkeypatch.setattr(check_drat, "MOST_REBUILDS", 0)
         with pytest.raises(InputError, match="unsupported"):
-            verify(folder, Progress())
+            check_certificate(folder, Progress())
 
 
 def test_drat_says_that_it_cannot_show_unsolvable(tmp_path):

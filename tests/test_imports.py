@@ -44,14 +44,15 @@ def modules_in(folder, package):
 
 ENCODINGS = modules_in("encodings", "planner.encodings")
 DATA = {"planner.puzzle.board", "planner.puzzle.errors", "planner.puzzle.level"}
-SAT_PARTS = "sat sat_frontier sat_unrolled backends contract enumeration relaxation"
+SAT_PARTS = modules_in("planner/methods/sat", "planner.methods.sat")
+FRAME = {f"planner.methods.{name}" for name in ("contract", "declaration", "deepening")}
+FRAME |= {*DATA, "planner.plugins"}
 
 
-@pytest.mark.parametrize("method", ["sat", "sat_frontier", "sat_unrolled"])
+@pytest.mark.parametrize("method", ["portfolio", "frontier", "unrolled"])
 def test_sat_methods_know_moves_only_from_clauses(method):
-    allowed = {*ENCODINGS, *DATA, "pysat.solvers"}
-    allowed |= {f"planner.methods.{name}" for name in SAT_PARTS.split()}
-    reached = outside_the_standard_library(reach(f"planner.methods.{method}"))
+    allowed = {*ENCODINGS, *FRAME, *SAT_PARTS, "pysolvers"}
+    reached = outside_the_standard_library(reach(f"planner.methods.sat.{method}"))
     assert "planner.encodings.turn" in reached
     assert reached <= allowed
 
@@ -71,8 +72,8 @@ def test_the_layers_checker_shares_nothing():
 
 
 def test_search_and_bfs_are_independent_of_each_other_and_of_sat():
-    search, bfs = (reach(f"planner.methods.{name}") for name in ("search", "bfs"))
-    assert outside_the_standard_library(search & bfs) <= {*DATA, "planner.methods.contract"}
+    search, bfs = (reach(f"planner.methods.explicit.{name}") for name in ("search", "bfs"))
+    assert outside_the_standard_library(search & bfs) <= FRAME
     assert all(name.startswith("planner.") for name in outside_the_standard_library(search))
     assert not (search | bfs) & set(ENCODINGS)
 
@@ -82,8 +83,8 @@ def test_solving_loads_nothing_heavy():
     run = subprocess.run(
         [sys.executable, "-c", script, "solve", EASY], capture_output=True, text=True
     )
-    assert "pysat" in run.stdout.split()
-    assert not {"networkx", "matplotlib", "dratify"} & set(run.stdout.split())
+    assert "pysolvers" in run.stdout.split()
+    assert not {"networkx", "matplotlib", "dratify", "jinja2", "msgspec"} & set(run.stdout.split())
 
 
 def test_the_public_api():

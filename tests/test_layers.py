@@ -8,11 +8,11 @@ from random import Random
 
 import pytest
 
-from planner import Direction, InputError, Move, Progress, format_level, legal_turns, load_level
+from planner import Direction, Move, Progress, format_level, legal_turns, load_level
 from planner.formats.plans import format_plan, load_plan
 from planner.methods.explicit import astar
 from planner.proofs import check_layers, prover
-from planner.proofs.verifier import verify
+from planner.proofs.verifier import check_certificate
 from tests.support import (
     CROWDED,
     EASY,
@@ -33,16 +33,13 @@ from tests.support import (
 
 def certify(level, folder, kind="layers", source="auto"):
     folder.mkdir()
-    claim = prover.prove(level, kind, source, folder, Progress())
-    (folder / "claim.json").write_text(claim.as_text())
+    prover.write_certificate(level, kind, source, folder, Progress())
     return folder
 
 
 def accepted(folder):
-    try:
-        return verify(folder, Progress()).accepted
-    except InputError:
-        return False
+    """An unreadable certificate raises, so that it cannot pass for a rejected one."""
+    return check_certificate(folder, Progress()).verified
 
 
 def reclaim(folder, **changes):
@@ -92,8 +89,8 @@ def test_true_claims_pass_and_no_false_claim_does(tmp_path, monkeypatch, relaxed
         if truth.status == "unknown":
             continue
         honest = certify(level, tmp_path / str(seed))
-        verdict = verify(honest, Progress())
-        assert verdict.accepted, verdict.reason
+        verdict = check_certificate(honest, Progress())
+        assert verdict.verified, verdict.reason
         assert verdict.claim.turns == (None if truth.plan is None else len(truth.plan))
         for attempt in range(8 if truth.plan else 0):
             forged = shutil.copytree(honest, tmp_path / f"{seed}-{attempt}")
@@ -102,10 +99,12 @@ def test_true_claims_pass_and_no_false_claim_does(tmp_path, monkeypatch, relaxed
             if attempt == 7:
                 reclaim(forged, kept=random.sample(level.ids, 2))
             for name in ("layers.txt", "relaxed.txt"):
-                if (forged / name).exists() and random.random() < 0.7:
+                (forged / name).touch()
+            for name in ("layers.txt", "relaxed.txt"):
+                if random.random() < 0.7:
                     damage(forged / name, random)
             assert not accepted(forged), forged
-            assert check_layers.main([str(forged)]) > 0
+            assert check_layers.main([str(forged)]) == 1
             forgeries += 1
     assert forgeries > 150
 
@@ -128,7 +127,7 @@ def test_a_relaxed_level_may_not_split_a_shape(tmp_path):
     rows = [f"{x} {x},0 {y},0" for x in range(7) for y in range(7) if x < y]
     (folder / "relaxed.txt").write_text("\n".join(rows))
     reclaim(folder, kept=[0, 1])
-    assert "only some of the enzymes" in verify(folder, Progress()).reason
+    assert "only some of the enzymes" in check_certificate(folder, Progress()).reason
 
 
 def test_prove_then_verify_on_the_examples(tmp_path):
@@ -155,6 +154,14 @@ def test_prove_then_verify_on_the_examples(tmp_path):
     assert (alone.returncode, alone.stdout.count(b"verified")) == (0, len(folders))
 
 
+def replan(folder, first=None, last=None):
+    """A plan of the claimed length, whose evidence is honest."""
+    moves = (folder / "plan.txt").read_text().splitlines()
+    (folder / "plan.txt").write_text(
+        "\n".join([first or moves[0], *moves[1:-1], last or moves[-1]])
+    )
+
+
 def drop_a_position(folder):
     lines = (folder / "layers.txt").read_text().splitlines(keepends=True)
     (folder / "layers.txt").write_text("".join(lines[:20] + lines[21:]))
@@ -171,6 +178,8 @@ def swap_evidence(folder):
         (lambda folder: reclaim(folder, turns=EASY_TURNS + 1), 1, "the plan has 8"),
         (lambda folder: reclaim(folder, kind="none"), 1, "needs evidence"),
         (lambda folder: reclaim(folder, status="unsolvable"), 1, "contradicts"),
+        (lambda folder: replan(folder, first="0 UP"), 1, "turn 1 of the plan is illegal"),
+        (lambda folder: replan(folder, last="0 RIGHT"), 1, "does not bring the Virus to the exit"),
         (drop_a_position, 1, "missing or labelled too high"),
         (swap_evidence, 1, "no position of this level"),
         (lambda folder: reclaim(folder, version=2), 2, "up to version 1"),

@@ -5,9 +5,15 @@ import pytest
 
 import planner
 from planner import Answer, InputError, Progress, Status, load_level, solve
-from planner.methods import enumeration, sat
-from planner.methods.backends import INCREMENTAL
+from planner.encodings.lemmas import DistanceLemmas
+from planner.encodings.placements import PlacementEncoding
+from planner.encodings.unrolled import Unrolled
+from planner.methods.contract import finish
 from planner.methods.explicit import astar
+from planner.methods.sat import enumeration, portfolio
+from planner.methods.sat.backends import INCREMENTAL
+from planner.methods.sat.relaxation import distances
+from planner.methods.sat.unrolled import Incremental
 from planner.methods.table import resolve
 from planner.puzzle.rules import require_win
 from tests.support import (
@@ -17,6 +23,8 @@ from tests.support import (
     HARD,
     HARD_TURNS,
     LARGER,
+    MEDIUM,
+    MEDIUM_TURNS,
     UNSOLVABLE,
     WIDE_UNSOLVABLE,
     answer_of,
@@ -68,8 +76,8 @@ def test_the_sample_has_every_kind_of_level():
 @pytest.mark.parametrize("method", COMPLETE + UNROLLED)
 def test_all_methods_agree(method, monkeypatch):
     # Small thresholds send small levels down the routes that are meant for wide ones.
-    monkeypatch.setattr(sat, "WIDE_LAYER", 2)
-    monkeypatch.setattr(sat, "TIME_SLICE", 0.0005)
+    monkeypatch.setattr(portfolio, "WIDE_LAYER", 2)
+    monkeypatch.setattr(portfolio, "TIME_SLICE", 0.0005)
     monkeypatch.setattr(astar, "SMALL_LEVEL", 3)
     monkeypatch.setattr(enumeration, "EXPANSIONS_PER_SOLVER", 25)
     for level, turns in sample():
@@ -186,3 +194,31 @@ def test_a_registered_method_gets_its_options(monkeypatch):
     assert solve(load_level(EASY), "timid:upto=4").lower_bound == 5
     with pytest.raises(InputError, match="taken"):
         planner.register_method("sat", timid)
+
+
+def test_switches_reach_the_relaxed_levels(monkeypatch):
+    monkeypatch.setattr(portfolio, "WIDE_LAYER", 0)
+    made, original = [], enumeration.Enumerator.__init__
+
+    def noting(self, encoding, lister):
+        made.append((encoding.turn.relaxed, encoding.merges, lister.warm, lister.refresh))
+        original(self, encoding, lister)
+
+    monkeypatch.setattr(enumeration.Enumerator, "__init__", noting)
+    answer_of("sat:warm=off,refresh=off,symmetry=off,unroll=off", sketch("E.1.2.0", " ......"))
+    assert set(made) == {(False,) * 4, (True, False, False, False)}
+
+
+def test_distance_lemmas_spare_the_solver_conflicts():
+    def conflicts(lemmas):
+        progress, turn = Progress(), PlacementEncoding(load_level(MEDIUM))
+        table = finish(
+            distances(turn.level, enumeration.Lister(Progress()), 30_000, for_lemmas=True)
+        )
+        formula = Unrolled(turn, [DistanceLemmas(turn, table.labelled(), 0)] if lemmas else [])
+        assert (
+            finish(Incremental(formula, "glucose4", progress).plan_within(MEDIUM_TURNS - 1)) is None
+        )
+        return progress.counts["conflicts"]
+
+    assert 5 * conflicts(True) < conflicts(False)

@@ -68,13 +68,17 @@ def test_a_cross_check_against_no_answer_did_not_finish():
     ("body", "cause"),
     [
         ("return Answer.optimal([Move(0, Direction.LEFT)])", "fails on replay"),
+        (
+            "plan = solve(level).plan\nprogress.rule_out(8)\nreturn Answer.optimal(plan)",
+            "ruled out",
+        ),
         ("return None", "did not return an Answer"),
-        ("return 1 / 0", "ZeroDivisionError"),
+        ("return 1 / 0", 'method.py", line 5, in run'),
         ("os.kill(os.getpid(), 9)", "the process died"),
     ],
 )
 def test_a_faulty_method_shows_no_plan(tmp_path, body, cause):
-    run = cli("solve", EASY, "--method", method_file(tmp_path, body))
+    run = cli("solve", EASY, "--method", method_file(tmp_path, body), traceback="1 / 0" in body)
     assert (run.returncode, run.stdout) == (4, "")
     assert cause in run.stderr
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from planner.api.solving import solve_all
 from planner.cli import options
 from planner.cli.console import Exit, remark, say
 from planner.cli.outcomes import exit_code, summary
-from planner.formats.files import write_file
+from planner.formats.files import protect_inputs, save
 from planner.game.bot import exported_source, level_at, script_of
 from planner.game.protocol import Layout, NoPlan, ProtocolError, Script, play
 from planner.methods.table import resolve
 from planner.puzzle.board import Cell
 from planner.puzzle.errors import InputError
-from planner.running.solving import solve_all
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -26,12 +26,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     if arguments.export:
+        protect_inputs([arguments.export], [arguments.method.partition(":")[0]])
         return _export(arguments.export)
-    method, limits = resolve(arguments.method, arguments.solver), options.limits_of(arguments)
+    method, executor = resolve(arguments.method, arguments.solver), options.executor_of(arguments)
 
     def plan_from(dead: list[Cell], layout: Layout) -> Script:
         level = level_at(dead, layout)
-        (result,) = solve_all([level], method, limits)
+        (result,) = solve_all([("planning", level)], method, executor)
         if result.plan is None:
             raise NoPlan(summary(level, result), exit_code(result))
         return script_of(level, result.plan)
@@ -51,6 +52,6 @@ def _export(path: str) -> int:
     if path == "-":
         say(source, end="")
     else:
-        write_file(path, source)
+        save(path, source, remark)
         remark(f"wrote {path} ({len(source):,} characters): paste it into CodinGame as Python 3")
     return Exit.YES

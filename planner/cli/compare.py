@@ -5,13 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from planner.api.comparing import DEFAULT_TIMEOUT, compare
 from planner.cli import options
-from planner.cli.console import on_terminal, remark, status_line
+from planner.cli.console import console, remark
 from planner.cli.report import print_summary
-from planner.experiments.store import load_study
-from planner.experiments.study import DEFAULT_TIMEOUT, compare
-
-_BAR = 30
+from planner.studies.store import load_study
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,20 +22,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--jobs", type=options.positive, metavar="N", help="runs at a time (1; on a cluster, all)")
     add("--repeat", type=options.positive, default=1, metavar="N", help="runs of each pair (1)")
     add("--seed", type=options.natural, default=0, help="for the order of runs, and `random` (0)")
+    add("--vary-seed", action="store_true", help="give each repeat its own method option `seed`")
     add("--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler")
 
 
 def run(arguments: Namespace) -> int:
-    tenths_logged = 0
-
-    def show_progress(done: int, total: int) -> None:
-        nonlocal tenths_logged
-        bar = f"[{'#' * (_BAR * done // total):.<{_BAR}}] {done}/{total} runs"
-        status_line.show(bar)
-        if not on_terminal() and 10 * done // total > tenths_logged:
-            tenths_logged = 10 * done // total
-            remark(bar)
-
     try:
         compare(
             arguments.levels,
@@ -49,8 +38,9 @@ def run(arguments: Namespace) -> int:
             jobs=arguments.jobs,
             repeat=arguments.repeat,
             seed=arguments.seed,
+            vary_seed=arguments.vary_seed,
             scheduler=arguments.scheduler,
-            on_progress=show_progress,
+            on_progress=console.advanced,
             on_remark=remark,
         )
     except KeyboardInterrupt:

@@ -1,11 +1,19 @@
-"""Exit codes, and everything that goes to stderr: remarks and the live status line."""
+"""Exit codes and the standard streams: results, remarks and the live status line."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
+from collections.abc import Iterable
+from contextlib import suppress
 from enum import IntEnum
+
+from planner.methods.contract import Progress
+from planner.running.tasks import Watcher
+from planner.wording import printable
+
+_BAR = 30
 
 
 class Exit(IntEnum):
@@ -15,27 +23,64 @@ class Exit(IntEnum):
     LIMIT = 3
     FAULT = 4
     INTERRUPTED = 130
+    BROKEN_PIPE = 141
 
 
-class _StatusLine:
-    """One line that rewrites itself, on a terminal only."""
+class Console(Watcher):
+    """Stderr. If it is closed or full, the command goes on without it."""
 
     def __init__(self) -> None:
         self._visible, self._drawn = False, time.perf_counter()
+        self._bar, self._tenths_logged = "", 0
+        self._first: tuple[float, int] | None = None  # when, and at how many, the bar began
 
-    def show(self, text: str) -> None:
-        if time.perf_counter() - self._drawn >= 0.1 and on_terminal():
-            width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-            print(f"\r{printable(text)[: width - 1]}\x1b[K", end="", file=sys.stderr, flush=True)
-            self._visible, self._drawn = True, time.perf_counter()
+    def running(self, name: str, seconds: float, progress: Progress) -> None:
+        if time.perf_counter() - self._drawn < 0.1:
+            return
+        parts = [f"{seconds:.1f} s"]
+        if progress.lower_bound:
+            parts.append(f"horizon {progress.lower_bound - 1} ruled out")
+        for counter in ("positions", "proof_steps", "layouts"):
+            if counter in progress.counts:
+                parts.append(f"{int(progress.counts[counter]):,} {counter.replace('_', ' ')}")
+        self._show(self._bar or f"{name[-40:]}: {', '.join(parts)}")
+
+    def advanced(self, done: int, total: int) -> None:
+        began, done_before = self._first = self._first or (time.perf_counter(), done)
+        self._bar = f"[{'#' * (_BAR * done // total):.<{_BAR}}] {done}/{total} runs"
+        if done_before < done < total:
+            left = round((time.perf_counter() - began) * (total - done) / (done - done_before))
+            self._bar += f", about {left // 60}:{left % 60:02} left"
+        if on_terminal():
+            self._show(self._bar)
+        elif 10 * done // total > self._tenths_logged:
+            self._tenths_logged = 10 * done // total
+            self.remark(self._bar)
+
+    def remark(self, text: str) -> None:
+        self.clear()
+        super().remark(text)
 
     def clear(self) -> None:
         if self._visible:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+            self._write("\r\x1b[K")
             self._visible = False
 
+    def _show(self, text: str) -> None:
+        if time.perf_counter() - self._drawn >= 0.1:
+            self._drawn = time.perf_counter()
+            if on_terminal():
+                width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+                self._write(f"\r{printable(text)[: width - 1]}\x1b[K")
+                self._visible = True
 
-status_line = _StatusLine()
+    def _write(self, text: str) -> None:
+        with suppress(OSError):
+            print(text, end="", file=sys.stderr, flush=True)
+
+
+console = Console()
+remark = console.remark
 
 
 def on_terminal() -> bool:
@@ -49,19 +94,22 @@ def use_colour() -> bool:
 
 def say(text: str, end: str = "\n") -> None:
     """A result, on stdout."""
-    status_line.clear()
-    print(text, end=end, flush=True)
+    say_all([text, end])
 
 
-def remark(text: object) -> None:
-    status_line.clear()
-    print(printable(str(text)), file=sys.stderr, flush=True)
+def say_all(texts: Iterable[str]) -> None:
+    console.clear()
+    try:
+        sys.stdout.writelines(texts)
+        sys.stdout.flush()
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, "standard output") from None
 
 
 def complain(text: object) -> None:
     remark(f"virus-planner: {text}")
 
 
-def printable(text: str) -> str:
-    """File names and bots' output must not steer the terminal."""
-    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+def show_traceback(traceback: str | None) -> None:
+    for line in (traceback or "").splitlines():
+        remark(line)

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from planner.cli import options
 from planner.cli.console import Exit, remark, say
 from planner.formats.codingame import TURN_LIMIT_IF_NONE
-from planner.formats.files import write_file
+from planner.formats.files import protect_inputs, save
 from planner.formats.levels import FORMATS, format_level
 from planner.formats.text import name_of
 from planner.puzzle.errors import InputError
@@ -22,13 +22,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     level = options.level_of(arguments)
-    options.protect_input(arguments.out, arguments.level)
+    protect_inputs([arguments.out], [arguments.level])
     try:
         text = format_level(level, arguments.to)
     except InputError as error:
         raise error.within(name_of(arguments.level)) from None
     if arguments.out:
-        write_file(arguments.out, text)
+        save(arguments.out, text, remark)
     else:
         say(text, end="")
     if arguments.to == "codingame" and level.max_turns is None:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from planner.cli import options
-from planner.cli.console import Exit, remark
-from planner.encodings.cells import CellEncoding
-from planner.encodings.placements import PlacementEncoding
+from planner.cli.console import Exit, remark, say_all
 from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs, pddl
-from planner.formats.files import write_file
-from planner.methods.table import CHOICES
+from planner.formats.files import protect_inputs, write_file
+from planner.methods.sat.options import ENCODING_NAMES, encoding_named
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
@@ -29,11 +26,11 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def add_encoding(parser: ArgumentParser) -> None:
-    parser.add_argument("--encoding", choices=CHOICES["encoding"], default="placements")
+    parser.add_argument("--encoding", default="placements", help=f"{ENCODING_NAMES} (placements)")
 
 
 def formula_of(level: Level, arguments: Namespace) -> Unrolled:
-    return Unrolled((CellEncoding if arguments.encoding == "cells" else PlacementEncoding)(level))
+    return Unrolled(encoding_named(arguments.encoding)(level))
 
 
 def run(arguments: Namespace) -> int:
@@ -41,11 +38,12 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "dimacs":
         if arguments.horizon is None or arguments.out:
             raise InputError("--format dimacs needs --horizon T, and writes to standard output")
-        sys.stdout.writelines(dimacs.formula_lines(formula_of(level, arguments), arguments.horizon))
+        say_all(dimacs.formula_lines(formula_of(level, arguments), arguments.horizon))
         return Exit.YES
     if arguments.out is None or arguments.horizon is not None:
         raise InputError("--format pddl needs --out DIR, and has no horizon")
     texts = {"domain.pddl": pddl.domain(level), "problem.pddl": pddl.problem(level)}
+    protect_inputs([arguments.out / name for name in texts], [arguments.level])
     for name, text in texts.items():
         path = arguments.out / name
         if path.exists() and not arguments.force and path.read_bytes() != text.encode():

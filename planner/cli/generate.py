@@ -2,25 +2,15 @@
 
 from __future__ import annotations
 
-import re
-import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from pathlib import Path
 
+from planner.api.generating import Generated, as_range, generate
 from planner.cli import options
-from planner.cli.console import Exit, printable, remark, say
-from planner.cli.outcomes import run_limited, stop_code
-from planner.experiments.generator import Request, generate
-from planner.experiments.tables import as_csv
-from planner.formats.files import write_file
-from planner.formats.levels import as_file
+from planner.cli.console import Exit, console, say
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import Level
-from planner.running.supervisor import Limits
-from planner.wording import counted
-
-INDEX_VERSION = 1
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,11 +18,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", type=Path, required=True, help="a new or empty folder")
     add("--count", type=options.positive, default=10, metavar="N", help="levels to make (10)")
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
-    add("--turns", type=partial(_span, 1), default="10-100", metavar="A-B", help="optimum (10-100)")
-    add("--molecules", type=partial(_span, 1), default="4-6", metavar="A-B", help="with 0 (4-6)")
-    add("--dead", type=partial(_span, 0), default="0-2", metavar="A-B", help="dead cells (0-2)")
+    add("--turns", type=partial(span, 1), default="10-100", metavar="A-B", help="optimum (10-100)")
+    add("--molecules", type=partial(span, 1), default="4-6", metavar="A-B", help="with 0 (4-6)")
+    add("--dead", type=partial(span, 0), default="0-2", metavar="A-B", help="dead cells (0-2)")
     add("--shapes", choices=("game", "random"), default="game", help="the game's nine, or random")
-    add("--size", type=partial(_span, 1), default="1-3", metavar="A-B", help="random shapes' cells")
+    add("--size", type=partial(span, 1), default="1-3", metavar="A-B", help="random shapes' cells")
     add("--singles", type=options.natural, default=0, metavar="N", help="extra one-cell molecules")
     add(
         "--radius",
@@ -46,34 +36,16 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    request = Request(**{name: getattr(arguments, name) for name in Request.__annotations__})
-    request.check()
-    folder, count = arguments.out, arguments.count
-    if folder.exists() and any(folder.iterdir()):
-        raise InputError("this folder is not empty; choose a new one", source=str(folder))
-    deadline = time.perf_counter() + arguments.timeout
-    made: set[Level] = set()
-    index: list[tuple[object, ...]] = [("level", "status", "turns", "seed", "version")]
-    for number in range(1, count + 1):
-        task = partial(generate, request, f"{arguments.seed} {number}", made)
-        limits = Limits(max(deadline - time.perf_counter(), 0.001))
-        outcome = run_limited(f"level {number} of {count}", task, limits)
-        if outcome.stopped:
-            advice = "widen --turns, change the molecules, or raise --timeout"
-            remark(f"the request was not met: made {len(made)} of {count} levels; {advice}")
-            return stop_code(outcome)
-        level, turns = outcome.value
-        name, text = as_file(level, str(number))
-        made.add(level)
-        index.append((name, "optimal", turns, arguments.seed, INDEX_VERSION))
-        write_file(folder / name, text)
-        write_file(folder / "expected.csv", as_csv(index))
-        say(printable(f"{folder / name}: {counted(turns, 'turn')}"))
+    def announce(made: Generated) -> None:
+        say(printable(f"{made.path}: {counted(made.turns, 'turn')}"))
+
+    settings = {name: value for name, value in vars(arguments).items() if name != "command"}
+    generate(**settings, watcher=console, on_level=announce)
     return Exit.YES
 
 
-def _span(least: int, text: str) -> range:
-    match = re.fullmatch(r"([0-9]{1,6})(?:(?:-|\.\.|:)([0-9]{1,6}))?", text)
-    if not match or not least <= int(match[1]) <= int(match[2] or match[1]):
-        raise ArgumentTypeError(f"expected N or a range such as 5-8, from {least} up, not {text!r}")
-    return range(int(match[1]), int(match[2] or match[1]) + 1)
+def span(least: int, text: str) -> range:
+    try:
+        return as_range(text, least)
+    except InputError as error:
+        raise ArgumentTypeError(error.cause) from None

@@ -4,14 +4,11 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
-from functools import partial
 
+from planner.api.graphing import graph
 from planner.cli import options
-from planner.cli.console import Exit, remark, say
-from planner.cli.outcomes import run_limited, stop_code
-from planner.experiments.graph import describe
-from planner.formats.text import name_of
-from planner.methods.bfs import MAX_POSITIONS
+from planner.cli.console import Exit, say
+from planner.methods.explicit.bfs import MAX_POSITIONS
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,15 +27,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    level, name = options.level_of(arguments), name_of(arguments.level)
-    options.protect_input(arguments.graphml, arguments.level)
-    task = partial(describe, level, arguments.max_positions, arguments.graphml)
-    outcome = run_limited(name, task, options.limits_of(arguments))
-    if outcome.stopped:
-        return stop_code(outcome)
-    if (facts := outcome.value) is None:
-        remark(f"{name}: there are over {arguments.max_positions:,} positions; see --max-positions")
-        return Exit.LIMIT
+    settings = {"graphml": arguments.graphml, "max_positions": arguments.max_positions}
+    facts = graph(arguments.level, **settings, **options.limited(arguments))
     if arguments.json:
         say(json.dumps({"level": arguments.level, "version": 1} | facts))
         return Exit.YES

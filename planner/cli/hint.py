@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from planner.api.playing import hint
 from planner.cli import options
 from planner.cli.console import Exit, remark, say
-from planner.cli.outcomes import exit_code, solve_one, summary
+from planner.cli.outcomes import exit_code, summary
 from planner.formats.plans import load_plan
-from planner.puzzle.rules import IllegalMove, play, position_after
+from planner.puzzle.rules import IllegalMove
 from planner.views.layout import caption
 from planner.wording import counted
 
@@ -27,21 +28,20 @@ def run(arguments: Namespace) -> int:
     level = options.level_of(arguments)
     played = load_plan(arguments.after) if arguments.after else ()
     try:
-        now = level.starting_at(position_after(level, played)).limited_to(None)
+        found = hint(level, played, **options.solving(arguments))
     except IllegalMove as fault:
         say(f"illegal: {fault}")
         return Exit.NO
-    result = solve_one(now, arguments)
-    if result.plan is None:
-        say(summary(now, result))
-        return exit_code(result)
-    if result.plan:
-        turn = play(now, now.start, result.plan[0])
-        say(caption(turn, "tray") if arguments.view == "tray" else str(turn.move))
-        say(f"{counted(len(result.plan), 'turn')} left, counting this one")
+    if found.turns_left is None:
+        say(summary(level, found.result))
+        return exit_code(found.result)
+    if found.move:
+        in_tray = caption(found.move, found.pushed, "tray")
+        say(in_tray if arguments.view == "tray" else str(found.move))
+        say(f"{counted(found.turns_left, 'turn')} left, counting this one")
     else:
         say("the Virus is already out")
-    total = len(played) + len(result.plan)
+    total = len(played) + found.turns_left
     if level.max_turns is not None and total > level.max_turns:
         remark(f"that makes {counted(total, 'turn')} in all, over the limit of {level.max_turns}")
         return Exit.NO

@@ -14,9 +14,11 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from planner.cli.console import Exit, complain
+from planner.cli.console import Exit, complain, console, remark, say
 from planner.puzzle.errors import InputError
+from planner.running.tasks import LimitReached
 from planner.version import __version__
+from planner.wording import printable
 
 COMMANDS = {
     "solve": "find a shortest plan",
@@ -38,11 +40,27 @@ COMMANDS = {
 }
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error(printable(message))
+
+    def _print_message(self, message: str, file: object = None) -> None:
+        """argparse's own would hide a failed write to stdout."""
+        if file is sys.stdout:
+            say(message, end="")
+        else:
+            for line in message.splitlines():
+                remark(line)
+
+
 def main(arguments: Sequence[str]) -> int:
     try:
-        code = _dispatch(list(arguments))
-        sys.stdout.flush()
-        return code
+        return _dispatch(list(arguments))
+    except SystemExit as early:  # from argparse
+        return int(early.code or 0)
+    except LimitReached as limit:
+        remark(str(limit))
+        return Exit.LIMIT
     except InputError as error:
         complain(error)
         return Exit.BAD_INPUT
@@ -50,7 +68,7 @@ def main(arguments: Sequence[str]) -> int:
         complain("interrupted")
         return Exit.INTERRUPTED
     except BrokenPipeError:
-        return 128 + signal.SIGPIPE
+        return Exit.BROKEN_PIPE
     except OSError as error:
         complain(
             f"{error.filename}: {error.strerror}" if error.filename else error.strerror or error
@@ -72,15 +90,27 @@ def main(arguments: Sequence[str]) -> int:
 
 def run() -> NoReturn:
     _interrupt_on_signals()
+    _fill_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     code = main(sys.argv[1:])
-    try:
-        sys.stdout.flush()
-    except OSError:  # already reported; keep the interpreter from trying again
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    console.clear()
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # already dealt with; keep the interpreter from trying again
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # spares the last collection, a tenth of a short run
     sys.exit(code)
+
+
+def _fill_closed_streams() -> None:
+    """Or a file would take the number of one. Writing a result to this stand-in still fails."""
+    for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
+        if getattr(sys, name) is None:
+            descriptor = os.open(os.devnull, access)
+            os.set_inheritable(descriptor, True)
+            setattr(sys, name, os.fdopen(descriptor, "r" if name == "stdin" else "w"))
 
 
 def _interrupt_on_signals() -> None:
@@ -103,13 +133,13 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
         name, *rest = arguments
         command = import_module(f"planner.cli.{name}")
-        parser = argparse.ArgumentParser(prog=f"virus-planner {name}", description=command.__doc__)
+        parser = _Parser(prog=f"virus-planner {name}", description=command.__doc__)
         command.configure(parser)
         split = rest.index("--") if name == "referee" and "--" in rest else len(rest)
         given = argparse.Namespace(command=rest[split + 1 :])
         code: int = command.run(parser.parse_intermixed_args(rest[:split], given))
         return code
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="virus-planner",
         description="Shortest plans, by SAT, for CodinGame's The Virus (Anti-Virus).",
         epilog="Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first, "

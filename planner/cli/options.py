@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
-import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from contextlib import suppress
+from typing import Any
 
-from planner.formats.levels import load_level
+from planner.cli.console import console
+from planner.formats.levels import as_level
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.running.supervisor import DEFAULT_MEMORY_MIB, Limits
+from planner.running.executor import Executor
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits
 
 
 def add_level(parser: ArgumentParser) -> None:
@@ -60,21 +62,22 @@ def add_view(parser: ArgumentParser) -> None:
     )
 
 
-def limits_of(arguments: Namespace) -> Limits:
-    return Limits(arguments.timeout, arguments.memory)
+def executor_of(arguments: Namespace) -> Executor:
+    limits = Limits(arguments.timeout, arguments.memory)
+    return Executor(limits, console, getattr(arguments, "jobs", None))
 
 
-def level_of(arguments: Namespace, path: str | None = None) -> Level:
-    level = load_level(arguments.level if path is None else path)
-    max_turns = getattr(arguments, "max_turns", None)
-    return level if max_turns is None else level.limited_to(max_turns)
+def limited(arguments: Namespace) -> dict[str, Any]:
+    """The keywords that every long call of the API takes."""
+    return {"timeout": arguments.timeout, "memory_mib": arguments.memory, "watcher": console}
 
 
-def protect_input(output: str | None, *inputs: str) -> None:
-    for path in inputs if output else ():
-        with suppress(OSError):
-            if os.path.samefile(path, output or ""):  # noqa: PTH121  (pathlib loads slowly)
-                raise InputError("this is the input file; write to another", source=output)
+def solving(arguments: Namespace) -> dict[str, Any]:
+    return limited(arguments) | {"method": arguments.method, "solver": arguments.solver}
+
+
+def level_of(arguments: Namespace) -> Level:
+    return as_level(arguments.level, getattr(arguments, "max_turns", None))
 
 
 def one_from_stdin(*paths: str | None) -> None:

@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
+from planner.api.proving import SOURCES, prove
 from planner.cli import options
-from planner.cli.console import Exit, printable, remark, say
-from planner.cli.outcomes import run_limited, stop_code
+from planner.cli.console import Exit, remark, say
+from planner.cli.outcomes import exit_code, finding
 from planner.formats.text import name_of
-from planner.proofs.prover import prove
-from planner.proofs.staging import draft_in, publish
-from planner.puzzle.errors import InputError
-from planner.wording import counted
+from planner.proofs.kinds import KINDS
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
     add = parser.add_argument
     add("--out", metavar="DIR", type=Path, required=True, help="the certificate's folder")
-    add("--kind", choices=("auto", "layers", "drat"), default="auto", help="the evidence (auto)")
+    add("--kind", choices=("auto", *KINDS), default="auto", help="the evidence (auto)")
     add(
         "--source",
-        choices=("auto", "solver", "layers"),
+        choices=SOURCES,
         default="auto",
         help="where a DRAT proof comes from (auto)",
     )
@@ -33,25 +31,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     level, name = options.level_of(arguments), name_of(arguments.level)
-    if arguments.source != "auto" and arguments.kind != "drat":
-        raise InputError("--source goes with --kind drat")
-    with draft_in(arguments.out, force=arguments.force) as draft:
-        task = partial(prove, level, arguments.kind, arguments.source, draft)
-        try:
-            outcome = run_limited(name, task, options.limits_of(arguments))
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(arguments.out)) from None
-        if outcome.stopped:
-            return stop_code(outcome)
-        claim = outcome.value
-        if claim.turns is None and claim.kind == "none":
-            cause = "no plan exists, and a DRAT proof cannot show 'unsolvable'; use --kind layers"
-            raise InputError(cause, source=name)
-        publish(draft, claim)
-    finding = (
-        "no plan exists" if claim.turns is None else f"optimal, {counted(claim.turns, 'turn')}"
-    )
-    say(printable(f"{name}: {finding}; certificate in {arguments.out} (evidence: {claim.kind})"))
-    if level.max_turns is not None and (claim.turns or 0) > level.max_turns:
+    settings = {"kind": arguments.kind, "source": arguments.source, "force": arguments.force}
+    given = (
+        arguments.level if Path(arguments.level).is_file() else level
+    )  # a pipe gives it only once
+    result = prove(given, arguments.out, **settings, **options.limited(arguments))
+    if result.stopped:
+        remark(f"{name}: {finding(level, result)}")
+        return exit_code(result)
+    found = "no plan exists" if result.turns is None else finding(level, result)
+    say(printable(f"{name}: {found}; certificate in {arguments.out} (evidence: {result.route})"))
+    if level.max_turns is not None and (result.turns or 0) > level.max_turns:
         remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")
     return Exit.YES

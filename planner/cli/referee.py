@@ -6,15 +6,15 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options
-from planner.cli.console import Exit, printable, remark, say
-from planner.formats.files import write_file
+from planner.cli.console import Exit, remark, say
+from planner.formats.files import protect_inputs, save
 from planner.formats.plans import format_plan
 from planner.formats.text import name_of
 from planner.game.referee import FIRST_TURN_SECONDS, TURN_SECONDS, referee
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
-from planner.views.page import replay_page
-from planner.wording import counted
+from planner.views.page import SIGNATURE, replay_page
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     ):
         help_text = f"the time for {turns} ({default:g})"
         add(flag, type=options.seconds, default=default, metavar="SECONDS", help=help_text)
-    add("--memory", type=options.mebibytes, metavar="SIZE", help="limit the bot's address space")
+    add("--memory", type=options.mebibytes, metavar="SIZE", help="limit the bot's resident memory")
     add("--replay", metavar="FILE", help="save the legal moves; a .html name gets an animation")
     add("--json", action="store_true", help="print the verdict as one JSON line")
 
@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
     if not arguments.command:
         raise InputError("give the bot's command after --, as in: referee LEVEL -- python bot.py")
     level, name = options.level_of(arguments), name_of(arguments.level)
-    options.protect_input(arguments.replay, arguments.level, *arguments.command)
+    protect_inputs([arguments.replay], [arguments.level, *arguments.command])
     if level.board != STANDARD_BOARD:
         raise InputError("CodinGame's protocol cannot describe another board", source=name)
     clocks = arguments.first_turn_timeout, arguments.turn_timeout
@@ -55,7 +55,8 @@ def run(arguments: Namespace) -> int:
     else:
         say(verdict)
     if arguments.replay and arguments.replay.lower().endswith((".html", ".htm")):
-        write_file(arguments.replay, replay_page(level, tuple(game.moves), f"{name}: {verdict}"))
+        page = replay_page(level, tuple(game.moves), f"{name}: {verdict}")
+        save(arguments.replay, page, remark, SIGNATURE)
     elif arguments.replay:
-        write_file(arguments.replay, format_plan(game.moves))
+        save(arguments.replay, format_plan(game.moves), remark, r"\A([0-9]+ [A-Z]+\n)*\Z")
     return Exit.NO if game.loss else Exit.YES

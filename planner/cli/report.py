@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from planner.cli.console import Exit, printable, remark, say
-from planner.experiments.analysis import Analysis
-from planner.experiments.store import Study
-from planner.experiments.study import rebuild_report
-from planner.experiments.tables import as_text
+from planner.api.comparing import rebuild_report
+from planner.cli.console import Exit, remark, say, show_traceback
+from planner.formats.tables import as_text
+from planner.studies.analysis import Analysis
+from planner.studies.store import Study
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,10 +26,13 @@ def print_summary(study: Study, folder: Path) -> Exit:
     alarms = analysis.alarms()
     for line in [*alarms, *as_text(analysis.summary())]:
         say(printable(line))
-    crashes = {run["method"]: run["error"] for run in study.runs if run["stopped"] == "crash"}
-    for method, error in crashes.items():
-        remark(f"{method} crashed: {error}")
-    if missing := len(study.settings["runs"]) - len(study.runs):
-        remark(f"{missing} of {len(study.settings['runs'])} runs are still to do")
+    for run in {run.method: run for run in study.runs if run.stopped == "crash"}.values():
+        remark(f"{run.method} crashed: {run.error}")
+        show_traceback(run.traceback)
+    if missing := len(study.settings.runs) - len(study.runs):
+        remark(f"{missing} of {len(study.settings.runs)} runs are still to do")
+    if alone := analysis.unconfirmed():
+        advice = "add a second method, or an expected.csv"
+        remark(f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}")
     remark(f"{'' if alarms else 'no disagreement; '}the report is {folder / 'report.html'}")
     return Exit.FAULT if alarms else Exit.YES

@@ -5,9 +5,9 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from planner.cli import options
-from planner.cli.console import Exit, say, use_colour
-from planner.formats.files import write_file
-from planner.views.svg import figure
+from planner.cli.console import Exit, remark, say, use_colour
+from planner.formats.files import protect_inputs, save
+from planner.views.svg import SIGNATURE, figure
 from planner.views.terminal import LEGEND, draw
 
 
@@ -19,11 +19,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     level = options.level_of(arguments)
-    options.protect_input(arguments.svg, arguments.level)
+    protect_inputs([arguments.svg], [arguments.level])
     if arguments.svg == "-":
         say(figure(level, arguments.view), end="")
     elif arguments.svg:
-        write_file(arguments.svg, figure(level, arguments.view))
+        save(arguments.svg, figure(level, arguments.view), remark, SIGNATURE)
     else:
         limit = "" if level.max_turns is None else f"   turn limit {level.max_turns}"
         say(f"{draw(level, arguments.view, use_colour())}\n\n{LEGEND}{limit}")

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from planner.api.solving import solve_all
 from planner.cli import options
-from planner.cli.console import Exit, complain, on_terminal, printable, remark, say, use_colour
-from planner.cli.outcomes import exit_code, summary, watcher
-from planner.formats.files import level_paths, write_file
+from planner.cli.console import Exit, complain, on_terminal, remark, say, use_colour
+from planner.cli.outcomes import exit_code, summary
+from planner.formats.files import level_paths, protect_inputs, save
+from planner.formats.levels import as_level
 from planner.formats.text import name_of
+from planner.methods.result import Result
 from planner.methods.table import resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.running.result import Result
-from planner.running.solving import solve_all
-from planner.running.supervisor import sensible_jobs
+from planner.wording import printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -32,10 +33,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    method, limits = resolve(arguments.method, arguments.solver), options.limits_of(arguments)
+    method = resolve(arguments.method, arguments.solver)
     paths = list(level_paths(arguments.levels))
     options.one_from_stdin(*paths)
-    options.protect_input(arguments.html, *paths)
+    protect_inputs([arguments.html], [*paths, *method.files])
     if arguments.json and arguments.steps:
         raise InputError("choose one of --json and --steps")
     if arguments.html and len(paths) > 1:
@@ -43,19 +44,17 @@ def run(arguments: Namespace) -> int:
     code, loaded = Exit.YES, []
     for path in paths:
         try:
-            loaded.append((path, options.level_of(arguments, path)))
+            loaded.append((path, as_level(path, arguments.max_turns)))
         except InputError as error:
             complain(error)
             code = Exit.BAD_INPUT
-    results = solve_all(
-        [level for _, level in loaded],
-        method,
-        limits,
-        jobs=arguments.jobs or sensible_jobs(limits),
-        cross_check=arguments.cross_check,
-        watch=watcher([name_of(path) for path, _ in loaded]),
+    named, executor = (
+        [(name_of(path), level) for path, level in loaded],
+        options.executor_of(arguments),
     )
-    for number, result in enumerate(results):
+    for number, result in enumerate(
+        solve_all(named, method, executor, cross_check=arguments.cross_check)
+    ):
         path, level = loaded[number]
         if len(paths) > 1 and not arguments.json:
             say(f"# {printable(path)}")
@@ -76,9 +75,10 @@ def _print(arguments: Namespace, path: str, level: Level, result: Result) -> Non
     elif result.plan:
         say("\n".join(map(str, result.plan)))
     if result.plan is not None and arguments.html:
-        from planner.views.page import replay_page
+        from planner.views.page import SIGNATURE, replay_page
 
-        write_file(arguments.html, replay_page(level, result.plan, name_of(path), arguments.view))
+        page = replay_page(level, result.plan, name_of(path), arguments.view)
+        save(arguments.html, page, remark, SIGNATURE)
     needs_words = not arguments.json and (not result.plan or result.cross_check)
-    if on_terminal() or needs_words or exit_code(result) is Exit.FAULT:
+    if on_terminal() or needs_words or result.error or result.cross_check == "disagreed":
         remark(f"{name_of(path)}: {summary(level, result)}")

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
-from functools import partial
 from pathlib import Path
 
+from planner.api.proving import verify_all
 from planner.cli import options
-from planner.cli.console import Exit, complain, printable, remark, say
-from planner.cli.outcomes import stop_code, watcher, why_unknown
-from planner.proofs.verifier import Verdict, fingerprint, verify
-from planner.puzzle.errors import InputError
-from planner.running.supervisor import Outcome, sensible_jobs, supervise
-from planner.wording import counted
+from planner.cli.console import Exit, complain, remark, say
+from planner.formats.levels import fingerprint
+from planner.proofs.verifier import Verdict
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,39 +23,37 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    folders, limits = arguments.folders, options.limits_of(arguments)
-    tasks = [partial(verify, folder) for folder in folders]
-    jobs = arguments.jobs or sensible_jobs(limits)
-    watch = watcher(list(map(str, folders)))
-    ended: dict[int, Outcome] = {}
-    codes: list[Exit] = []
-    for number, outcome in supervise(tasks, limits, jobs, watch, reuse=True):
-        ended[number] = outcome
-        while len(codes) in ended:
-            codes.append(_print(folders[len(codes)], ended[len(codes)], arguments.json))
-    return max(codes)
+    verdicts = verify_all(arguments.folders, options.executor_of(arguments))
+    return max(_print(verdict, arguments.json) for verdict in verdicts)
 
 
-def _print(folder: Path, outcome: Outcome, as_json: bool) -> Exit:
-    if isinstance(outcome.value, InputError):
-        complain(outcome.value)
+def _print(verdict: Verdict, as_json: bool) -> Exit:
+    if verdict.stopped == "unreadable":
+        complain(verdict.reason)
         return Exit.BAD_INPUT
-    if outcome.stopped:
-        remark(f"{folder}: not checked: {why_unknown(outcome.stopped, outcome.value, 0)}")
-        return stop_code(outcome)
-    verdict: Verdict = outcome.value
+    if verdict.stopped:
+        remark(f"{verdict.folder}: not checked: {verdict.reason}")
+        return Exit.FAULT if verdict.stopped == "crash" else Exit.LIMIT
     if as_json:
-        head = {"version": 1, "certificate": str(folder), "verified": verdict.accepted}
-        level = {"level": verdict.level_file, "fingerprint": fingerprint(verdict.level)}
-        say(json.dumps(head | level | {"claim": verdict.claim._asdict(), "reason": verdict.reason}))
-    elif verdict.accepted:
-        say(printable(f"{folder}: verified: {_established(verdict)} ({verdict.reason})"))
+        fields = {
+            "version": 1,
+            "certificate": str(verdict.folder),
+            "verified": verdict.verified,
+            "level": verdict.level_file,
+            "fingerprint": verdict.level and fingerprint(verdict.level),
+            "claim": verdict.claim and verdict.claim.facts(),
+            "reason": verdict.reason,
+        }
+        say(json.dumps(fields))
+    elif verdict.verified:
+        say(printable(f"{verdict.folder}: verified: {_established(verdict)} ({verdict.reason})"))
     else:
-        say(printable(f"{folder}: rejected: {verdict.reason}"))
-    return Exit.YES if verdict.accepted else Exit.NO
+        say(printable(f"{verdict.folder}: rejected: {verdict.reason}"))
+    return Exit.YES if verdict.verified else Exit.NO
 
 
 def _established(verdict: Verdict) -> str:
+    assert verdict.level and verdict.claim
     level, turns = verdict.level, verdict.claim.turns
     subject = f"{verdict.level_file} [{counted(len(level.ids), 'molecule')}, {fingerprint(level)}]"
     if turns is None:

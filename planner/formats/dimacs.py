@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from planner.encodings.unrolled import Unrolled
 from planner.formats.text import numbered_lines, quoted
@@ -22,6 +23,11 @@ def formula_lines(formula: Unrolled, horizon: int, *, comments: bool = True) -> 
         yield from (f"c {variable} {name}\n" for variable, name in formula.names(horizon))
     yield f"p cnf {formula.variable_count(horizon)} {formula.clause_count(horizon)}\n"
     yield from (" ".join(map(str, clause)) + " 0\n" for clause in formula.formula(horizon))
+
+
+def write_formula(formula: Unrolled, horizon: int, path: Path, *, comments: bool = True) -> None:
+    with path.open("w", encoding="ascii", newline="") as file:
+        file.writelines(formula_lines(formula, horizon, comments=comments))
 
 
 def parse_answer(text: str) -> tuple[str, set[int]]:

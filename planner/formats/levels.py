@@ -2,15 +2,59 @@
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterable
 
 from planner.formats import codingame, drawings
+from planner.formats.files import level_paths
 from planner.formats.text import Source, name_of, numbered_lines, read_text
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
 FORMATS = ("codingame", "diamond", "tray", "json")
+
+LevelLike = Level | Source
+
+
+def as_level(level: LevelLike, max_turns: int | None = None) -> Level:
+    """A level as it is or from its path, with `max_turns`, if given, as its turn limit."""
+    if not isinstance(level, Level | str | os.PathLike):
+        raise InputError(f"expected a Level or a path, not {type(level).__name__}")
+    level = level if isinstance(level, Level) else load_level(level)
+    return level if max_turns is None else level.limited_to(max_turns)
+
+
+def label_of(level: LevelLike) -> str:
+    return f"level-{fingerprint(level)}" if isinstance(level, Level) else name_of(level)
+
+
+def named_levels(
+    levels: LevelLike | Iterable[LevelLike], leaving_out: Source | None = None
+) -> dict[str, Level]:
+    """Levels, files and folders, by name. A file that is given twice counts once."""
+    found: dict[object, tuple[str, Level]] = {}
+    skipped = leaving_out and os.path.realpath(leaving_out)
+    for given in (
+        levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
+    ):
+        for each in level_paths([given]) if isinstance(given, str | os.PathLike) else [given]:
+            identity = os.path.realpath(each) if isinstance(each, str) else as_level(each)
+            if identity not in found and identity != skipped:
+                level, name = as_level(each), label_of(each)
+                while isinstance(each, Level) and name in dict(found.values()):
+                    name += "+"  # the same level under another turn limit
+                found[identity] = name, level
+    return dict(found.values())
+
+
+def fingerprint(level: Level) -> str:
+    """The same for a level in any format and under any turn limit."""
+    import hashlib
+
+    facts = sorted(level.open_cells), level.board.exit, [(m.id, m.cells) for m in level.molecules]
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:12]
 
 
 def load_level(source: Source) -> Level:

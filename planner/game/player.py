@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import os
-import resource
-import select
 import signal
 import subprocess
 import time
 import uuid
 from collections.abc import Sequence
 from contextlib import suppress
+from queue import Empty, Queue
+from threading import Thread
 
 import psutil
 
 from planner.puzzle.errors import InputError
+from planner.running.child import resident_mib
+from planner.running.local import TICK
 
 MAX_LINE = 4096  # bytes
 _MARK = "VIRUS_PLANNER_GAME"  # inherited even by descendants that leave the process group
@@ -25,83 +27,96 @@ class Forfeit(Exception):
 
 
 class Player:
-    def __init__(self, command: Sequence[str], memory_mib: int | None = None) -> None:
-        def limit_memory() -> None:
-            if memory_mib:
-                resource.setrlimit(resource.RLIMIT_AS, (memory_mib << 20, memory_mib << 20))
+    """Threads tend its three streams, since not every system can wait for a pipe."""
 
-        self._game = uuid.uuid4().hex
+    def __init__(self, command: Sequence[str], memory_mib: int | None = None) -> None:
+        self._game, self._memory_mib = uuid.uuid4().hex, memory_mib
+        answers, its_output = _line_buffered_pipe()
         try:
             self._process = subprocess.Popen(
                 command,
+                bufsize=0,
                 stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
+                stdout=its_output,
                 stderr=subprocess.PIPE,
-                env=os.environ | {_MARK: self._game},
+                env=os.environ | {_MARK: self._game, "NO_COLOR": "1", "TERM": "dumb"},
                 start_new_session=True,
-                preexec_fn=limit_memory,
             )
         except OSError as error:
+            os.close(answers)
             raise InputError(f"cannot run it: {error.strerror}", source=command[0]) from None
-        pipes = self._process.stdin, self._process.stdout, self._process.stderr
-        self._stdin, self._stdout, self._stderr = (pipe.fileno() for pipe in pipes if pipe)
-        os.set_blocking(self._stdin, False)
-        self._open = [self._stdout, self._stderr]
-        self._unsent = self._unread = self._remarks = b""
+        finally:
+            os.close(its_output)
+        self._questions: Queue[bytes] = Queue()
+        self._answers: Queue[bytes] = Queue()
+        self._remarks = b""
+        self._listener = Thread(target=self._keep_remarks, daemon=True)
+        self._listener.start()
+        Thread(target=self._converse, args=[answers], daemon=True).start()
 
     @property
     def last_remarks(self) -> str:
         """The end of what the bot wrote to stderr."""
+        self._listener.join(0 if self._process.poll() is None else TICK)
         return self._remarks.decode("utf-8", "replace")
 
     def ask(self, question: str, seconds: float) -> str:
-        deadline = time.perf_counter() + seconds
-        self._unsent += question.encode()
-        self._exchange(0)
-        while b"\n" not in self._unread[: MAX_LINE + 1]:
-            if len(self._unread) > MAX_LINE:
-                raise Forfeit(f"the bot wrote over {MAX_LINE} bytes without ending the line")
-            if self._stdout not in self._open:
-                if not self._unread:
-                    raise Forfeit(f"the bot {self._ending()} without answering")
-                self._unread += b"\n"
-            elif (left := deadline - time.perf_counter()) > 0:
-                self._exchange(left)
-            else:
-                raise Forfeit(f"no answer within {seconds:g} s")
-        line, _, self._unread = self._unread.partition(b"\n")
+        deadline, line = time.perf_counter() + seconds, None
+        self._questions.put(question.encode())
+        while line is None:
+            try:
+                line = self._answers.get(timeout=max(0, min(TICK, deadline - time.perf_counter())))
+            except Empty:
+                self.require_memory()
+                if time.perf_counter() >= deadline:
+                    advice = "does the bot end its line, and flush its output?"
+                    raise Forfeit(f"no answer within {seconds:g} s; {advice}") from None
+        if not line:
+            raise Forfeit(f"the bot {self._ending()} without answering")
+        if len(line.removesuffix(b"\n")) > MAX_LINE:
+            raise Forfeit(f"the bot wrote over {MAX_LINE} bytes without ending the line")
         return line.decode("utf-8", "replace").strip()
 
+    def require_memory(self) -> None:
+        if self._memory_mib and resident_mib(self._process.pid) > self._memory_mib:
+            raise Forfeit(f"the bot used over {self._memory_mib} MiB of memory")
+
     def close(self) -> None:
-        strays = self._descendants()
-        with suppress(OSError):
+        strays = self._family()
+        with suppress(OSError, AttributeError):  # Windows has no process groups
             os.killpg(self._process.pid, signal.SIGKILL)
         for _ in range(10):  # one may start another while we look
             for process in strays:
                 with suppress(psutil.Error):
                     process.kill()
-            if not (strays := self._descendants()):
+            self._process.wait()
+            if not (strays := self._family()):
                 break
-        with self._process:  # closes the pipes and waits
-            pass
+        self._questions.put(b"")
 
-    def _exchange(self, seconds: float) -> None:
-        # A bot that answers ahead is left to fill its pipe, not our memory.
-        wanted = [fd for fd in self._open if fd != self._stdout or b"\n" not in self._unread]
-        readable, writable, _ = select.select(
-            wanted, [self._stdin] * bool(self._unsent), [], seconds
-        )
-        if writable:
-            try:
-                self._unsent = self._unsent[os.write(self._stdin, self._unsent) :]
-            except BrokenPipeError:
-                self._unsent = b""
-        for descriptor in readable:
-            if not (data := os.read(descriptor, 1 << 16)):
-                self._open.remove(descriptor)
-            elif descriptor == self._stdout:
-                self._unread += data
-            else:
+    def _converse(self, answers: int) -> None:
+        """One line for each question: a bot that answers ahead fills its pipe, not our memory."""
+        unsent: Queue[bytes] = Queue()
+        Thread(target=self._send, args=[unsent], daemon=True).start()
+        with os.fdopen(answers, "rb") as output:
+            while question := self._questions.get():
+                unsent.put(question)
+                try:
+                    self._answers.put(output.readline(MAX_LINE + 1))
+                except OSError:  # how a terminal says that its other end is closed
+                    self._answers.put(b"")
+        unsent.put(b"")
+
+    def _send(self, unsent: Queue[bytes]) -> None:
+        assert self._process.stdin
+        with suppress(OSError), self._process.stdin as stdin:
+            while question := unsent.get():
+                stdin.write(question)
+
+    def _keep_remarks(self) -> None:
+        assert self._process.stderr
+        with self._process.stderr as stderr:
+            while data := stderr.read(1 << 16):
                 self._remarks = (self._remarks + data)[-2000:]
 
     def _ending(self) -> str:
@@ -109,15 +124,28 @@ class Player:
             code = self._process.wait(0.2)
         except subprocess.TimeoutExpired:
             return "closed its output"
-        self._exchange(0)
         return f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
 
-    def _descendants(self) -> list[psutil.Process]:
+    def _family(self) -> list[psutil.Process]:
         found = []
-        with suppress(psutil.Error):
-            found += psutil.Process(self._process.pid).children(recursive=True)
+        if self._process.poll() is None:
+            with suppress(psutil.Error):
+                bot = psutil.Process(self._process.pid)
+                found += [bot, *bot.children(recursive=True)]
         for process in psutil.process_iter():
             with suppress(psutil.Error, OSError):
                 if process.environ().get(_MARK) == self._game:
                     found.append(process)
         return found
+
+
+def _line_buffered_pipe() -> tuple[int, int]:
+    """A terminal where there is one, since C and Python then send each line without a flush."""
+    try:
+        import tty
+
+        ours, theirs = os.openpty()
+    except (ImportError, AttributeError, OSError):
+        return os.pipe()
+    tty.setraw(theirs)
+    return ours, theirs

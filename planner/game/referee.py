@@ -46,6 +46,7 @@ def referee(
                 asked = time.perf_counter()
                 answer = player.ask(question, turn_seconds if game.moves else first_turn_seconds)
                 game.answer_seconds.append(round(time.perf_counter() - asked, 4))
+                player.require_memory()
                 move, question = _parse(answer), ""
                 position = play(level, position, move).after
                 game.moves.append(move)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Generator, Iterable
 from enum import StrEnum
+from operator import index
 from typing import NamedTuple, TypeVar
 
 from planner.puzzle.level import Level, Move, Plan
@@ -35,31 +36,78 @@ class Answer(NamedTuple):
         return cls(Status.OPTIMAL, tuple(plan), route)
 
 
+class Attempt(NamedTuple):
+    """A horizon that has been decided, with the time and the counters by then."""
+
+    horizon: int
+    has_plan: bool
+    seconds: float
+    counts: dict[str, int | float]
+
+
+class Crash(Exception):
+    """A fault in a method, a solver or ourselves, in a form that can cross between processes."""
+
+    def __init__(self, cause: str, traceback: str | None = None) -> None:
+        super().__init__(cause, traceback)
+        self.cause, self.traceback = cause, traceback
+
+    def __str__(self) -> str:
+        return self.cause
+
+    @classmethod
+    def of(cls, error: BaseException, traceback: str | None = None) -> Crash:
+        return cls(f"{type(error).__name__}: {error}", traceback)
+
+
 class Progress:
     """What a method has shown so far. It survives when the method is stopped."""
 
-    def __init__(self, publish: Callable[[Progress], None] = lambda _: None) -> None:
+    def __init__(self, publish: Callable[[Progress], None] | None = None) -> None:
         self.lower_bound = 0
         self.counts: dict[str, float] = {}
-        self.horizons: list[tuple[int, float]] = []  # (turns ruled out, seconds since the start)
+        self.attempts: list[Attempt] = []
+        self.remarks: list[str] = []  # not yet shown
         self._publish = publish
         self._started = time.perf_counter()
 
+    @property
+    def horizons(self) -> list[tuple[int, float]]:
+        """(turns ruled out, seconds since the start)"""
+        return [(each.horizon, each.seconds) for each in self.attempts if not each.has_plan]
+
     def rule_out(self, turns: int) -> None:
         """Record a proof that no plan has `turns` turns or fewer."""
-        if turns >= self.lower_bound:
-            self.lower_bound = turns + 1
-            self.horizons.append((turns, round(time.perf_counter() - self._started, 6)))
-            self._publish(self)
+        if (turns := _plain(turns)) >= self.lower_bound:
+            self.lower_bound = index(turns) + 1
+            self._decided(turns, has_plan=False)
+
+    def found_within(self, turns: int) -> None:
+        """Record that there is a plan of `turns` turns or fewer."""
+        self._decided(index(turns), has_plan=True)
 
     def count(self, **amounts: float) -> None:
         """Add to counters such as variables, clauses, conflicts or positions."""
         for name, amount in amounts.items():
-            self.counts[name] = self.counts.get(name, 0) + amount
-        self._publish(self)
+            self.counts[name] = self.counts.get(name, 0) + _plain(amount)
+        self._changed()
+
+    def remark(self, text: str) -> None:
+        """Tell the user something, on stderr."""
+        self.remarks.append(str(text))
+        self._changed()
 
     def exceeds(self, level: Level) -> bool:
         return level.max_turns is not None and self.lower_bound > level.max_turns
+
+    def _decided(self, horizon: int, *, has_plan: bool) -> None:
+        seconds = round(time.perf_counter() - self._started, 6)
+        self.attempts.append(Attempt(horizon, has_plan, seconds, dict(self.counts)))
+        self._changed()
+
+    def _changed(self) -> None:
+        if self._publish:
+            self._publish(self)
 
 
 def finish(work: Pausable[T]) -> T:
@@ -70,3 +118,8 @@ def finish(work: Pausable[T]) -> T:
         except StopIteration as end:
             result: T = end.value
             return result
+
+
+def _plain(number: T) -> T:
+    """NumPy's numbers as Python's, which JSON can hold."""
+    return number.item() if hasattr(number, "item") else number

@@ -3,48 +3,71 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import NamedTuple
+from typing import Any
 
-from planner.methods.contract import Answer, Progress
+from planner.methods.contract import Answer, Crash, Progress
+from planner.methods.declaration import Function, Value, declaration_of, options_of, spelled
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
-Function = Callable[..., Answer]
-Value = bool | int | float | str
-
 ENTRY_POINT_GROUP = "virus_planner.methods"
 
-BUILT_IN = {  # name -> module, function, and what checks its options; imported on first use
-    "sat": ("sat", "run", "check"),
-    "sat-unrolled": ("sat_unrolled", "run", "check"),
-    "sat-frontier": ("sat_frontier", "run", "check"),
-    "search": ("search", "run", None),
-    "bfs": ("bfs", "run", None),
-    "fast-downward": ("outside", "fast_downward", "require_fast_downward"),
-    "symk": ("outside", "symk", "require_symk"),
+BUILT_IN = {  # each is imported on first use
+    "sat": "sat.portfolio:run",
+    "sat-unrolled": "sat.unrolled:run",
+    "sat-frontier": "sat.frontier:run",
+    "search": "explicit.search:run",
+    "bfs": "explicit.bfs:run",
+    "fast-downward": "outside.planners:fast_downward",
+    "symk": "outside.planners:symk",
 }
-CHOICES = {
-    "encoding": ("placements", "cells"),
-    "schedule": ("linear", "doubling"),
-    "heuristic": ("blind", "hmax", "ipdb"),
-    "direction": ("both", "forward", "backward"),
-}
-_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
 _registered: dict[str, Function] = {}
 
+Setting = Callable[[], AbstractContextManager[None]]  # what a method runs within
 
-class Method(NamedTuple):
+
+@dataclass(frozen=True)
+class Method:
     name: str
     label: str  # the name with the options that were given
     function: Function
     options: dict[str, Value]  # all of them, defaults included
+    programs: dict[str, str]  # the versions of the outside programs that the options name
+    setting: Setting = nullcontext
+
+    @property
+    def files(self) -> list[str]:
+        """The user's own .py files that it runs."""
+        named = [self.name, *(self.options.values() if self.name in BUILT_IN else ())]
+        return [name for name in named if isinstance(name, str) and name.endswith(".py")]
 
     def run(self, level: Level, progress: Progress) -> Answer:
-        return self.function(level, progress, **self.options)
+        try:
+            with self.setting():
+                return self.function(level, progress, **self.options)
+        except (MemoryError, Crash):
+            raise
+        except Exception as error:
+            if self.name in BUILT_IN and not self.files:
+                raise
+            from traceback import format_exception
+
+            frames = error.__traceback__ and error.__traceback__.tb_next
+            raise Crash.of(error, "".join(format_exception(None, error, frames))) from None
+
+    def with_options(self, **options: Value) -> Method:
+        return replace(self, options=self.options | options)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process finds the method by its name, unless it exists only in this one."""
+        if _registered.get(self.name) is self.function:
+            return Method, (self.name, self.label, self.function, self.options, self.programs)
+        return _found_again, (self.label, self.options)
 
 
 def register_method(name: str, function: Function) -> None:
@@ -54,95 +77,54 @@ def register_method(name: str, function: Function) -> None:
     _registered[name] = function
 
 
-def is_registered(name: str) -> bool:
-    return name in _registered
-
-
 def method_names() -> list[str]:
-    from importlib.metadata import entry_points
+    from planner.plugins import installed
 
-    installed = sorted(entry_points(group=ENTRY_POINT_GROUP).names)
-    return list(dict.fromkeys([*BUILT_IN, *_registered, *installed]))
+    return list(dict.fromkeys([*BUILT_IN, *_registered, *installed(ENTRY_POINT_GROUP)]))
 
 
 def resolve(text: str, solver: str | None = None) -> Method:
     """Find a method and check its options. Raises InputError."""
-    name, _, rest = text.strip().partition(":")
-    function = find(name)
-    defaults = defaults_of(function)
+    drive = re.match(r"[A-Za-z]:(?=[\\/])|", text := text.strip())
+    assert drive  # the colon in C:\method.py starts no options
+    name, _, rest = text[drive.end() :].partition(":")
+    function, setting = find(name := drive[0] + name)
+    known, declaration = options_of(function), declaration_of(function)
     settings = [setting for setting in rest.split(",") if setting.strip()]
     given: dict[str, Value] = {}
-    for setting in settings + ([f"solver={solver}"] if solver else []):
-        option, _, value = (part.strip() for part in setting.partition("="))
-        if option not in defaults:
-            known = f"its options are {', '.join(defaults)}" if defaults else "it has none"
-            raise InputError(f"method {name} has no option {option!r}; {known}")
+    for each in settings + ([f"solver={solver}"] if solver else []):
+        option, _, value = (part.strip() for part in each.partition("="))
+        if option not in known:
+            listing = f"its options are {', '.join(known)}" if known else "it has none"
+            raise InputError(f"method {name} has no option {option!r}; {listing}")
         if option in given:
             raise InputError(f"the option {option} of method {name} is given twice")
-        given[option] = _parse(option, value, defaults[option])
-        if name in BUILT_IN and option in CHOICES and value not in CHOICES[option]:
-            raise InputError(f"{option} is one of {', '.join(CHOICES[option])}, not {value!r}")
-    options = defaults | given
-    if name in BUILT_IN and (check := BUILT_IN[name][2]):
-        getattr(sys.modules[function.__module__], check)(**options)
+        given[option] = known[option].parse(value)
+    options = {option.name: option.default for option in known.values()} | given
+    if declaration.needs:
+        declaration.needs.require(f"the method {name}")
+    programs = declaration.check(**options) if declaration.check else None
     label = ",".join(f"{option}={spelled(value)}" for option, value in given.items())
-    return Method(name, f"{name}:{label}" if label else name, function, options)
+    label = f"{name}:{label}" if label else name
+    return Method(name, label, function, options, programs or {}, setting)
 
 
-def find(name: str) -> Function:
+def find(name: str) -> tuple[Function, Setting]:
     if name in _registered:
-        return _registered[name]
-    if name not in BUILT_IN:
-        return _load_users(name)
-    module, attribute, _ = BUILT_IN[name]
-    function: Function = getattr(import_module(f"planner.methods.{module}"), attribute)
-    return function
-
-
-def defaults_of(function: Function) -> dict[str, Value]:
-    """A method's options are its keyword-only parameters that have a plain default."""
-    defaults = getattr(function, "__kwdefaults__", None) or {}
-    return {option: value for option, value in defaults.items() if isinstance(value, Value)}
-
-
-def spelled(value: Value) -> str:
-    return ("on" if value else "off") if isinstance(value, bool) else str(value)
-
-
-def _parse(option: str, text: str, default: Value) -> Value:
-    if isinstance(default, bool):
-        if text.lower() not in _SWITCHES:
-            raise InputError(f"{option} is on or off, not {text!r}")
-        return _SWITCHES[text.lower()]
-    if isinstance(default, int) and not re.fullmatch(r"[0-9]{1,18}", text):
-        raise InputError(f"{option} is a whole number, 0 or more, not {text!r}")
-    try:
-        return type(default)(text)
-    except ValueError:
-        raise InputError(f"{option} is a number, not {text!r}") from None
-
-
-def _load_users(name: str) -> Function:
-    from importlib.metadata import entry_points
-
-    installed = entry_points(group=ENTRY_POINT_GROUP)
-    if not name.endswith(".py") and name not in installed.names:
+        return _registered[name], nullcontext
+    if name in BUILT_IN:
+        module, _, attribute = BUILT_IN[name].partition(":")
+        return getattr(import_module(f"planner.methods.{module}"), attribute), nullcontext
+    if not name.endswith(".py") and name not in method_names():
         known = ", ".join(method_names())
         raise InputError(f"unknown method {name!r}; choose from {known}, or give a .py file")
-    try:
-        function: Function = _run_in_file(name) if name.endswith(".py") else installed[name].load()
-    except Exception as error:
-        cause = f"cannot load this method: {type(error).__name__}: {error}"
-        raise InputError(cause, source=name) from None
-    return function
+    from planner.plugins import Plugin
+
+    plugin = Plugin(name, "run", ENTRY_POINT_GROUP)
+    if not callable(plugin.content):
+        raise InputError("its `run` is not a function", source=name)
+    return plugin.content, plugin.among_neighbours
 
 
-def _run_in_file(path: str) -> Function:
-    from importlib.util import module_from_spec, spec_from_file_location
-
-    spec = spec_from_file_location("method_" + re.sub(r"\W", "_", path), path)
-    assert spec and spec.loader  # any path that ends in .py has both
-    module = sys.modules[spec.name] = module_from_spec(spec)
-    spec.loader.exec_module(module)
-    function: Function = module.run
-    return function
+def _found_again(label: str, options: dict[str, Value]) -> Method:
+    return resolve(label).with_options(**options)

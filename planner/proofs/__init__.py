@@ -1,1 +1,1 @@
-"""Writing and checking certificates. `check_layers` stands alone and imports nothing of ours."""
+"""Writing and checking certificates. The `check_*.py` files stand alone: copy them anywhere."""

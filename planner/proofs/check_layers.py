@@ -174,10 +174,12 @@ def read_game(folder: Path) -> Game:
         molecules = {m["id"]: [(x, y) for x, y in m["cells"]] for m in level["molecules"]}
         require(len(molecules) == len(level["molecules"]), "two molecules have the same id")
     else:
-        _, dead_count, *numbers = map(int, (folder / "level.txt").read_text("utf-8-sig").split())
-        dead = [(numbers.pop(0), numbers.pop(0)) for _ in range(dead_count)]
-        for _ in range(numbers.pop(0)):
-            id_, x, y = numbers.pop(0), numbers.pop(0), numbers.pop(0)
+        numbers = [int(word) for word in (folder / "level.txt").read_text("utf-8-sig").split()][
+            :0:-1
+        ]
+        dead = [(numbers.pop(), numbers.pop()) for _ in range(numbers.pop())]
+        for _ in range(numbers.pop()):
+            id_, x, y = numbers.pop(), numbers.pop(), numbers.pop()
             molecules.setdefault(id_, []).append((x, y))
         require(not numbers, "level.txt has more cells than it announces")
     return Game((floor | {exit_cell}).difference(dead), exit_cell, molecules)

@@ -2,46 +2,52 @@
 
 from __future__ import annotations
 
+import filecmp
 import os
-import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from planner.proofs.claim import Claim
+from planner.formats.files import put_in_place
+from planner.proofs.kinds import KINDS
 from planner.puzzle.errors import InputError
+from planner.scratch import scratch_folder
 
-FILES = (  # claim.json marks a finished certificate: it goes first and arrives last
-    *("claim.json", "level.txt", "level.json", "plan.txt"),
-    *("layers.txt", "relaxed.txt", "formula.cnf", "proof.drat"),
-)
+_EVIDENCE = dict.fromkeys(name for kind in KINDS.values() for name in kind.files)
+FILES = ("claim.json", "level.txt", "level.json", "plan.txt", *_EVIDENCE)
 
 
-@contextmanager
-def draft_in(folder: Path, *, force: bool) -> Iterator[Path]:
-    """A hidden folder to write in, which is gone afterwards."""
+def require_room(folder: Path, *, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file, not a folder", source=str(folder))
     for name in () if force else FILES:
         if os.path.lexists(folder / name):
             raise InputError("it exists already; --force replaces it", source=str(folder / name))
+
+
+@contextmanager
+def draft_in(folder: Path) -> Iterator[Path]:
+    """A hidden folder to write in. If a kill leaves it, the next draft here clears it away."""
     is_new = not folder.exists()
     folder.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".unfinished-", dir=folder))
     try:
-        yield draft
+        with scratch_folder(folder) as draft:
+            yield Path(draft)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
         if is_new:
             with suppress(OSError):
                 folder.rmdir()  # only if it is still empty
 
 
-def publish(draft: Path, claim: Claim) -> None:
-    (draft / "claim.json").write_text(claim.as_text(), encoding="ascii")
-    for name in FILES:
-        (draft.parent / name).unlink(missing_ok=True)
+def publish(draft: Path, folder: Path) -> None:
+    """claim.json marks a finished certificate: it goes first and arrives last."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with suppress(FileNotFoundError):
+        (draft / "claim.json").chmod((folder / "claim.json").stat().st_mode)
+        (folder / "claim.json").unlink()
     for name in reversed(FILES):
-        if (draft / name).exists():
-            (draft / name).replace(draft.parent / name)
+        new, old = draft / name, folder / name
+        if not new.exists():
+            old.unlink(missing_ok=True)
+        elif not (old.is_file() and filecmp.cmp(new, old, shallow=False)):
+            put_in_place(new, old)

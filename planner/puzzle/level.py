@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from importlib import import_module
 from typing import NamedTuple
 
 from planner.puzzle.board import STANDARD_BOARD, Board, Cell, Direction
@@ -93,6 +94,10 @@ class Level:
 
     def limited_to(self, max_turns: int | None) -> Level:
         return replace(self, max_turns=max_turns)
+
+    def _repr_svg_(self) -> str:
+        """How a notebook draws it. The puzzle itself depends on no view, hence the late lookup."""
+        return str(import_module("planner.views.svg").figure(self))
 
 
 def misplaced(

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.errors import InputError
 from planner.puzzle.level import VIRUS, Level, Move, Position
 
 
-class IllegalMove(Exception):
+class IllegalMove(InputError):
     """A move that loses the game. The message names the molecule and the cell at fault."""
 
 

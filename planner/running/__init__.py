@@ -1,1 +1,1 @@
-"""Running methods in child processes under limits, and judging what they answer."""
+"""One executor: tasks in child processes under limits, here or on Dask, with a resumable log."""

@@ -1,110 +1,119 @@
-"""The parent's handle on a forked child, which can be killed at any moment.
+"""The parent's handle on a child process, which can be killed at any moment.
 
 Some SAT back ends cannot be interrupted, and Ctrl-C corrupts the others, so nothing long runs in
-the caller's process. The child leads a process group that takes in whatever it starts.
+the caller's process.
 """
 
 from __future__ import annotations
 
-import mmap
-import os
 import pickle
 import signal
-import sys
 import time
-from collections.abc import Sequence
+from abc import ABC, abstractmethod
 from contextlib import suppress
 from typing import Any
 
-from planner.methods.contract import Progress
-from planner.running.worker import WORD, Channels, Task, serve
+from planner.methods.contract import Crash, Progress
+from planner.running.tasks import Outcome, Work
+from planner.running.worker import WORD
+
+INTERPRETER_MIB = 16  # of what a fork inherits, a fresh interpreter would need this much too
 
 
-class Child:
-    def __init__(self, tasks: Sequence[Task]) -> None:
-        self._reports, reports = os.pipe()
-        orders, self._orders = os.pipe()
-        lifeline, self._lifeline = os.pipe()
-        self._bound = mmap.mmap(-1, WORD)
+class Child(ABC):
+    pid: int
+
+    def __init__(self) -> None:
+        self.peak_mib = 0.0
+        self._inherited_mib = 0.0  # the caller's own memory, which a fork shares
+        self._cpu_before = self._cpu_seconds = 0.0
         self._unread = bytearray()
-        self._cpu_before = 0.0
-        self.peak_mib = self.cpu_seconds = 0.0
-        for stream in filter(None, (sys.stdout, sys.stderr)):
-            stream.flush()
-        self.pid = os.fork()
-        if self.pid == 0:
-            self._close_pipes()
-            serve(tasks, Channels(orders, reports, lifeline, self._bound))
-        with suppress(OSError):
-            os.setpgid(self.pid, self.pid)
-        for descriptor in (reports, orders, lifeline):
-            os.close(descriptor)
 
-    def start(self, number: int) -> None:
-        self.ending: tuple[str, Any] | None = None  # "value", "error", "memory" or "crash"
-        self._progress, self._started = Progress(), time.perf_counter()
-        self._bound[:] = bytes(WORD)
-        self._cpu_before += self.cpu_seconds
+    def start(self, number: int, work: Work) -> None:
+        self.ending: tuple[str, Any] | None = None  # "value", "memory" or "crash"
+        self._progress = Progress()
+        self._began: float | None = None
+        self._cpu_before = self._cpu_seconds
         with suppress(BrokenPipeError):  # its death shows in `receive`
-            os.write(self._orders, number.to_bytes(WORD))
-
-    def fileno(self) -> int:
-        return self._reports
+            self._order(number, work)
 
     @property
     def seconds(self) -> float:
-        return time.perf_counter() - self._started
+        return 0.0 if self._began is None else time.perf_counter() - self._began
 
     @property
     def progress(self) -> Progress:
-        self._progress.lower_bound = int.from_bytes(self._bound[:])
         return self._progress
 
     def receive(self) -> None:
-        data = os.read(self._reports, 1 << 16)
-        if not data:
+        if not (data := self._read()):
             self.ending = "crash", None
         self._unread += data
         while len(self._unread) >= (end := WORD + int.from_bytes(self._unread[:WORD])):
             kind, content = pickle.loads(self._unread[WORD:end])
             del self._unread[:end]
-            if kind == "progress":
-                self._progress.counts, horizons = content
-                self._progress.horizons += horizons
-            elif kind == "usage":
-                self._note_usage(*content)
+            if kind == "began":
+                self._began = time.perf_counter()
+            elif kind == "inherited":
+                self._inherited_mib = max(0.0, content - INTERPRETER_MIB)
+            elif kind == "progress":
+                self._progress.lower_bound, self._progress.counts, attempts, remarks = content
+                self._progress.attempts += attempts
+                self._progress.remarks += remarks
+            elif kind == "value":
+                self.ending = kind, content[0]
+                self._note_usage(*content[1])
             else:
                 self.ending = kind, content
 
     def measure_memory(self) -> float:
-        import psutil
-
-        with suppress(psutil.Error):
-            process = psutil.Process(self.pid)
-            # Finding descendants reads every process's status, which a short run can do without.
-            family = process.children(recursive=True) if self.seconds > 0.5 else []
-            resident = sum(member.memory_info().rss for member in [process, *family])
-            self.peak_mib = max(self.peak_mib, resident / (1 << 20))
+        # Finding descendants reads every process's status, which a short run can do without.
+        resident = resident_mib(self.pid, descendants=self.seconds > 0.5)
+        self._note_usage(self._cpu_seconds, resident)
         return self.peak_mib
 
+    def outcome(self, stopped: str | None, *, keep: bool) -> Outcome:
+        """End the task. The child lives on only if it is to be kept and has returned a value."""
+        seconds, (kind, value) = self.seconds, self.ending or (stopped, None)
+        if not (keep and kind == "value"):
+            code = self.kill()
+            if kind == "crash" and value is None:
+                cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
+                value = Crash(f"the process died ({cause})" if code else "the process died")
+        if kind != "value":
+            from planner.scratch import remove_abandoned
+
+            remove_abandoned()
+        cpu_seconds = self._cpu_seconds - self._cpu_before
+        stopped = None if kind == "value" else kind
+        return Outcome(value, stopped, self.progress, seconds, cpu_seconds, self.peak_mib)
+
+    def _note_usage(self, cpu_seconds: float, resident_mib: float) -> None:
+        self._cpu_seconds = cpu_seconds
+        self.peak_mib = max(self.peak_mib, resident_mib - self._inherited_mib)
+
+    @abstractmethod
+    def fileno(self) -> int:
+        """Readable when there is something to receive."""
+
+    @abstractmethod
     def kill(self) -> int:
-        """Kill the whole group, and return the child's exit code."""
-        with suppress(OSError):
-            os.killpg(self.pid, signal.SIGKILL)
-        _, status, usage = os.wait4(self.pid, 0)
-        self._close_pipes()
-        if not self.ending or self.ending[0] != "value":
-            from planner.scratch import remove_scratch_of
+        """Kill it with all that it started. Returns its exit code, or 0 if that is not known."""
 
-            self._note_usage(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-            remove_scratch_of(self.pid)
-        return os.waitstatus_to_exitcode(status)
+    @abstractmethod
+    def _order(self, number: int, work: Work) -> None: ...
 
-    def _note_usage(self, cpu_seconds: float, max_rss: int) -> None:
-        self.cpu_seconds = cpu_seconds - self._cpu_before
-        per_mib = 1 << 20 if sys.platform == "darwin" else 1 << 10
-        self.peak_mib = max(self.peak_mib, max_rss / per_mib)
+    @abstractmethod
+    def _read(self) -> bytes: ...
 
-    def _close_pipes(self) -> None:
-        for descriptor in (self._reports, self._orders, self._lifeline):
-            os.close(descriptor)
+
+def resident_mib(pid: int, *, descendants: bool = True) -> float:
+    import psutil
+
+    total = 0
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        for member in [process, *(process.children(recursive=True) if descendants else ())]:
+            with suppress(psutil.Error):
+                total += member.memory_info().rss
+    return total / (1 << 20)

@@ -1,101 +1,113 @@
-"""The forked child's side: perform the tasks that the parent names, and report."""
+"""The child's side: perform the work that the parent sends, and report.
+
+Run as a module, it is a spawned child, which talks over its standard input and output.
+"""
 
 from __future__ import annotations
 
-import fcntl
 import gc
 import mmap
 import os
 import pickle
-import resource
 import signal
 import sys
-import threading
 import time
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple, NoReturn
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NoReturn
 
-from planner.methods.contract import Progress
+from planner.methods.contract import Crash, Progress
 from planner.puzzle.errors import InputError
+from planner.running.tasks import Work
 
-Task = Callable[[Progress], Any]
-
-WORD = 8  # bytes in a task's number, a message's length, or the lower bound
+WORD = 8  # bytes in a message's length, or in the lower bound
 REPORT_EVERY = 0.05  # seconds
 
-
-class Channels(NamedTuple):
-    orders: int  # task numbers in
-    reports: int  # pickled messages out
-    lifeline: int  # closes when the parent dies
-    lower_bound: mmap.mmap  # shared memory, so that it is current whenever we are killed
+Usage = Callable[[], tuple[float, float]]  # CPU seconds and peak MiB so far
 
 
-def serve(tasks: Sequence[Task], channels: Channels) -> NoReturn:
-    def take_orders() -> None:
-        while order := os.read(channels.orders, WORD):
-            _perform(tasks[int.from_bytes(order)], channels)
+def framed(message: bytes) -> bytes:
+    return len(message).to_bytes(WORD) + message
 
-    try:
-        os.setpgid(0, 0)
-        _die_with_parent(channels.lifeline)
+
+class Worker:
+    """The lower bound must be current whenever we are killed. Shared memory does that at no cost;
+    without it, each new bound is sent at once."""
+
+    def __init__(self, reports: int, usage: Usage, shared_bound: mmap.mmap | None = None) -> None:
+        self._reports, self._usage, self._shared_bound = reports, usage, shared_bound
+
+    def serve(self, orders: int, work_for: Callable[[bytes], Work]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
-        signal.pthread_sigmask(signal.SIG_SETMASK, [])
+        if hasattr(signal, "pthread_sigmask"):  # the parent blocks signals while it starts us
+            signal.pthread_sigmask(signal.SIG_SETMASK, [])
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-        os.dup2(2, 1)  # a method's own prints must not mix with the results
+        try:
+            os.dup2(2, 1)  # a method's own prints must not mix with the results
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         gc.freeze()
         gc.set_threshold(200_000, 50, 100)
-        # On the main thread, python-sat installs a signal handler around every call.
-        thread = threading.Thread(target=take_orders)
-        thread.start()
-        thread.join()
+        with os.fdopen(orders, "rb") as stream:
+            while length := int.from_bytes(stream.read(WORD)):
+                self._perform(work_for, stream.read(length))
+
+    def send(self, kind: str, content: Any = None) -> None:
+        unsent = memoryview(framed(pickle.dumps((kind, content))))
+        while unsent:
+            unsent = unsent[os.write(self._reports, unsent) :]
+
+    def _perform(self, work_for: Callable[[bytes], Work], order: bytes) -> None:
+        try:
+            work = work_for(order)
+            if self._shared_bound is None:
+                self.send("began")
+            self._sent, self._last_report, self._bound = 0, time.perf_counter(), 0
+            progress = Progress(self._publish)
+            value = work(progress)
+            self._report(progress)
+            with suppress(OSError, ValueError, AttributeError):  # no fault of the method
+                sys.stdout.flush()
+            self.send("value", (value, self._usage()))
+        except MemoryError:
+            self.send("memory")
+        except (InputError, OSError, Crash) as error:
+            self.send("crash", error)
+        except BaseException as error:
+            self.send("crash", Crash.of(error))
+
+    def _publish(self, progress: Progress) -> None:
+        urgent = bool(progress.remarks)
+        if progress.lower_bound != self._bound:
+            self._bound = progress.lower_bound
+            if self._shared_bound is None:
+                urgent = True
+            else:
+                self._shared_bound[:] = self._bound.to_bytes(WORD)
+        if urgent or time.perf_counter() - self._last_report > REPORT_EVERY:
+            self._report(progress)
+
+    def _report(self, progress: Progress) -> None:
+        news = progress.attempts[self._sent :]
+        self.send("progress", (progress.lower_bound, progress.counts, news, progress.remarks))
+        self._sent, self._last_report = len(progress.attempts), time.perf_counter()
+        progress.remarks.clear()
+
+
+def _serve_spawned() -> NoReturn:
+    import psutil
+
+    def usage() -> tuple[float, float]:
+        return sum(os.times()[:4]), psutil.Process().memory_info().rss / (1 << 20)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        orders, reports = os.dup(0), os.dup(1)
+        Worker(reports, usage).serve(orders, pickle.loads)
     finally:
         os._exit(0)
 
 
-def _die_with_parent(lifeline: int) -> None:
-    """Have the kernel kill our group when the parent's end of a pipe closes, even by SIGKILL.
-
-    Only Linux can. Elsewhere the child dies when it next reports its progress.
-    """
-    if hasattr(fcntl, "F_SETSIG"):
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-
-
-def _perform(task: Task, channels: Channels) -> None:
-    horizons_sent, last_report = 0, time.perf_counter()
-
-    def publish(progress: Progress, now: bool = False) -> None:
-        nonlocal horizons_sent, last_report
-        channels.lower_bound[:] = progress.lower_bound.to_bytes(WORD)
-        if now or time.perf_counter() - last_report > REPORT_EVERY:
-            _send(channels, "progress", (progress.counts, progress.horizons[horizons_sent:]))
-            horizons_sent, last_report = len(progress.horizons), time.perf_counter()
-
-    progress = Progress(publish)
-    try:
-        value = task(progress)
-        sys.stdout.flush()
-        publish(progress, now=True)
-        usages = list(map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)))
-        cpu_seconds = sum(usage.ru_utime + usage.ru_stime for usage in usages)
-        _send(channels, "usage", (cpu_seconds, max(usage.ru_maxrss for usage in usages)))
-        _send(channels, "value", value)
-    except MemoryError:
-        _send(channels, "memory", None)
-    except (InputError, OSError) as error:
-        _send(channels, "error", error)
-    except BaseException as error:
-        _send(channels, "crash", f"{type(error).__name__}: {error}")
-
-
-def _send(channels: Channels, kind: str, content: object) -> None:
-    message = pickle.dumps((kind, content))
-    unsent = memoryview(len(message).to_bytes(WORD) + message)
-    try:
-        while unsent:
-            unsent = unsent[os.write(channels.reports, unsent) :]
-    except BrokenPipeError:
-        os.killpg(0, signal.SIGKILL)
+if __name__ == "__main__":
+    _serve_spawned()

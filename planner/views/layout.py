@@ -8,8 +8,7 @@ from itertools import combinations
 from planner.formats.drawings import tray_place
 from planner.formats.plans import ARROWS, TRAY_WORDS
 from planner.puzzle.board import Cell
-from planner.puzzle.level import VIRUS
-from planner.puzzle.rules import Turn
+from planner.puzzle.level import VIRUS, Move
 
 _VIRUS_COLOUR = "#d7263d"
 _ENZYME_COLOURS = (
@@ -38,12 +37,12 @@ def bonds(cells: tuple[Cell, ...]) -> Iterator[tuple[Cell, Cell]]:
             yield first, second
 
 
-def caption(turn: Turn, view: str) -> str:
-    molecule, direction = turn.move
-    text = f"{turn.move} {ARROWS[view][direction]}"
+def caption(move: Move, pushed: tuple[int, ...], view: str) -> str:
+    molecule, direction = move
+    text = f"{move} {ARROWS[view][direction]}"
     if view == "tray":
         text = f"{molecule} {ARROWS[view][direction]} {TRAY_WORDS[direction]}"
-    return text + (f", pushing {', '.join(map(str, turn.pushed))}" if turn.pushed else "")
+    return text + (f", pushing {', '.join(map(str, pushed))}" if pushed else "")
 
 
 def _squared_length(pair: tuple[Cell, Cell]) -> int:

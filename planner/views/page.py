@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
-from html import escape
-from importlib.resources import files
-from string import Template
-
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import is_won, replay
 from planner.views.layout import caption
 from planner.views.svg import figure, point
+from planner.views.templating import render
+
+SIGNATURE = "<title>The Virus: "
 
 
 def replay_page(level: Level, plan: Plan, title: str, view: str = "diamond") -> str:
@@ -29,10 +27,9 @@ def replay_page(level: Level, plan: Plan, title: str, view: str = "diamond") -> 
             ],
         }
         for position, text in zip(
-            positions, ["Start", *[caption(turn, view) for turn in turns]], strict=True
+            positions,
+            ["Start", *[caption(turn.move, turn.pushed, view) for turn in turns]],
+            strict=True,
         )
     ]
-    template = Template(files(__package__).joinpath("replay.html").read_text("utf-8"))
-    return template.substitute(
-        title=escape(title), figure=figure(level, view), turns=len(plan), frames=json.dumps(frames)
-    )
+    return render("replay.html", title=title, figure=figure(level, view), frames=frames)

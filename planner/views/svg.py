@@ -9,6 +9,7 @@ from planner.puzzle.level import VIRUS, Level, Molecule
 from planner.views.layout import bonds, colour, place
 
 PITCH = 56  # between neighbouring cells
+SIGNATURE = "<title>A level of The Virus"
 INK = "#22262b"
 
 
@@ -26,7 +27,7 @@ def figure(level: Level, view: str = "diamond") -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="{min(xs) - margin:.1f} {min(ys) - margin:.1f} {width:.1f} {height:.1f}" '
         'font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">',
-        "<title>A level of The Virus. Molecule 0 has to reach the exit.</title>",
+        f"{SIGNATURE}. Molecule 0 has to reach the exit.</title>",
         *[_cell(level, cell, view) for cell in sorted(level.board.cells - {level.board.exit})],
         _cell(level, level.board.exit, view),
         *[_molecule(molecule, view) for molecule in level.molecules],

@@ -47,7 +47,9 @@ def draw_steps(level: Level, plan: Plan, view: str, in_colour: bool) -> str:
     boards = [f"Start   ({LEGEND})\n{draw(level, view, in_colour)}"]
     for number, turn in enumerate(replay(level, plan), 1):
         board = draw(level.starting_at(turn.after), view, in_colour)
-        boards.append(f"Turn {number} of {len(plan)}: {caption(turn, view)}\n{board}")
+        boards.append(
+            f"Turn {number} of {len(plan)}: {caption(turn.move, turn.pushed, view)}\n{board}"
+        )
     return "\n\n".join([*boards, f"The Virus is out after {counted(len(plan), 'turn')}."])
 
 

@@ -1,2 +1,2 @@
-"""The `search` method's own source. It is pasted into the CodinGame bot, so these modules may
-import only the standard library and each other."""
+"""Methods that list positions themselves. `astar` and `bitboard` are pasted into the CodinGame bot,
+so they may import only the standard library and each other."""

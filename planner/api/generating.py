@@ -1,0 +1,95 @@
+"""Making levels whose fewest turns are known."""
+
+from __future__ import annotations
+
+import re
+import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.formats.files import write_file
+from planner.formats.levels import as_file
+from planner.formats.tables import as_csv
+from planner.formats.text import Source
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+from planner.running.executor import Executor
+from planner.running.tasks import LimitReached, Limits, Task, Watcher
+from planner.studies.generator import Request, make_level
+
+INDEX_VERSION = 1
+
+Span = int | tuple[int, int] | range | str  # both ends of a pair or of "A-B" count
+
+
+class Generated(NamedTuple):
+    level: Level
+    turns: int
+    path: Path | None
+
+
+def generate(
+    out: Source | None = None,
+    *,
+    count: int = 10,
+    seed: int = 0,
+    turns: Span = (10, 100),
+    molecules: Span = (4, 6),
+    dead: Span = (0, 2),
+    shapes: str = "game",
+    size: Span = (1, 3),
+    singles: int = 0,
+    radius: int = 3,
+    timeout: float = 120,
+    watcher: Watcher | None = None,
+    on_level: Callable[[Generated], None] = lambda generated: None,
+) -> list[Generated]:
+    """Make seeded levels, and write them with expected.csv if there is an `out`.
+
+    Raises LimitReached if the time runs out; the levels so far stay in `out`.
+    """
+    spans = as_range(turns, 1), as_range(molecules, 1), as_range(dead, 0)
+    request = Request(*spans, shapes, as_range(size, 1), singles, radius)
+    request.check()
+    folder = None if out is None else Path(out)
+    if folder and folder.exists() and any(folder.iterdir()):
+        raise InputError("this folder is not empty; choose a new one", source=str(folder))
+    made: list[Generated] = []
+    index: list[tuple[object, ...]] = [("level", "status", "turns", "seed", "version")]
+    for level, fewest in _random_levels(request, count, seed, timeout, watcher):
+        name, text = as_file(level, str(len(made) + 1))
+        made.append(Generated(level, fewest, folder and folder / name))
+        index.append((name, "optimal", fewest, seed, INDEX_VERSION))
+        if folder:
+            write_file(folder / name, text)
+            write_file(folder / "expected.csv", as_csv(index))
+        on_level(made[-1])
+    return made
+
+
+def as_range(span: Span, least: int) -> range:
+    ends = (span.start, span.stop - 1) if isinstance(span, range) else span
+    text = "-".join(map(str, ends)) if isinstance(ends, tuple | list) else str(ends)
+    match = re.fullmatch(r"([0-9]{1,6})(?:(?:-|\.\.|:)([0-9]{1,6}))?", text)
+    if not match or not least <= int(match[1]) <= int(match[2] or match[1]):
+        raise InputError(f"expected N or a range such as 5-8, from {least} up, not {text!r}")
+    return range(int(match[1]), int(match[2] or match[1]) + 1)
+
+
+def _random_levels(
+    request: Request, count: int, seed: int, timeout: float, watcher: Watcher | None
+) -> Iterator[tuple[Level, int]]:
+    deadline, taken = time.perf_counter() + timeout, set[Level]()
+    for number in range(1, count + 1):
+        work = partial(make_level, request, f"{seed} {number}", taken)
+        executor = Executor(Limits(max(deadline - time.perf_counter(), 0.001)), watcher)
+        outcome = executor.run_one(Task(f"level {number} of {count}", work))
+        try:
+            level, turns = outcome.required(f"level {number} of {count}")
+        except LimitReached as limit:
+            advice = "widen --turns, change the molecules, or raise --timeout"
+            raise LimitReached(f"{limit}; made {len(taken)} of {count} levels; {advice}") from None
+        taken.add(level)
+        yield level, turns

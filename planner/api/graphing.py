@@ -1,0 +1,36 @@
+"""Describing a level's state graph."""
+
+from __future__ import annotations
+
+from functools import partial
+from typing import Any
+
+from planner.formats.files import protect_inputs
+from planner.formats.levels import LevelLike, as_level, label_of
+from planner.formats.text import Source
+from planner.methods.explicit.bfs import MAX_POSITIONS
+from planner.puzzle.level import Level
+from planner.running.executor import Executor
+from planner.running.tasks import DEFAULT_MEMORY_MIB, LimitReached, Limits, Task, Watcher
+from planner.studies.graph import describe
+
+
+def graph(
+    level: LevelLike,
+    *,
+    graphml: Source | None = None,
+    max_positions: int = MAX_POSITIONS,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> dict[str, Any]:
+    """The facts that `graph --json` prints. Raises LimitReached if the graph is too large."""
+    loaded, name = as_level(level), label_of(level)
+    protect_inputs([graphml], [] if isinstance(level, Level) else [level])
+    task = Task(name, partial(describe, loaded, max_positions, graphml))
+    facts = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required(name)
+    if facts is None:
+        raise LimitReached(
+            f"{name}: there are over {max_positions:,} positions; see --max-positions"
+        )
+    return dict(facts)

@@ -1,0 +1,91 @@
+"""Help for somebody who plays a level."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from planner.api.solving import solve
+from planner.formats.levels import LevelLike, as_level
+from planner.formats.plans import load_plan
+from planner.formats.text import Source
+from planner.methods.result import Result
+from planner.puzzle.level import Move, Plan
+from planner.puzzle.rules import IllegalMove, is_won, play, position_after
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Watcher
+
+PlanLike = Iterable[Move] | Source
+
+
+@dataclass(frozen=True)
+class Hint:
+    move: Move | None  # None if the Virus is out, or no plan was found
+    pushed: tuple[int, ...]  # the ids that it takes along
+    turns_left: int | None  # counting that move; None if no plan was found
+    result: Result  # of solving from here, with no turn limit
+
+
+@dataclass(frozen=True)
+class Check:
+    won: bool  # and within the turn limit
+    turns: int  # played
+    fault: IllegalMove | None = None  # the first illegal move
+    best: Result | None = None  # of solving the level, if the moves bring the Virus out
+
+    @property
+    def optimum(self) -> int | None:
+        if self.best and self.best.turns is None and self.best.lower_bound == self.turns:
+            return self.turns
+        return self.best.turns if self.best else None
+
+
+def hint(
+    level: LevelLike,
+    after: PlanLike = (),
+    *,
+    method: str = "sat",
+    solver: str | None = None,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> Hint:
+    """The next move of a shortest plan. An illegal move in `after` raises InputError."""
+    start = as_level(level).limited_to(None)
+    now = start.starting_at(position_after(start, _as_plan(after)))
+    result = solve(
+        now, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+    )
+    if not result.plan:
+        return Hint(None, (), result.turns, result)
+    return Hint(result.plan[0], play(now, now.start, result.plan[0]).pushed, result.turns, result)
+
+
+def check(
+    level: LevelLike,
+    plan: PlanLike,
+    *,
+    method: str = "sat",
+    solver: str | None = None,
+    max_turns: int | None = None,
+    timeout: float | None = 60,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> Check:
+    """Replay moves, and if they win, find the optimum to compare them with."""
+    level, moves = as_level(level, max_turns), _as_plan(plan)
+    try:
+        position = position_after(level, moves)
+    except IllegalMove as fault:
+        return Check(False, len(moves), fault)
+    if not is_won(level, position):
+        return Check(False, len(moves))
+    unlimited = level.limited_to(None)
+    best = solve(
+        unlimited, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+    )
+    return Check(level.max_turns is None or len(moves) <= level.max_turns, len(moves), best=best)
+
+
+def _as_plan(plan: PlanLike) -> Plan:
+    return load_plan(plan) if isinstance(plan, str | os.PathLike) else tuple(plan)

@@ -1,0 +1,78 @@
+"""Solving levels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from planner.formats.levels import LevelLike, as_level, label_of
+from planner.methods.contract import Status
+from planner.methods.result import Result, cross_checked, judge
+from planner.methods.table import Method, resolve
+from planner.puzzle.level import Level
+from planner.running.executor import Executor
+from planner.running.local import sensible_jobs
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Task, Watcher
+
+
+def solve(
+    level: LevelLike,
+    method: str = "sat",
+    *,
+    solver: str | None = None,
+    max_turns: int | None = None,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    cross_check: bool = False,
+    watcher: Watcher | None = None,
+) -> Result:
+    """Find a shortest plan, or show that there is none.
+
+    `method` may carry options, as in "sat-unrolled:encoding=cells". `max_turns` overrides the
+    level's own limit. A limit reached gives Status.UNKNOWN; bad arguments raise InputError.
+    """
+    executor = Executor(Limits(timeout, memory_mib), watcher, jobs=1)
+    loaded = as_level(level, max_turns)
+    levels = [("solving" if isinstance(level, Level) else label_of(level), loaded)]
+    (result,) = solve_all(levels, resolve(method, solver), executor, cross_check=cross_check)
+    return result
+
+
+def solve_all(
+    levels: Sequence[tuple[str, Level]],
+    method: Method,
+    executor: Executor,
+    *,
+    cross_check: bool = False,
+) -> Iterator[Result]:
+    """One result a level, in order. Ctrl-C yields up to the last that has begun, then goes on."""
+    methods = [method, resolve("bfs")] if cross_check else [method]
+    jobs, sides = executor.jobs or sensible_jobs(executor.limits), range(len(methods))
+    runs = [(index, side) for index in _schedule(levels, jobs) for side in sides]
+    tasks = [Task(levels[i][0], partial(methods[side].run, levels[i][1])) for i, side in runs]
+    ended: dict[tuple[int, int], Result] = {}
+    not_begun = Result(Status.UNKNOWN, method.label, stopped="interrupted")
+
+    def result_of(index: int) -> Result:
+        first, second = (ended.get((index, side), not_begun) for side in (0, 1))
+        return cross_checked(first, second) if cross_check else first
+
+    reported = 0
+    try:
+        for number, outcome in replace(executor, jobs=max(jobs, len(methods))).run(tasks):
+            index, side = runs[number]
+            ended[index, side] = judge(levels[index][1], methods[side].label, outcome)
+            while all((reported, side) in ended for side in sides):
+                reported += 1
+                yield result_of(reported - 1)
+    except KeyboardInterrupt:
+        yield from map(result_of, range(reported, max(ended, default=(-1, 0))[0] + 1))
+        raise
+
+
+def _schedule(levels: Sequence[tuple[str, Level]], jobs: int) -> list[int]:
+    """In order, but the last few with the most molecules first, so that no core ends up alone."""
+    tail = max(0, len(levels) - 4 * jobs) if jobs > 1 else len(levels)
+    largest_first = sorted(range(tail, len(levels)), key=lambda index: -len(levels[index][1].ids))
+    return [*range(tail), *largest_first]

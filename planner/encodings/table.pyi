@@ -1,0 +1,1 @@
+from encodings.table import *  # noqa: F403, TID251

@@ -1,0 +1,86 @@
+"""expected.csv: known answers, for level files named relative to it."""
+
+from __future__ import annotations
+
+import csv
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from planner.formats.text import numbered_lines, quoted, read_text
+from planner.puzzle.errors import InputError
+
+Row = tuple[int, dict[str, str]]  # a line's number, and its fields by column
+
+
+@dataclass(frozen=True)
+class Known:
+    turns: int | None  # None for "unsolvable"
+    file: str
+
+    @property
+    def lower_bound(self) -> int | None:
+        return self.turns
+
+
+class KnownAnswers:
+    """By a level's path, what the nearest expected.csv at or above it says."""
+
+    def __init__(self) -> None:
+        self._tables: dict[Path, dict[str, list[Row]]] = {}
+
+    def __getitem__(self, name: str) -> Known | None:
+        level = Path(os.path.abspath(name))  # noqa: PTH100  (a link stands where it is named)
+        tables = (folder / "expected.csv" for folder in level.parents if level.is_file())
+        if (table := next((path for path in tables if path.is_file()), None)) is None:
+            return None
+        try:
+            if table not in self._tables:
+                self._tables[table] = _rows_by_level(table)
+            rows = self._tables[table].get(str(level), [])
+            answers = {known for row in rows if (known := _answer(row, table))}
+            if len(answers) > 1:
+                raise InputError("this level is listed above with another answer", rows[-1][0])
+        except InputError as error:
+            raise error.within(str(table)) from None
+        return next(iter(answers), None)
+
+
+def _rows_by_level(table: Path) -> dict[str, list[Row]]:
+    header: list[str] = []
+    found: dict[str, list[Row]] = {}
+    for number, line in numbered_lines(read_text(table, 1 << 28), strip=False):
+        if not header:  # a title may stand above it
+            delimiter = max(",;\t|", key=line.count)
+            names = [name.lower() for name in _fields(line, delimiter, number)]
+            header = names if {"level", "turns"} <= set(names) else []
+            continue
+        fields = dict(zip(header, _fields(line, delimiter, number), strict=False))
+        path = os.path.normpath(table.parent / fields.get("level", "").replace("\\", "/"))
+        found.setdefault(path, []).append((number, fields))
+    if not header:
+        raise InputError("expected a header with the columns level, status and turns", 1)
+    return found
+
+
+def _fields(line: str, delimiter: str, number: int) -> list[str]:
+    try:
+        (fields,) = csv.reader([line], delimiter=delimiter, skipinitialspace=True)
+    except csv.Error as error:
+        raise InputError(str(error), number) from None
+    return [field.strip() for field in fields]
+
+
+def _answer(row: Row, table: Path) -> Known | None:
+    number, fields = row
+    status, turns = fields.get("status", "").lower(), fields.get("turns", "")
+    count = re.fullmatch(r"([0-9]{1,9})(?:[.,]0*)?", turns)
+    if status in ("unknown", "exceeds_max_turns") or not (status or turns):
+        return None
+    if status == "unsolvable" and not count:
+        return Known(None, str(table))
+    if status in ("optimal", "") and count:
+        return Known(int(count[1]), str(table))
+    found = f"{quoted(status)} with {quoted(turns)}"
+    raise InputError(f"expected optimal with a number of turns, or unsolvable, not {found}", number)

@@ -1,0 +1,109 @@
+"""How a method declares itself, in one place: on its own function.
+
+An option is a keyword-only parameter with a default. `Literal` gives its choices, and the text in
+`Annotated` its help. The first line of the docstring describes the method. `declare` adds the rest.
+"""
+
+from __future__ import annotations
+
+import inspect
+import re
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+
+from planner.methods.contract import Answer
+from planner.puzzle.errors import InputError
+
+Function = Callable[..., Answer]
+Value = bool | int | float | str
+F = TypeVar("F", bound=Function)
+
+_SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
+
+
+class Extra(NamedTuple):
+    """An optional dependency."""
+
+    name: str  # as in pip install '.[name]'
+    module: str
+    imported: bool = True  # beforehand, so that the import is no part of a method's time
+
+    def require(self, user: str = "this method") -> None:
+        package = self.module.partition(".")[0]
+        if not find_spec(package):
+            advice = f"install virus-planner's `{self.name}` extra: pip install '.[{self.name}]'"
+            raise InputError(f"{user} needs {package}; {advice}")
+        if self.imported:
+            import_module(self.module)
+
+
+class Declaration(NamedTuple):
+    needs: Extra | None = None
+    packages: tuple[str, ...] = ()  # whose versions a study records
+    # Gets all the options, raises InputError if they do not go together, and returns the versions
+    # of any outside programs that they name.
+    check: Callable[..., dict[str, str] | None] | None = None
+
+
+class Option(NamedTuple):
+    name: str
+    default: Value
+    help: str = ""
+    choices: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> Value:
+        if isinstance(self.default, bool):
+            if text.lower() not in _SWITCHES:
+                raise InputError(f"{self.name} is on or off, not {text!r}")
+            return _SWITCHES[text.lower()]
+        if isinstance(self.default, int) and not re.fullmatch(r"[0-9]{1,18}", text):
+            raise InputError(f"{self.name} is a whole number, 0 or more, not {text!r}")
+        if self.choices and text not in self.choices:
+            raise InputError(f"{self.name} is one of {', '.join(self.choices)}, not {text!r}")
+        try:
+            return type(self.default)(text)
+        except ValueError:
+            raise InputError(f"{self.name} is a number, not {text!r}") from None
+
+
+def declare(
+    *,
+    needs: Extra | None = None,
+    packages: tuple[str, ...] = (),
+    check: Callable[..., dict[str, str] | None] | None = None,
+) -> Callable[[F], F]:
+    def attach(function: F) -> F:
+        vars(function)["declaration"] = Declaration(needs, packages, check)
+        return function
+
+    return attach
+
+
+def declaration_of(function: Function) -> Declaration:
+    found = getattr(function, "declaration", None)
+    return found if isinstance(found, Declaration) else Declaration()
+
+
+def options_of(function: Function) -> dict[str, Option]:
+    """Through any decorator that uses `functools.wraps`, and from the wrapper itself."""
+    signatures = [inspect.signature(function, follow_wrapped=follow) for follow in (True, False)]
+    return {
+        name: _option(name, parameter.default, parameter.annotation)
+        for signature in signatures
+        for name, parameter in signature.parameters.items()
+        if parameter.kind is parameter.KEYWORD_ONLY and isinstance(parameter.default, Value)
+    }
+
+
+def spelled(value: Value) -> str:
+    return ("on" if value else "off") if isinstance(value, bool) else str(value)
+
+
+def _option(name: str, default: Value, annotation: Any) -> Option:
+    kind, text = (
+        get_args(annotation)[:2] if get_origin(annotation) is Annotated else (annotation, "")
+    )
+    choices = get_args(kind) if get_origin(kind) is Literal and isinstance(default, str) else ()
+    return Option(name, default, str(text), choices)

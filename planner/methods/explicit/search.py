@@ -1,0 +1,53 @@
+"""The `search` method: explicit A* on bit masks, without SAT."""
+
+from typing import Annotated
+
+from planner.methods.contract import Answer, Progress, Status
+from planner.methods.explicit.astar import RELAXED_POSITIONS, Outcome, Report, shortest_path
+from planner.methods.explicit.bitboard import Space
+from planner.puzzle.board import Direction
+from planner.puzzle.level import Level, Move, Plan
+
+
+class _OverTurnLimit(Exception):
+    pass
+
+
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    symmetry: Annotated[bool, "merge interchangeable enzymes"] = True,
+    bound: Annotated[int, "positions to spend on a relaxed level; 0 for none"] = RELAXED_POSITIONS,
+) -> Answer:
+    """Explicit A* on bit masks, in the standard library alone."""
+    space = space_of(level, merge=symmetry)
+    try:
+        outcome = shortest_path(space, reporter(level, progress), bound)
+    except _OverTurnLimit:
+        return Answer(Status.EXCEEDS_MAX_TURNS)
+    assert outcome is not None  # no position limit was given
+    route = "relaxed" if outcome.bound.hopeless else "astar" if outcome.bound.mask else "layers"
+    if outcome.path is None:
+        return Answer(Status.UNSOLVABLE, route=route)
+    return Answer.optimal(plan_of(level, space, outcome), route)
+
+
+def space_of(level: Level, *, merge: bool) -> Space:
+    molecules = [frozenset(molecule.cells) for molecule in level.molecules]
+    return Space(level.open_cells, level.board.exit, molecules, merge)
+
+
+def plan_of(level: Level, space: Space, outcome: Outcome) -> Plan:
+    steps = space.labelled(outcome.path or [])
+    return tuple(Move(level.ids[index], Direction[name]) for _, index, name in steps)
+
+
+def reporter(level: Level, progress: Progress) -> Report:
+    def report(lower_bound: int, positions: int) -> None:
+        progress.rule_out(lower_bound - 1)
+        progress.count(positions=max(0, positions - progress.counts.get("positions", 0)))
+        if progress.exceeds(level):
+            raise _OverTurnLimit
+
+    return report

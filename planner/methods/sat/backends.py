@@ -1,0 +1,179 @@
+"""The SAT back ends: one interface, and python-sat's solvers behind it."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
+
+# python-sat's compiled core. Its public wrapper doubles the cost of a call, and of our start-up.
+import pysolvers
+
+from planner.methods.contract import Pausable, Progress
+from planner.puzzle.errors import InputError
+
+if TYPE_CHECKING:
+    from pathlib import Path
+
+PACKAGES = ("python-sat",)
+
+
+class _Kind(NamedTuple):
+    prefix: str  # of its functions in pysolvers
+    minisat_family: bool = True
+    incremental: bool = True
+    pauses: bool = True
+
+
+_KINDS = {
+    "cadical103": _Kind("cadical103", minisat_family=False, pauses=False),
+    "cadical153": _Kind("cadical153", minisat_family=False),
+    "cadical195": _Kind("cadical195", minisat_family=False),
+    "cadical300": _Kind("cadical300", minisat_family=False),
+    "glucose3": _Kind("glucose3"),
+    "glucose4": _Kind("glucose41"),
+    "glucose42": _Kind("glucose421"),
+    "maplechrono": _Kind("maplechrono"),
+    "maplecm": _Kind("maplecm"),
+    "maplesat": _Kind("maplesat"),
+    "mergesat3": _Kind("mergesat3"),
+    "minisat22": _Kind("minisat22"),
+    # It ignores assumptions, and aborts the process on a second call.
+    "kissat404": _Kind("kissat404", minisat_family=False, incremental=False, pauses=False),
+}
+INCREMENTAL = tuple(name for name, kind in _KINDS.items() if kind.incremental)
+ONE_SHOT = tuple(name for name, kind in _KINDS.items() if not kind.incremental)
+EFFORT = ("conflicts", "decisions", "propagations")
+
+
+def require_backend(name: str, *, incremental: bool = True, pausing: bool = False) -> None:
+    if name not in _KINDS:
+        raise InputError(f"unknown solver {name!r}; choose from {', '.join(_KINDS)}")
+    if incremental and not _KINDS[name].incremental:
+        raise InputError(
+            f"{name} ignores assumptions and would give wrong answers here; "
+            "it works only with sat-unrolled:incremental=off"
+        )
+    if pausing and not _KINDS[name].pauses:
+        raise InputError(f"{name} cannot pause after a number of conflicts, as this method needs")
+
+
+class Backend(ABC):
+    """One solver instance, whose work is counted in a `Progress`."""
+
+    def __init__(self, progress: Progress) -> None:
+        self.progress = progress
+        self._counted: dict[str, int] = {}
+
+    @abstractmethod
+    def add(self, clauses: Iterable[Sequence[int]]) -> None: ...
+
+    @abstractmethod
+    def solve(self, assumptions: Sequence[int], conflicts: int | None = None) -> bool | None:
+        """Whether there is a model. None if that takes more than `conflicts`."""
+
+    @abstractmethod
+    def model(self) -> list[int]:
+        """The literal of each variable, in order."""
+
+    @abstractmethod
+    def effort(self) -> dict[str, int]:
+        """Those of the counters in EFFORT that the solver keeps, since it was made."""
+
+    def decide(self, assumptions: Sequence[int], pause_after: int | None = None) -> Pausable[bool]:
+        while (satisfiable := self.solve(assumptions, pause_after)) is None:
+            self.count_work()
+            yield
+        self.count_work()
+        return satisfiable
+
+    def count_work(self) -> None:
+        totals = self.effort()
+        self.progress.count(**{name: n - self._counted.get(name, 0) for name, n in totals.items()})
+        self._counted = totals
+
+
+class PySat(Backend):
+    """A `warm` MiniSat resumes from its last model instead of propagating the assumptions again.
+    That is right only if they stay the same until it has said "unsatisfiable"."""
+
+    def __init__(self, name: str, progress: Progress, *, warm: bool = False) -> None:
+        super().__init__(progress)
+        self._kind = _KINDS[name]
+        self._handle = self._function("new")()
+        self._add, self._solve, self._model = map(self._bound, ("add_cl", "solve", "model"))
+        self._free = self._bound("del")
+        if name == "cadical300":
+            self._bound("set")("factor", 0)  # or it takes variables of ours for its own
+        if warm and name == "minisat22":
+            self._bound("set_start")(1)
+
+    def __del__(self) -> None:
+        if self._kind.minisat_family or not self._kind.incremental:
+            self._free()
+        else:
+            self._free(None)  # CaDiCaL's proof file
+
+    def add(self, clauses: Iterable[Sequence[int]]) -> None:
+        deque(map(self._add, clauses), maxlen=0)
+
+    def solve(self, assumptions: Sequence[int], conflicts: int | None = None) -> bool | None:
+        # The zeros keep the solver from handling Ctrl-C, which the executor does.
+        if not self._kind.incremental:
+            return bool(self._solve(0))
+        if conflicts is None:
+            return bool(self._solve(assumptions, 0))
+        self._bound("cbudget")(conflicts)
+        if self._kind.minisat_family:
+            answer: bool | None = self._bound("solve_lim")(assumptions, 0, 0)
+            return answer
+        return {1: True, -1: False}.get(self._bound("solve_lim")(assumptions, 0))
+
+    def model(self) -> list[int]:
+        return self._model() or []
+
+    def effort(self) -> dict[str, int]:
+        statistics = self._bound("acc_stats")() if self._kind.incremental else {}
+        return {name: statistics[name] for name in EFFORT if name in statistics}
+
+    def models(self, assumptions: Sequence[int]) -> Iterator[list[int]]:
+        """The caller blocks each one before asking for the next."""
+        solve, model = self._solve, self._model
+        while solve(assumptions, 0):
+            yield model()
+
+    def propagate(self, assumptions: Sequence[int]) -> list[int] | None:
+        """What unit propagation derives from the assumptions, or None for a conflict."""
+        consistent, implied = self._bound("propagate")(assumptions, 0, 0)
+        return implied or [] if consistent else None
+
+    def _function(self, name: str) -> Any:
+        return getattr(pysolvers, f"{self._kind.prefix}_{name}")
+
+    def _bound(self, name: str) -> Any:
+        return partial(self._function(name), self._handle)
+
+
+class Tracing(PySat):
+    """CaDiCaL, logging its proof. The log is complete when the `with` block has ended."""
+
+    def __init__(self, log: Path, progress: Progress, **settings: int) -> None:
+        super().__init__("cadical195", progress)
+        for name, value in settings.items():
+            self._bound("set")(name, value)
+        self._log = log.open("w+b", buffering=0)
+        self._stream = self._bound("tracepr")(self._log)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.count_work()
+        self._free(self._log)
+        self._free = lambda _: None
+        pysolvers.flushpr(self._stream)
+        with self._log as log:
+            log.write(b" ")  # raises if a full disk has cut the log short
+            log.truncate(log.tell() - 1)

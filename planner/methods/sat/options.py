@@ -1,0 +1,23 @@
+"""The options that several SAT methods share."""
+
+from typing import Annotated
+
+from planner.encodings.table import ENCODINGS
+from planner.encodings.turn import TurnEncoding
+from planner.puzzle.errors import InputError
+
+ENCODING_NAMES = ", ".join(ENCODINGS)
+
+Solver = Annotated[str, "the SAT back end"]
+Encoding = Annotated[str, ENCODING_NAMES]
+Symmetry = Annotated[bool, "merge interchangeable enzymes"]
+Bound = Annotated[int, "positions to spend on a relaxed level for a lower bound; 0 for none"]
+Refresh = Annotated[bool, "renew the solver before blocking clauses slow it down"]
+Warm = Annotated[bool, "resume from the last model (minisat22 only)"]
+Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in order"]
+
+
+def encoding_named(name: str) -> type[TurnEncoding]:
+    if name not in ENCODINGS:
+        raise InputError(f"encoding is one of {ENCODING_NAMES}, not {name!r}")
+    return ENCODINGS[name]

@@ -1,0 +1,123 @@
+"""Lower bounds and unsolvability from relaxed levels, derived by the SAT solver.
+
+Remove some enzymes and let any set of the others move together in one direction. Every real
+turn is then a relaxed turn, so the relaxed distance to the exit never overestimates. Relaxed
+turns can be undone, so distances *to* the wins are found by growing layers *from* them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from itertools import chain, combinations, permutations, product
+from math import factorial, inf, prod
+from typing import NamedTuple
+
+from planner.encodings.frontier import FrontierEncoding, State
+from planner.encodings.geometry import interchangeable, placements
+from planner.methods.contract import Answer, Pausable, Status
+from planner.methods.sat.enumeration import Enumerator, Lister
+from planner.puzzle.board import Cell
+from planner.puzzle.level import VIRUS, Level
+
+MOST_KEPT = 10  # molecules; a relaxed position has a successor for each subset of them
+
+Layers = list[list[State]]
+
+
+class Distances(NamedTuple):
+    """Turns to the exit from each position of a relaxed level. Empty if it has no win."""
+
+    encoding: FrontierEncoding
+    turns: dict[State, int]
+
+    def estimator(self, full: FrontierEncoding) -> Callable[[State], int]:
+        theirs, turns = full.translation_to(self.encoding), self.turns
+        return lambda state: turns[tuple(sorted([theirs[v] for v in state if v in theirs]))]
+
+    def labelled(self) -> Iterator[tuple[dict[int, Cell], int]]:
+        """Each position, as an anchor for each kept id under every labelling, and its turns."""
+        encoding, turn = self.encoding, self.encoding.turn
+        ids = turn.level.ids
+        anchors = {at: p for placed in turn.at for p, at in placed.items()}
+        for state, turns in self.turns.items():
+            order = zip(encoding.molecule_order, encoding.before(state), strict=True)
+            where = {m: anchors[at] for m, at in order}
+            for labels in product(*map(permutations, encoding.groups)):
+                pairs = zip(chain(*labels), chain(*encoding.groups), strict=True)
+                yield {ids[label]: where[m] for label, m in pairs}, turns
+
+
+def groups_by_weight(level: Level) -> list[list[int]]:
+    """Groups of interchangeable enzymes, those most in the way first: large, with little room."""
+    fits = [placements(level, molecule) for molecule in level.molecules]
+    return sorted(
+        interchangeable(fits)[1:],
+        key=lambda group: (-len(level.molecules[group[0]].cells), len(fits[group[0]])),
+    )
+
+
+def distances(
+    level: Level, lister: Lister, cap: int, *, for_lemmas: bool = False
+) -> Pausable[Distances]:
+    """Solve a relaxed level that keeps the weightiest enzymes within `cap` positions.
+
+    With every enzyme kept it is no smaller than the level, so it is of no use to a frontier.
+    Lemmas do gain from that, but are stated for each labelling, which counts against the cap.
+    """
+    kept = [VIRUS]
+    enumerator = lister.enumerator(level.keeping(kept), relaxed=True)
+    reached = yield from _grow(enumerator, [enumerator.encoding.start])
+    for group in groups_by_weight(level)[: None if for_lemmas else -1]:
+        if not _wins(enumerator, reached) or len(kept + group) > MOST_KEPT:
+            break
+        trial = lister.enumerator(level.keeping(kept + group), relaxed=True)
+        room = cap / prod(factorial(len(g)) for g in trial.encoding.groups) if for_lemmas else cap
+        layers = yield from _grow(trial, [trial.encoding.start], cap=room)
+        if sum(map(len, layers)) > room:
+            break
+        kept, enumerator, reached = kept + group, trial, layers
+    layers = yield from _grow(enumerator, _wins(enumerator, reached))
+    turns = {state: depth for depth, layer in enumerate(layers) for state in layer}
+    return Distances(enumerator.encoding, turns)
+
+
+def refute(level: Level, lister: Lister) -> Pausable[Answer | None]:
+    """Look for a few enzymes that lock the Virus in by themselves, smallest sets first."""
+    enzymes = [m for group in groups_by_weight(level) for m in group]
+    for size in range(len(enzymes)):
+        for subset in combinations(enzymes, size):
+            enumerator = lister.enumerator(level.keeping([VIRUS, *subset]), relaxed=True)
+            layers = yield from _grow(enumerator, [enumerator.encoding.start], until_won=True)
+            if not _wins(enumerator, layers):
+                return Answer(Status.UNSOLVABLE, route="relaxed")
+            yield
+    return None
+
+
+def _grow(
+    enumerator: Enumerator, sources: list[State], *, cap: float = inf, until_won: bool = False
+) -> Pausable[Layers]:
+    """Breadth-first layers from `sources`. The last one is cut short at `cap` or at a win."""
+    layers, size = [sources], len(sources)
+    enumerator.unblock_all()
+    enumerator.block(sources)
+    while layers[-1]:
+        layers.append([])
+        for state in sorted(layers[-2]):
+            if enumerator.is_sluggish:
+                # Turns can be undone, so nothing older than the layer before is in reach.
+                enumerator.unblock_all()
+                enumerator.block(known for layer in layers[-3:] for known in layer)
+            found = enumerator.successors(state)
+            layers[-1] += found
+            size += len(found)
+            if size > cap or (until_won and any(map(enumerator.encoding.is_won, found))):
+                enumerator.progress.count(relaxed_positions=size)
+                return layers
+            yield
+    enumerator.progress.count(relaxed_positions=size)
+    return layers
+
+
+def _wins(enumerator: Enumerator, layers: Layers) -> list[State]:
+    return [state for layer in layers for state in layer if enumerator.encoding.is_won(state)]

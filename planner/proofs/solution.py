@@ -1,0 +1,27 @@
+"""What a writer of evidence starts from."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from planner.methods.explicit.astar import Outcome
+from planner.proofs.claim import Claim
+from planner.puzzle.level import Level, Plan
+
+
+class Solution(NamedTuple):
+    level: Level
+    plan: Plan | None  # None if there is none
+    searched: Outcome | None  # what the explicit search saw, if that found the answer
+    source: str = "auto"  # where a refutation should come from: auto, solver or layers
+
+    @property
+    def horizon(self) -> int:
+        """The one to refute."""
+        assert self.plan
+        return len(self.plan) - 1
+
+    def claim(self, kind: str, **details: Any) -> Claim:
+        if self.plan is None:
+            return Claim("unsolvable", kind, None, **details)
+        return Claim("optimal", kind, len(self.plan), **details)

@@ -1,0 +1,64 @@
+"""The one way to run anything long: under limits, here or on a cluster, and resumably."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from math import inf
+from typing import TYPE_CHECKING
+
+from planner.puzzle.errors import InputError
+from planner.running.local import run_here, sensible_jobs
+from planner.running.tasks import Limits, Outcome, Task, Watcher
+
+if TYPE_CHECKING:
+    from planner.running.log import Log, Record
+
+SMALL_MIB = 48  # what a child may have used, and still take another task
+
+
+@dataclass(frozen=True)
+class Executor:
+    limits: Limits
+    watcher: Watcher | None = None
+    jobs: int | None = None  # tasks at a time; by default one a core, or all that a cluster takes
+    scheduler: str | None = None  # a Dask scheduler's address
+    reuse_below_mib: float = SMALL_MIB  # 0 gives each task a new process
+    files: Sequence[str] = ()  # users' .py files that travel with the tasks
+    packages: tuple[str, ...] = ()  # whose versions a cluster's machines report
+
+    def __post_init__(self) -> None:
+        if any(limit is not None and not limit > 0 for limit in (*self.limits, self.jobs)):
+            raise InputError("the limits on time, memory and jobs must be above 0, or None")
+
+    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Outcome]]:
+        """Each task's number and outcome, as it ends. Ctrl-C reports those that it stops."""
+        watcher = self.watcher or Watcher()
+        reuse_below_mib = min(self.reuse_below_mib, (self.limits.memory_mib or inf) / 2)
+        if self.scheduler and tasks:
+            from planner.running.cluster import run_on_cluster
+
+            return run_on_cluster(self, self.scheduler, tasks, watcher)
+        jobs = self.jobs or sensible_jobs(self.limits)
+        return run_here(tasks, self.limits, jobs, watcher, reuse_below_mib)
+
+    def run_one(self, task: Task) -> Outcome:
+        ((_, outcome),) = self.run([task])
+        return outcome
+
+    def resume(
+        self,
+        log: Log[Record],
+        tasks: Mapping[str, Task],
+        record_of: Callable[[str, Outcome], Record | None],
+    ) -> None:
+        """Run the tasks whose keys are not in the log, and store each one's record as it ends."""
+        watcher, pending = self.watcher or Watcher(), [k for k in tasks if k not in log.records]
+        if done := len(tasks) - len(pending):
+            watcher.remark(f"{done} of {len(tasks)} runs are in {log.path.parent} already")
+        watcher.advanced(done, len(tasks))
+        for number, outcome in self.run([tasks[key] for key in pending]):
+            if outcome.stopped != "interrupted":
+                if record := record_of(pending[number], outcome):
+                    log.append(record)
+                watcher.advanced(done := done + 1, len(tasks))

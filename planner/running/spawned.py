@@ -1,0 +1,64 @@
+"""A child that is a fresh interpreter, for systems without fork. Its work is pickled."""
+
+from __future__ import annotations
+
+import os
+import socket
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import cloudpickle
+import psutil
+
+from planner.running.child import Child
+from planner.running.guard import Guard, kill_family
+from planner.running.tasks import Work
+from planner.running.worker import framed
+
+
+class SpawnedChild(Child):
+    def __init__(self) -> None:
+        super().__init__()
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "planner.running.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(p or "." for p in sys.path)},
+            start_new_session=True,
+        )
+        self.pid = self._process.pid
+        self._guard = Guard(self.pid)
+        # Windows can wait for sockets but not for pipes.
+        self._reports, relay = socket.socketpair()
+        threading.Thread(target=self._relay, args=[relay], daemon=True).start()
+
+    def fileno(self) -> int:
+        return self._reports.fileno()
+
+    def kill(self) -> int:
+        self._guard.dismiss()
+        if not self.ending:
+            with suppress(psutil.Error):
+                self._note_usage(sum(psutil.Process(self.pid).cpu_times()[:4]), 0)
+        kill_family(self.pid)
+        self._reports.close()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        return self._process.wait()
+
+    def _order(self, number: int, work: Work) -> None:
+        assert self._process.stdin
+        self._process.stdin.write(framed(cloudpickle.dumps(work)))
+        self._process.stdin.flush()
+
+    def _read(self) -> bytes:
+        return self._reports.recv(1 << 16)
+
+    def _relay(self, relay: socket.socket) -> None:
+        assert self._process.stdout
+        with relay, self._process.stdout as output, suppress(OSError):
+            while data := os.read(output.fileno(), 1 << 16):
+                relay.sendall(data)

@@ -1,0 +1,85 @@
+"""On a Dask worker. Forking its many threads is unsafe, so each thread keeps a *station*: a fresh
+interpreter that supervises tasks as the local executor does, and stays for the next batch."""
+
+from __future__ import annotations
+
+import pickle
+import threading
+from functools import partial
+from typing import Any, NamedTuple
+
+from planner import plugins
+from planner.methods.contract import Crash, Progress
+from planner.running.local import TICK, receive_from, run_here
+from planner.running.machine import machine
+from planner.running.spawned import SpawnedChild
+from planner.running.tasks import Limits, Outcome, Watcher
+from planner.scratch import scratch_folder
+from planner.version import __version__
+
+IDLE_SECONDS = 3
+ATTEMPTS = 2  # at a task whose station dies
+
+_idle: dict[SpawnedChild, str] = {}  # with the job that each belongs to
+_kept: list[Any] = []  # in a station: the folder with users' files
+
+
+class Batch(NamedTuple):
+    version: str
+    job: str
+    files: list[tuple[str, plugins.Sources]]
+    packages: tuple[str, ...]
+    limits: Limits
+    tasks: list[bytes]  # pickled, since unpickling one loads users' code
+
+
+def perform(pickled: bytes) -> list[Outcome]:
+    batch: Batch = pickle.loads(pickled)
+    if batch.version != __version__:
+        raise RuntimeError(f"a worker has virus-planner {__version__}, not {batch.version}")
+    outcomes = [_perform_one(batch._replace(tasks=[task])) for task in batch.tasks]
+    return [outcome._replace(machine=machine(batch.packages)) for outcome in outcomes]
+
+
+def _perform_one(batch: Batch) -> Outcome:
+    for _ in range(ATTEMPTS):
+        mine = [station for station, job in list(_idle.items()) if job == batch.job]
+        station = next((each for each in mine if _idle.pop(each, "")), None) or SpawnedChild()
+        station.start(0, partial(_supervise, batch))
+        while not station.ending and not _is_cancelled():
+            receive_from([station], TICK)
+        ending = station.outcome("interrupted", keep=True)
+        if not ending.stopped:
+            _idle[station] = batch.job
+            timer = threading.Timer(IDLE_SECONDS, _retire, [station, station.ending])
+            timer.daemon = True
+            timer.start()
+            outcome: Outcome = ending.value
+            return outcome
+        if ending.stopped == "interrupted":
+            raise RuntimeError("cancelled")
+        ending.raise_bad_input()
+    return Outcome(
+        Crash(f"its supervisor on the cluster failed: {ending.value}"), "crash", Progress()
+    )
+
+
+def _retire(station: SpawnedChild, last_ending: object) -> None:
+    if station.ending is last_ending and _idle.pop(station, ""):
+        station.kill()
+
+
+def _is_cancelled() -> bool:
+    import distributed
+
+    worker: Any = distributed.get_worker()
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is None or task.state == "cancelled"
+
+
+def _supervise(batch: Batch, _: Progress) -> Outcome:
+    if batch.files and not _kept:
+        _kept.append(scratch_folder())
+        plugins.unpack(batch.files, _kept[0].name)
+    ((_number, outcome),) = run_here([pickle.loads(batch.tasks[0])], batch.limits, 1, Watcher())
+    return outcome

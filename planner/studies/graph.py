@@ -1,0 +1,78 @@
+"""What networkx can tell about a level's whole state graph."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import networkx as nx
+
+from planner.formats.files import save
+from planner.formats.text import Source
+from planner.methods.contract import Progress
+from planner.methods.explicit.bfs import TooManyPositions, state_graph
+from planner.puzzle.level import Level, Position
+
+_OUT: Position = ()  # one node beyond all the wins
+
+
+def describe(
+    level: Level, max_positions: int, graphml: Source | None, progress: Progress
+) -> dict[str, Any] | None:
+    """None if the level has too many positions. A win ends the game, so it has no moves."""
+    try:
+        graph = state_graph(level, progress, max_positions, whole=True)
+    except TooManyPositions:
+        return None
+    wins = [position for position in graph if graph.nodes[position]["won"]]
+    facts: dict[str, Any] = {
+        "positions": len(graph),
+        "moves": sum(len(edge["moves"]) for edge in graph.edges.values()),
+        "edges": graph.number_of_edges(),
+        "winning_positions": len(wins),
+        "turns": min((graph.nodes[win]["depth"] for win in wins), default=None),
+    }
+    graph.add_edges_from((win, _OUT) for win in wins)
+    to_go = nx.single_source_shortest_path_length(graph.reverse(copy=False), _OUT) if wins else {}
+    gates = _dominators(graph, level.start) if wins else []
+    graph.remove_nodes_from([_OUT])
+    nx.set_node_attributes(graph, {at: n - 1 for at, n in to_go.items() if at != _OUT}, "to_go")
+    facts["optimal_plans"] = _optimal_plans(graph, level.start) if wins else 0
+    facts["bottlenecks"] = [{"position": _label(level, at), **graph.nodes[at]} for at in gates]
+    if graphml:
+        save(graphml, _graphml(level, graph, set(gates)), progress.remark, "virus-planner-graph")
+    return facts
+
+
+def _dominators(graph: nx.DiGraph[Position], start: Position) -> list[Position]:
+    """The positions, after the start, that every solution of any length passes through."""
+    nearest = nx.immediate_dominators(graph, start)
+    chain = [nearest[_OUT]]
+    while chain[-1] != start:
+        chain.append(nearest[chain[-1]])
+    return chain[-2::-1] if len(chain) > 1 else []
+
+
+def _optimal_plans(graph: nx.DiGraph[Position], start: Position) -> int:
+    ways = {start: 1}
+    for to_go in reversed(range(graph.nodes[start]["to_go"])):
+        onward: dict[Position, int] = {}
+        for position, count in ways.items():
+            for after, edge in graph[position].items():
+                if graph.nodes[after].get("to_go") == to_go:
+                    onward[after] = onward.get(after, 0) + count * len(edge["moves"])
+        ways = onward
+    return sum(ways.values())
+
+
+def _graphml(level: Level, graph: nx.DiGraph[Position], gates: set[Position]) -> str:
+    names = {position: f"p{number}" for number, position in enumerate(graph)}
+    plain: nx.DiGraph[str] = nx.DiGraph(format="virus-planner-graph", version=1)
+    for at, facts in graph.nodes(data=True):
+        plain.add_node(names[at], position=_label(level, at), bottleneck=at in gates, **facts)
+    for (before, after), edge in graph.edges.items():
+        plain.add_edge(names[before], names[after], moves=", ".join(map(str, edge["moves"])))
+    return '<?xml version="1.0" encoding="utf-8"?>\n' + "\n".join(nx.generate_graphml(plain)) + "\n"
+
+
+def _label(level: Level, position: Position) -> str:
+    return " ".join(f"{id_}:{x},{y}" for id_, (x, y) in zip(level.ids, position, strict=True))

@@ -1,0 +1,90 @@
+"""One run of a study: what identifies it, its task, and its record."""
+
+from __future__ import annotations
+
+import hashlib
+import inspect
+import json
+import random
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from planner.formats.levels import format_level
+from planner.methods.contract import Answer, Progress
+from planner.methods.result import judge
+from planner.methods.table import BUILT_IN, Method
+from planner.plugins import sources_of
+from planner.puzzle.level import Level
+from planner.running.machine import Machine
+from planner.running.tasks import Limits, Outcome, Task
+from planner.studies.store import Run
+from planner.version import __version__
+
+
+class Job(NamedTuple):
+    level_name: str
+    level: Level
+    method: Method
+    source: str  # see source_of
+    limits: Limits
+    seed: int
+    repeat: int
+
+    def seeded(self, varied: bool) -> Job:
+        """With another value of the method's option `seed` for each repeat."""
+        first = self.method.options.get("seed")
+        if not varied or not isinstance(first, int):
+            return self
+        return self._replace(method=self.method.with_options(seed=first + self.repeat))
+
+    def key(self) -> str:
+        """Any difference between two runs changes it."""
+        facts = self._facts() | {"method": self.method.label}
+        content = json.dumps([facts, format_level(self.level), self.source], sort_keys=True)
+        return hashlib.sha256(content.encode()).hexdigest()[:24]
+
+    def task(self) -> Task:
+        return Task(f"{self.level_name}: {self.method.label}", self._perform)
+
+    def record(self, outcome: Outcome, here: Machine) -> Run:
+        result = judge(self.level, self.method.label, outcome)
+        host = outcome.machine or here
+        findings: dict[str, Any] = vars(result) | {"plan": result.as_json()["plan"]}
+        return Run(
+            **findings,
+            **self._facts(),
+            key=self.key(),
+            machine={**host, "versions": host["versions"] | self.method.programs},
+            attempts=tuple(outcome.progress.attempts),
+        )
+
+    def _perform(self, progress: Progress) -> Answer:
+        random.seed(f"{self.seed} {self.repeat}")  # for methods that use the random module
+        return self.method.run(self.level, progress)
+
+    def _facts(self) -> dict[str, Any]:
+        return {
+            "level": self.level_name,
+            "options": self.method.options,
+            "timeout": self.limits.seconds,
+            "memory_mib": self.limits.memory_mib,
+            "seed": self.seed,
+            "repeat": self.repeat,
+        }
+
+
+def source_of(method: Method) -> str:
+    """What stands for a method's code, so that editing it, or a neighbour, runs it again."""
+    parts = [__version__] if method.name in BUILT_IN else []
+    files = method.files
+    if not parts and not files:
+        function = inspect.unwrap(getattr(method.function, "func", method.function))
+        with suppress(TypeError):
+            files = [path for path in [inspect.getfile(function)] if Path(path).is_file()]
+        if not files:  # typed at a prompt
+            code = getattr(function, "__code__", None)
+            return repr((code.co_code, code.co_consts, code.co_names) if code else function)
+    contents = [content for file in files for content in sources_of(file).values()]
+    parts += [hashlib.sha256(content).hexdigest() for content in contents]
+    return " ".join([*parts, *method.programs.values()])

@@ -1,0 +1,95 @@
+"""A study's folder: study.json says what is wanted, and runs.jsonl grows as runs finish."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from msgspec import Struct
+
+from planner.formats import records
+from planner.formats.expected import Known
+from planner.formats.files import write_file
+from planner.methods.contract import Attempt
+from planner.methods.result import Findings
+from planner.puzzle.errors import InputError
+from planner.running.log import Log, sole_writer
+from planner.running.machine import Machine
+
+DERIVED = ("results.csv", "horizons.csv", "report.html", "summary.md", "summary.tex", "plots")
+
+
+class StudiedLevel(Struct):
+    name: str
+    cells: int
+    level: dict[str, Any]  # in the JSON format
+    expected: Known | None = None
+
+
+class Settings(Struct):
+    FORMAT: ClassVar[str] = "virus-planner-study"
+    NEWEST: ClassVar[int] = 1
+
+    methods: list[str]
+    timeout: float
+    levels: list[StudiedLevel]
+    runs: list[str]  # their keys
+    memory_mib: int | float | None
+    repeat: int
+    seed: int
+    jobs: int | None
+    machine: Machine
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run(Findings[str]):
+    FORMAT: ClassVar[str] = "virus-planner-run"
+    NEWEST: ClassVar[int] = 1
+
+    key: str
+    level: str
+    options: dict[str, Any]
+    timeout: float | None
+    memory_mib: int | float | None
+    seed: int
+    repeat: int
+    machine: Machine
+    attempts: tuple[Attempt, ...] = ()
+
+    def decided(self) -> list[Attempt]:
+        """Each horizon, the satisfiable one included. Release 0.1.0 stored only their times."""
+        found = list(self.attempts) or [Attempt(t, False, when, {}) for t, when in self.horizons]
+        if self.turns is not None and not any(attempt.has_plan for attempt in found):
+            seconds = max([self.seconds, *[attempt.seconds for attempt in found]])
+            found.append(Attempt(self.turns, True, seconds, self.counts))
+        return found
+
+
+class Study(NamedTuple):
+    settings: Settings
+    runs: list[Run]  # the finished ones that the settings ask for, in their order
+
+
+def load_study(folder: Path) -> Study:
+    settings = records.load(folder / "study.json", Settings)
+    finished = Log(folder / "runs.jsonl", Run).records
+    return Study(settings, [finished[key] for key in settings.runs if key in finished])
+
+
+@contextmanager
+def recording(folder: Path, settings: Settings) -> Iterator[Log[Run]]:
+    """Take the folder for one study."""
+    if (folder / "study.json").exists():
+        records.load(folder / "study.json", Settings)
+    else:
+        for name in DERIVED:
+            if (folder / name).exists():
+                cause = "it is not part of a study, and would be overwritten; choose another folder"
+                raise InputError(cause, source=str(folder / name))
+    with sole_writer(folder):
+        log = Log(folder / "runs.jsonl", Run)
+        write_file(folder / "study.json", records.encode(settings))
+        yield log
