@@ -55,6 +55,26 @@ class AtMostOne:
         yield from at_most_one(self.columns)
 
 
+def ladder(literals: Sequence[Literal], rungs: Sequence[Literal]) -> Clauses:
+    """At most one, by Sinz's sequential counter: rung i follows from any literal up to i."""
+    for literal, rung in zip(literals[:-1], rungs, strict=False):
+        yield [-literal, rung]
+    for i, literal in enumerate(literals[1:]):
+        yield [-rungs[i], -literal]
+        if i + 2 < len(literals):
+            yield [-rungs[i], rungs[i + 1]]
+
+
+def less_than(
+    condition: Literal, low: Sequence[Literal], high: Sequence[Literal], ties: Sequence[Literal]
+) -> Clauses:
+    """condition → low < high, highest bit first. Tie i says that the bits up to i are equal."""
+    for a, b, tie in zip(low, high, ties, strict=True):
+        yield from ([-condition, -a, b], [-condition, -a, tie], [-condition, b, tie])
+        condition = tie
+    yield [-condition]
+
+
 def shifted(clauses: Iterable[Sequence[Literal]], offset: int) -> list[Clause]:
     """The same clauses over the variables `offset` further on."""
     return [[lit + offset if lit > 0 else lit - offset for lit in clause] for clause in clauses]

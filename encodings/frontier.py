@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import count
 from operator import add
 
 from planner.encodings.cnf import Clause, Clauses, Literal
 from planner.encodings.geometry import interchangeable
 from planner.encodings.placements import PlacementEncoding
+from planner.puzzle.board import Direction
 from planner.puzzle.level import VIRUS, Level
 
 # A position with the labels of interchangeable enzymes forgotten: for each molecule, one
@@ -34,14 +36,26 @@ class FrontierEncoding:
             self._declare(group)
         self.merges = len(self.groups) < len(turn.molecules)
         self.winning = {out + turn.stride for out in turn.goal()}  # values of state[VIRUS]
-        self.start = self.state_of(at + turn.stride for at in turn.literals(level.start))
+        placed = [self.anonymous[at + turn.stride] for at in turn.literals(level.start)]
+        self.labelled_start = [placed[m] for m in self.molecule_order]
+        self.start: State = tuple(sorted(placed))
+
+    def formula(self) -> list[Clause]:
         # With the position given, `one_placement` has nothing to add and only costs time.
+        turn, spare = self.turn, count(self.variable_count + 1)
         families = [family for family in turn.families() if family != turn.one_placement]
-        families += [self.filling, turn.telltale_steps]
-        self.clauses: list[Clause] = [clause for family in families for clause in family()]
-        spare = count(self.variable_count + 1)
-        self.clauses += turn.one_origin(spare)
-        self.variable_count = next(spare) - 1
+        families += [self.filling, turn.telltale_steps, partial(turn.one_origin, spare)]
+        return [clause for family in families for clause in family()]
+
+    def stepping(self, direction: Direction) -> dict[Literal, Literal]:
+        """For an entry of a state, the entry one step further on."""
+        anonymous, stride = self.anonymous, self.turn.stride
+        return {
+            anonymous[here + stride]: anonymous[there + stride]
+            for at in self.turn.at
+            for p, here in at.items()
+            if (there := at.get(direction.ahead(p)))
+        }
 
     def _declare(self, group: list[int]) -> None:
         turn = self.turn

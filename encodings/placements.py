@@ -18,9 +18,14 @@ class PlacementEncoding(TurnEncoding):
             {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}
             for molecule, places in zip(self.level.molecules, self.fits, strict=True)
         ]
+        for at, steps in zip(self.at, self.steps_to, strict=True):
+            self.earliest.update(zip(at.values(), steps.values(), strict=True))
 
     def declare_turn(self) -> None:
         super().declare_turn()
+        self.declare_counters()
+
+    def declare_counters(self) -> None:
         self._one_place = [
             AtMostOne(len(at), partial(self._grid_variable, id_))
             for id_, at in zip(self.level.ids, self.at, strict=True)

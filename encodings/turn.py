@@ -10,9 +10,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import combinations, permutations
+from math import inf
 
 from planner.encodings.cnf import Clause, Clauses, Literal, Variables, at_most_one
-from planner.encodings.geometry import placements
+from planner.encodings.geometry import distances
 from planner.puzzle.board import DIRECTIONS
 from planner.puzzle.level import Level, Move, Position
 
@@ -26,11 +27,17 @@ class TurnEncoding(ABC):
     in one direction. That covers whatever the enzymes removed from a level could have done.
     """
 
-    def __init__(self, level: Level, *, relaxed: bool = False) -> None:
+    def __init__(self, level: Level, *, relaxed: bool = False, reach: float = inf) -> None:
+        """With a `reach`, the clauses hold only for that many turns from the start."""
         self.level, self.relaxed = level, relaxed
         self.molecules = range(len(level.molecules))
-        self.fits = [placements(level, molecule) for molecule in level.molecules]
+        self.steps_to = [distances(level, molecule, reach) for molecule in level.molecules]
+        self.fits = [
+            {anchor: molecule.cells_at(anchor) for anchor in anchors}
+            for molecule, anchors in zip(level.molecules, self.steps_to, strict=True)
+        ]
         self.variables = Variables()
+        self.earliest: dict[Literal, int] = {}  # the first turn at which a variable can be needed
         self.declare_position()
         self.position_size = len(self.variables)
         self.declare_turn()
@@ -44,6 +51,11 @@ class TurnEncoding(ABC):
         self.heading = {d: new("heading", d.name) for d in DIRECTIONS}
         self.moves = [new("moves", ids[m]) for m in self.molecules]
         self.step = [{d: new("step", ids[m], d.name) for d in DIRECTIONS} for m in self.molecules]
+        self.declare_pushes()
+
+    def declare_pushes(self) -> None:
+        new, ids = self.variables.new, self.level.ids
+        movers = () if self.relaxed else self.molecules
         self.pushes = {(m, n): new("pushes", ids[m], ids[n]) for m, n in permutations(movers, 2)}
         self.earlier: dict[tuple[int, int], Literal] = {}
         for m, n in combinations(movers, 2):

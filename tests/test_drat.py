@@ -148,7 +148,7 @@ def test_drat_says_that_it_cannot_show_unsolvable(tmp_path):
     assert "cannot show 'unsolvable'" in run.stderr
 
 
-@pytest.mark.parametrize("encoding", ["placements", "cells"])
+@pytest.mark.parametrize("encoding", ["placements", "compact", "cells"])
 @pytest.mark.parametrize("spare_turns", [-1, 0, 3])
 def test_round_trip_through_cadical(encoding, spare_turns):
     cadical = need(shutil.which("cadical"), "cadical")

@@ -1,4 +1,4 @@
-from itertools import count, product
+from itertools import combinations, count, product
 from random import Random
 
 import pytest
@@ -6,16 +6,21 @@ from pysat.solvers import Solver
 
 from planner import Board, Direction, Level, Molecule, is_won, legal_turns, load_level
 from planner.encodings.cells import CellEncoding
-from planner.encodings.cnf import AtMostOne
+from planner.encodings.cnf import AtMostOne, less_than
+from planner.encodings.compact import CompactEncoding
+from planner.encodings.geometry import can_interlock
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
+from planner.puzzle.box import normal
 from planner.puzzle.rules import require_win
 from tests.support import EASY, EASY_TURNS, LARGER, random_level, sketch
 
-ENCODINGS = pytest.mark.parametrize("encoding", [PlacementEncoding, CellEncoding])
+ENCODINGS = pytest.mark.parametrize("encoding", [PlacementEncoding, CompactEncoding, CellEncoding])
 INTERLOCKED = [
     sketch("E0......", "..12....", "..21....", "........"),
     sketch("E0.....", "..12...", "..23...", "..31...", "......."),  # a cycle of three
+    sketch("E0......", "..12....", "..23....", "..34....", "..41....", "........"),
+    sketch("E0.....", ".1.1...", ".121...", ".......", "......."),
     sketch("E0.....", "..111..", "..121..", "..111..", "......."),
 ]
 
@@ -58,9 +63,10 @@ def test_the_models_of_a_turn_are_exactly_the_legal_moves(encoding):
     "family",
     ["move_choice", "collisions", "inertia", "push_propagation", "push_contact", "push_acyclicity"],
 )
-def test_that_comparison_notices_a_missing_family(family):
+@pytest.mark.parametrize("encoding", [PlacementEncoding, CompactEncoding])
+def test_that_comparison_notices_a_missing_family(family, encoding):
     def differs(level):
-        turn = PlacementEncoding(level)
+        turn = encoding(level)
         rest = [c for each in turn.families() if each.__name__ != family for c in each()]
         return models(turn, rest) != legal(turn)
 
@@ -109,3 +115,44 @@ def test_a_turn_grows_linearly_with_the_board():
         return len(PlacementEncoding(level).clauses) / len(level.open_cells)
 
     assert clauses_per_cell(13) < 1.1 * clauses_per_cell(5)
+
+
+def test_the_compact_turn_grows_linearly_with_the_molecules():
+    def clauses(count):
+        anchors = [(3 * (n % 6), 3 * (n // 6)) for n in range(count)]
+        molecules = [Molecule(n, ((x, y), (x + 1, y + 1))) for n, (x, y) in enumerate(anchors)]
+        board = Board(frozenset(product(range(18), repeat=2)), (-1, 0))
+        return len(CompactEncoding(Level(tuple(molecules), board=board)).clauses)
+
+    assert clauses(32) < 2 * clauses(16) < 4 * clauses(8)
+
+
+def test_shapes_that_get_no_order_need_none():
+    """On boards packed with them, a cycle would show if there was one."""
+    shapes = [s for s in map(normal, subsets_of_a_square()) if not can_interlock(s)]
+    assert {((0, 0), (1, 1)), ((0, 0), (0, 1), (1, 0), (2, 0), (2, 1))}.isdisjoint(shapes)
+    for seed in range(40):
+        random, free, molecules = Random(seed), set(product(range(1, 6), repeat=2)), []
+        for _ in range(200):
+            shape, x, y = random.choice(shapes), random.randrange(6), random.randrange(6)
+            if len(shape) > 2 and free >= (cells := {(x + dx, y + dy) for dx, dy in shape}):
+                molecules.append(Molecule(len(molecules), tuple(cells)))
+                free -= cells
+        board = Board(frozenset(product(range(7), repeat=2)), (-1, 0))
+        turn = CompactEncoding(Level(tuple(molecules), board=board))
+        assert not turn.rank and models(turn) == legal(turn)
+
+
+def subsets_of_a_square():
+    cells = list(product(range(3), repeat=2))
+    return [subset for size in range(1, 7) for subset in combinations(cells, size)]
+
+
+@pytest.mark.parametrize("bits", [1, 3])
+def test_less_than(bits):
+    low, high, ties = (list(range(2 + n * bits, 2 + (n + 1) * bits)) for n in range(3))
+    with Solver(bootstrap_with=list(less_than(1, low, high, ties))) as solver:
+        for a, b in product(product([-1, 1], repeat=bits), repeat=2):
+            values = [sign * v for sign, v in zip(a + b, low + high, strict=True)]
+            assert solver.solve([1, *values]) == (a < b)
+            assert solver.solve([-1, *values])

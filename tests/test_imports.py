@@ -49,7 +49,7 @@ FRAME = {f"planner.methods.{name}" for name in ("contract", "declaration", "deep
 FRAME |= {*DATA, "planner.plugins"}
 
 
-@pytest.mark.parametrize("method", ["portfolio", "frontier", "unrolled"])
+@pytest.mark.parametrize("method", ["portfolio", "frontier", "unrolled", "probing"])
 def test_sat_methods_know_moves_only_from_clauses(method):
     allowed = {*ENCODINGS, *FRAME, *SAT_PARTS, "pysolvers"}
     reached = outside_the_standard_library(reach(f"planner.methods.sat.{method}"))

@@ -36,6 +36,9 @@ from tests.support import (
 COMPLETE = [
     "sat",
     "sat:bound=0",
+    "sat:propagate=off,seed=3",
+    "sat:solver=cadical195",
+    "sat-frontier:propagate=on,bound=200,seed=1",
     "sat:unroll=off,symmetry=off,bound=60",
     "sat-frontier",
     "sat-frontier:symmetry=off,warm=off,refresh=off",
@@ -46,6 +49,12 @@ COMPLETE = [
 ]
 UNROLLED = [
     "sat-unrolled",
+    "sat-unrolled:encoding=compact,seed=2",
+    "sat-probing",
+    "sat-probing:ration=off",
+    "sat-probing:ration=off,encoding=compact,seed=1",
+    "sat-probing:ration=off,encoding=cells,solver=cadical195",
+    "sat-probing:ration=off,prune=off,twins=off,support=off,across=off",
     "sat-unrolled:encoding=cells",
     "sat-unrolled:schedule=doubling",
     "sat-unrolled:bound=300",
@@ -77,7 +86,8 @@ def test_the_sample_has_every_kind_of_level():
 def test_all_methods_agree(method, monkeypatch):
     # Small thresholds send small levels down the routes that are meant for wide ones.
     monkeypatch.setattr(portfolio, "WIDE_LAYER", 2)
-    monkeypatch.setattr(portfolio, "TIME_SLICE", 0.0005)
+    monkeypatch.setattr(portfolio, "SLICE", 500)
+    monkeypatch.setattr(portfolio, "HEAD_START", 0)
     monkeypatch.setattr(astar, "SMALL_LEVEL", 3)
     monkeypatch.setattr(enumeration, "EXPANSIONS_PER_SOLVER", 25)
     for level, turns in sample():
@@ -103,7 +113,7 @@ def test_the_bound_allows_for_a_removed_enzyme_that_pushes_two(method, monkeypat
 
 
 @pytest.mark.parametrize("solver", INCREMENTAL)
-@pytest.mark.parametrize("method", ["sat-unrolled", "sat-frontier"])
+@pytest.mark.parametrize("method", ["sat-unrolled", "sat-frontier", "sat-frontier:propagate=on"])
 def test_every_back_end(method, solver):
     assert solve(load_level(EASY), method, solver=solver).turns == EASY_TURNS
 
@@ -139,7 +149,9 @@ def test_a_wide_level_is_refuted_by_a_relaxed_one(method):
     assert (result.status, result.route) == (Status.UNSOLVABLE, "relaxed")
 
 
-@pytest.mark.parametrize("method", ["sat", "sat-frontier", "sat-unrolled", "search", "bfs"])
+@pytest.mark.parametrize(
+    "method", ["sat", "sat-frontier", "sat-unrolled", "sat-probing", "search", "bfs"]
+)
 def test_the_turn_limit_is_inclusive(method):
     level = load_level(EASY)
     assert solve(level, method, max_turns=EASY_TURNS).turns == EASY_TURNS
@@ -172,7 +184,7 @@ def test_bfs_at_its_cap_knows_only_a_bound():
         ("sat:bound=-1", "whole number"),
         ("sat:symmetry=maybe", "on or off"),
         ("sat:bound=1,bound=2", "twice"),
-        ("sat-unrolled:encoding=bits", "placements, cells"),
+        ("sat-unrolled:encoding=bits", "placements, compact, cells"),
         ("sat-unrolled:encoding=cells,bound=9", "needs encoding=placements"),
         ("dfs", "unknown method"),
         ("missing.py", "cannot load"),
@@ -205,7 +217,10 @@ def test_switches_reach_the_relaxed_levels(monkeypatch):
         original(self, encoding, lister)
 
     monkeypatch.setattr(enumeration.Enumerator, "__init__", noting)
-    answer_of("sat:warm=off,refresh=off,symmetry=off,unroll=off", sketch("E.1.2.0", " ......"))
+    answer_of(
+        "sat:propagate=off,warm=off,refresh=off,symmetry=off,unroll=off",
+        sketch("E.1.2.0", " ......"),
+    )
     assert set(made) == {(False,) * 4, (True, False, False, False)}
 
 

@@ -30,6 +30,8 @@ def expected(folder):
     ("method", "folder"),
     [(method, folder) for method in ("sat", "search") for folder in [*NARROW, "crowded", "pairs"]]
     + [("sat-unrolled", folder) for folder in ("codingame", "rules", "loose")]
+    + [("sat-probing", folder) for folder in ("codingame", "rules", "loose", "deep")]
+    + [("sat", folder) for folder in ("mutation", "very-deep", "large")]
     + [("bfs", "rules"), ("sat-unrolled:encoding=cells", "rules")],
 )
 def test_the_reference_answers(method, folder):

@@ -19,6 +19,7 @@ ENTRY_POINT_GROUP = "virus_planner.methods"
 BUILT_IN = {  # each is imported on first use
     "sat": "sat.portfolio:run",
     "sat-unrolled": "sat.unrolled:run",
+    "sat-probing": "sat.probing:run",
     "sat-frontier": "sat.frontier:run",
     "search": "explicit.search:run",
     "bfs": "explicit.bfs:run",

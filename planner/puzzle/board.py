@@ -21,6 +21,8 @@ class Direction(Enum):
     def __init__(self, dx: int, dy: int) -> None:
         self.dx, self.dy = dx, dy
 
+    __hash__ = object.__hash__  # Enum's own is written in Python, and encodings look these up a lot
+
     def ahead(self, cell: Cell) -> Cell:
         return cell[0] + self.dx, cell[1] + self.dy
 

@@ -14,22 +14,10 @@ from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.bitboard import Space
 from planner.methods.explicit.search import space_of
 from planner.puzzle.board import Board, Cell
+from planner.puzzle.box import GAME_ENZYMES, VIRUS_SHAPE, Shape, turned
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import VIRUS, Level, Molecule
 
-Shape = tuple[Cell, ...]
-
-VIRUS_SHAPE: Shape = ((0, 0), (1, 0))
-GAME_ENZYMES: tuple[Shape, ...] = (
-    ((0, 0), (1, 0)),
-    ((0, 0), (1, 0), (1, 1)),
-    ((0, 0), (1, 1)),
-    ((0, 0), (1, 1)),
-    ((0, 0), (1, 1), (2, 2)),
-    ((0, 0), (1, 1), (2, 0)),
-    ((0, 0), (1, 0), (2, 1)),
-    ((0, 0), (1, 0), (2, -1)),
-)
 COMPONENT_POSITIONS = 12_000
 SEARCH_POSITIONS = 150_000
 PATIENCE = 100  # variations without gain before a layout is dropped
@@ -152,9 +140,7 @@ def _somewhere(shape: Shape, free: set[Cell], random: Random) -> Shape | None:
 
 
 def _turned(shape: Shape, random: Random) -> Shape:
-    for _ in range(random.randrange(4)):
-        shape = tuple((-y, x) for x, y in shape)
-    return shape
+    return turned(shape, random.randrange(4))
 
 
 def _random_shape(size: int, random: Random) -> Shape:

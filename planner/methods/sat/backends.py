@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -45,6 +45,7 @@ _KINDS = {
 }
 INCREMENTAL = tuple(name for name, kind in _KINDS.items() if kind.incremental)
 ONE_SHOT = tuple(name for name, kind in _KINDS.items() if not kind.incremental)
+_TICKS = {"propagations": 1, "calls": 60, "clauses": 5, "successors": 15}  # as profiled
 EFFORT = ("conflicts", "decisions", "propagations")
 
 
@@ -60,11 +61,22 @@ def require_backend(name: str, *, incremental: bool = True, pausing: bool = Fals
         raise InputError(f"{name} cannot pause after a number of conflicts, as this method needs")
 
 
+def can_propagate(name: str) -> bool:
+    """Whether it tells what unit propagation derives, without solving."""
+    return _KINDS[name].minisat_family
+
+
+def work_in(counts: Mapping[str, float]) -> float:
+    """A clock that reads the same in every run. Its tick is a propagation."""
+    return sum(ticks * counts.get(name, 0) for name, ticks in _TICKS.items())
+
+
 class Backend(ABC):
     """One solver instance, whose work is counted in a `Progress`."""
 
     def __init__(self, progress: Progress) -> None:
         self.progress = progress
+        self.calls = 0
         self._counted: dict[str, int] = {}
 
     @abstractmethod
@@ -89,8 +101,11 @@ class Backend(ABC):
         self.count_work()
         return satisfiable
 
+    def work(self) -> int:
+        return int(work_in(self.effort() | {"calls": self.calls}))
+
     def count_work(self) -> None:
-        totals = self.effort()
+        totals = self.effort() | {"calls": self.calls}
         self.progress.count(**{name: n - self._counted.get(name, 0) for name, n in totals.items()})
         self._counted = totals
 
@@ -105,6 +120,7 @@ class PySat(Backend):
         self._handle = self._function("new")()
         self._add, self._solve, self._model = map(self._bound, ("add_cl", "solve", "model"))
         self._free = self._bound("del")
+        self._propagate = self._bound("propagate") if can_propagate(name) else None
         if name == "cadical300":
             self._bound("set")("factor", 0)  # or it takes variables of ours for its own
         if warm and name == "minisat22":
@@ -123,6 +139,7 @@ class PySat(Backend):
         # The zeros keep the solver from handling Ctrl-C, which the executor does.
         if not self._kind.incremental:
             return bool(self._solve(0))
+        self.calls += 1
         if conflicts is None:
             return bool(self._solve(assumptions, 0))
         self._bound("cbudget")(conflicts)
@@ -141,12 +158,18 @@ class PySat(Backend):
     def models(self, assumptions: Sequence[int]) -> Iterator[list[int]]:
         """The caller blocks each one before asking for the next."""
         solve, model = self._solve, self._model
+        self.calls += 1
         while solve(assumptions, 0):
+            self.calls += 1
             yield model()
 
     def propagate(self, assumptions: Sequence[int]) -> list[int] | None:
-        """What unit propagation derives from the assumptions, or None for a conflict."""
-        consistent, implied = self._bound("propagate")(assumptions, 0, 0)
+        """What unit propagation derives from the assumptions, or None for a conflict. A solver
+        that cannot tell says that nothing follows."""
+        if not self._propagate:
+            return []
+        self.calls += 1
+        consistent, implied = self._propagate(assumptions, 0, 0)
         return implied or [] if consistent else None
 
     def _function(self, name: str) -> Any:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from planner.encodings.cnf import scramble
 from planner.encodings.frontier import FrontierEncoding, State
 from planner.methods.contract import Progress
-from planner.methods.sat.backends import PySat
+from planner.methods.sat.backends import PySat, can_propagate
+from planner.methods.sat.propagation import Propagator
 from planner.puzzle.level import Level, Move
 
 # Blocking clauses share a few variables, so watch lists grow long and every call slows down.
@@ -26,10 +27,12 @@ class Lister(NamedTuple):
     refresh: bool = True
     warm: bool = True
     seed: int = 0
+    propagate: bool = False
 
-    def enumerator(self, level: Level, *, relaxed: bool = False) -> Enumerator:
+    def enumerator(self, level: Level, *, relaxed: bool = False) -> Enumerator | Propagator:
         encoding = FrontierEncoding(level, symmetry=self.symmetry, relaxed=relaxed)
-        scramble(encoding.clauses, self.seed)
+        if self.propagate and can_propagate(self.solver):
+            return Propagator(encoding, self.solver, self.progress, self.seed)
         return Enumerator(encoding, self)
 
 
@@ -38,10 +41,12 @@ class Enumerator:
 
     def __init__(self, encoding: FrontierEncoding, lister: Lister) -> None:
         self.encoding, self.lister, self.progress = encoding, lister, lister.progress
+        self._clauses = encoding.formula()
+        scramble(self._clauses, lister.seed)
         self._backend = self._new_backend(warm=lister.warm)
         self._blocked: set[State] = set()
         self._expansions = 0
-        self.progress.count(variables=encoding.variable_count, clauses=len(encoding.clauses))
+        self.progress.count(variables=encoding.variable_count, clauses=len(self._clauses))
 
     def successors(self, state: State) -> list[State]:
         """The states one turn after `state` that are not blocked. They become blocked."""
@@ -89,5 +94,5 @@ class Enumerator:
 
     def _new_backend(self, *, warm: bool) -> PySat:
         backend = PySat(self.lister.solver, self.progress, warm=warm)
-        backend.add(self.encoding.clauses)
+        backend.add(self._clauses)
         return backend

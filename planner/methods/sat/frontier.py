@@ -8,7 +8,7 @@ from planner.methods.contract import Answer, Pausable, Progress, Status, finish
 from planner.methods.declaration import declare
 from planner.methods.sat import options
 from planner.methods.sat.backends import PACKAGES, require_backend
-from planner.methods.sat.enumeration import Enumerator, Lister
+from planner.methods.sat.enumeration import Lister
 from planner.puzzle.level import Level
 
 
@@ -20,12 +20,13 @@ def run(
     solver: options.Solver = "minisat22",
     symmetry: options.Symmetry = True,
     bound: options.Bound = 0,
+    propagate: options.Propagate = False,
     refresh: options.Refresh = True,
     warm: options.Warm = True,
     seed: options.Seed = 0,
 ) -> Answer:
     """One turn of the clauses, resumed from the positions that the solver found reachable."""
-    frontier = Frontier(Lister(progress, solver, symmetry, refresh, warm, seed).enumerator(level))
+    frontier = Frontier(Lister(progress, solver, symmetry, refresh, warm, seed, propagate), level)
     return finish(frontier.search(bound, lambda: progress.exceeds(level)))
 
 
@@ -35,9 +36,13 @@ class Frontier:
     depth is final when it is expanded. With no estimate the shelves are breadth-first layers.
     """
 
-    def __init__(self, enumerator: Enumerator) -> None:
-        self.enumerator, self.progress = enumerator, enumerator.progress
-        self.encoding = enumerator.encoding
+    def __init__(self, lister: Lister, level: Level) -> None:
+        self.lister, self.progress, self.enumerator = (
+            lister,
+            lister.progress,
+            lister.enumerator(level),
+        )
+        self.encoding = self.enumerator.encoding
         self.widest_shelf = 0
         self._estimate: Callable[[State], int] = lambda state: 0
         self._reached: dict[State, tuple[int, State | None]] = {}  # state -> depth, parent
@@ -53,9 +58,7 @@ class Frontier:
         if bound:
             from planner.methods.sat import relaxation
 
-            table = yield from relaxation.distances(
-                encoding.turn.level, self.enumerator.lister, bound
-            )
+            table = yield from relaxation.distances(encoding.turn.level, self.lister, bound)
             if not table.turns:
                 return Answer(Status.UNSOLVABLE, route="relaxed")
             self._estimate = table.estimator(encoding)
@@ -69,6 +72,7 @@ class Frontier:
             self.enumerator.count_work()
             if win:
                 return Answer.optimal(self.enumerator.moves_along(self._path_to(win)), route)
+            yield
         return Answer(Status.UNSOLVABLE, route=route)
 
     def _schedule(self) -> Iterator[tuple[int, int]]:
@@ -98,7 +102,8 @@ class Frontier:
                     if self.encoding.is_won(successor):
                         self.progress.count(positions=len(reached) - known)
                         return successor
-            if number % 16 == 0:
+            if number % 128 == 127:
+                enumerator.count_work()
                 yield
         self.progress.count(positions=len(reached) - known)
         return None

@@ -12,8 +12,9 @@ Solver = Annotated[str, "the SAT back end"]
 Encoding = Annotated[str, ENCODING_NAMES]
 Symmetry = Annotated[bool, "merge interchangeable enzymes"]
 Bound = Annotated[int, "positions to spend on a relaxed level for a lower bound; 0 for none"]
-Refresh = Annotated[bool, "renew the solver before blocking clauses slow it down"]
-Warm = Annotated[bool, "resume from the last model (minisat22 only)"]
+Propagate = Annotated[bool, "list moves by unit propagation; off finds each as a model"]
+Refresh = Annotated[bool, "with propagate=off, renew a solver that blocking clauses slow down"]
+Warm = Annotated[bool, "with propagate=off, resume from the last model (minisat22 only)"]
 Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in order"]
 
 

@@ -16,6 +16,7 @@ from planner.encodings.frontier import FrontierEncoding, State
 from planner.encodings.geometry import interchangeable, placements
 from planner.methods.contract import Answer, Pausable, Status
 from planner.methods.sat.enumeration import Enumerator, Lister
+from planner.methods.sat.propagation import Propagator
 from planner.puzzle.board import Cell
 from planner.puzzle.level import VIRUS, Level
 
@@ -95,29 +96,36 @@ def refute(level: Level, lister: Lister) -> Pausable[Answer | None]:
 
 
 def _grow(
-    enumerator: Enumerator, sources: list[State], *, cap: float = inf, until_won: bool = False
+    enumerator: Enumerator | Propagator,
+    sources: list[State],
+    *,
+    cap: float = inf,
+    until_won: bool = False,
 ) -> Pausable[Layers]:
     """Breadth-first layers from `sources`. The last one is cut short at `cap` or at a win."""
-    layers, size = [sources], len(sources)
+    layers, seen, going = [sources], set(sources), True
     enumerator.unblock_all()
     enumerator.block(sources)
-    while layers[-1]:
+    while going and layers[-1]:
         layers.append([])
-        for state in sorted(layers[-2]):
+        for number, state in enumerate(sorted(layers[-2]), 1):
             if enumerator.is_sluggish:
                 # Turns can be undone, so nothing older than the layer before is in reach.
                 enumerator.unblock_all()
                 enumerator.block(known for layer in layers[-3:] for known in layer)
-            found = enumerator.successors(state)
+            found = set(enumerator.successors(state)).difference(seen)
             layers[-1] += found
-            size += len(found)
-            if size > cap or (until_won and any(map(enumerator.encoding.is_won, found))):
-                enumerator.progress.count(relaxed_positions=size)
-                return layers
-            yield
-    enumerator.progress.count(relaxed_positions=size)
+            seen |= found
+            if len(seen) > cap or (until_won and any(map(enumerator.encoding.is_won, found))):
+                going = False
+                break
+            if number % 64 == 0:
+                enumerator.count_work()
+                yield
+    enumerator.count_work()
+    enumerator.progress.count(relaxed_positions=len(seen))
     return layers
 
 
-def _wins(enumerator: Enumerator, layers: Layers) -> list[State]:
+def _wins(enumerator: Enumerator | Propagator, layers: Layers) -> list[State]:
     return [state for layer in layers for state in layer if enumerator.encoding.is_won(state)]

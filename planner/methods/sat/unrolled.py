@@ -79,11 +79,9 @@ class Rebuilt:
 class Incremental(Rebuilt):
     """One solver that keeps what it learnt. The goal is an assumption."""
 
-    def __init__(
-        self, formula: Unrolled, solver: str, progress: Progress, pause_after: int | None = None
-    ) -> None:
+    def __init__(self, formula: Unrolled, solver: str, progress: Progress) -> None:
         super().__init__(formula, solver, progress)
-        self._backend, self._pause_after = PySat(solver, progress), pause_after
+        self._backend = PySat(solver, progress)
         self._backend.add(formula.turn.start())
         self._turns, self._clauses = 0, formula.turn.position_size
 
@@ -97,7 +95,7 @@ class Incremental(Rebuilt):
         self._record_size(self._turns, self._clauses + 1)
         won = formula.won_at(horizon)
         backend.add([[-won, *formula.goal_at(horizon)]])
-        if (yield from backend.decide([won], self._pause_after)):
+        if (yield from backend.decide([won])):
             return formula.plan_in(backend.model(), horizon)
         backend.add([[-won]])
         return None

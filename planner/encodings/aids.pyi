@@ -1,0 +1,1 @@
+from encodings.aids import *  # noqa: F403, TID251

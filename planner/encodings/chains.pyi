@@ -1,0 +1,1 @@
+from encodings.chains import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.compact import *  # noqa: F403, TID251

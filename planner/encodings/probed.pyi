@@ -1,0 +1,1 @@
+from encodings.probed import *  # noqa: F403, TID251

@@ -1,0 +1,1 @@
+from encodings.timeline import *  # noqa: F403, TID251

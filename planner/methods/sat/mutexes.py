@@ -1,0 +1,110 @@
+"""The solver proves its own mutexes: pairs of facts that cannot yet hold together at a turn.
+
+Each lemma follows from the formula, so it changes no answer. A set of facts is a bit mask.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import count
+
+from planner.encodings.cnf import Clause, Literal
+from planner.encodings.probed import ProbedFormula
+from planner.encodings.timeline import FALSE
+from planner.methods.sat.backends import PySat
+
+PROBE_CONFLICTS = 500
+
+
+class Prober:
+    """A candidate stays open for the next turn for as long as it is refuted."""
+
+    def __init__(self, formula: ProbedFormula, backend: PySat, *, supports: bool) -> None:
+        self.formula, self.backend, self._supports = formula, backend, supports
+        self.lemmas: list[Clause] = []  # in the order of their proofs
+        self._facts = formula.facts
+        self._open = (1 << len(self._facts)) - 1
+        self._settled = [0] * len(self._facts)  # for each fact, those seen with it or given up on
+        self._partners: dict[int, int] = {}
+        start = set(formula.turn.literals(formula.turn.level.start))
+        self._strike([i for i, fact in enumerate(self._facts) if start & set(fact.variables)])
+
+    def probe(self) -> Iterator[bool]:
+        """Turn after turn, a little at each step. False while it waits for the formula to grow."""
+        for t in count(1):
+            while t >= self.formula.timeline.turns:
+                yield False
+            self._literals = literals = self.formula.facts_at(t)
+            possible = sum(1 << i for i, literal in enumerate(literals) if literal != FALSE)
+            for i in _members(self._open & possible):
+                if self._open >> i & 1 and self._refutes(i):
+                    possible ^= 1 << i
+                yield True
+            for i in _members(possible):
+                yield from self._probe_pairs(i, possible >> i << i)
+            if self._supports:
+                for lemma in self._support(possible):
+                    self._add(lemma)
+
+    def _probe_pairs(self, i: int, others: int) -> Iterator[bool]:
+        if not (others := others & self._partners_of(i) & ~self._settled[i]):
+            return
+        literals = self._literals
+        implied = set(self.backend.propagate([literals[i]]) or ())  # settles a third in one call
+        for j in _members(others):
+            if -literals[j] in implied:
+                self._add([-literals[i], -literals[j]])
+            elif not self._settled[i] >> j & 1:
+                self._refutes(i, j)
+                yield True
+
+    def _refutes(self, *candidate: int) -> bool:
+        assumptions = [self._literals[i] for i in candidate]
+        satisfiable = self.backend.solve(assumptions, PROBE_CONFLICTS)
+        if satisfiable:
+            model = self.backend.model()
+            self._strike([i for i, literal in enumerate(self._literals) if model[literal - 1] > 0])
+        elif satisfiable is None:
+            self._strike(list(candidate))
+        else:
+            self._add([-literal for literal in assumptions])
+        return satisfiable is False
+
+    def _support(self, possible: int) -> Iterator[list[Literal]]:
+        """A fact needs, of each other group, one that it has not been shown to exclude."""
+        groups: dict[int, int] = {}
+        for i, fact in enumerate(self._facts):
+            groups[fact.group] = groups.get(fact.group, 0) | 1 << i
+        for i in _members(possible):
+            partners = self._partners_of(i) & possible
+            for group, members in groups.items():
+                if group != self._facts[i].group and members & partners & ~self._settled[i]:
+                    left = _members(members & partners & self._settled[i])
+                    yield [-self._literals[i], *[self._literals[j] for j in left]]
+
+    def _partners_of(self, i: int) -> int:
+        """The facts that could stand beside it, as far as shapes go."""
+        if i not in self._partners:
+            group, variables, cells = self._facts[i]
+            self._partners[i] = sum(
+                1 << j
+                for j, other in enumerate(self._facts)
+                if (other.group != group or len(variables) > 1) and cells.isdisjoint(other.cells)
+            )
+        return self._partners[i]
+
+    def _strike(self, together: list[int]) -> None:
+        mask = sum(1 << i for i in together)
+        self._open &= ~mask
+        for i in together:
+            self._settled[i] |= mask
+
+    def _add(self, lemma: Clause) -> None:
+        self.lemmas.append(lemma)
+        self.backend.add([lemma])
+
+
+def _members(mask: int) -> Iterator[int]:
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1

@@ -1,0 +1,150 @@
+"""One unrolled formula, deepened, in which the solver proves mutexes for each turn."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import inf
+from typing import Annotated, NamedTuple
+
+from planner.encodings.cnf import Clause
+from planner.encodings.compact import CompactEncoding
+from planner.encodings.geometry import is_large, steps_to_exit
+from planner.encodings.placements import PlacementEncoding
+from planner.encodings.probed import ProbedFormula, Techniques
+from planner.encodings.table import ENCODINGS
+from planner.methods.contract import Answer, Pausable, Progress, Status, finish
+from planner.methods.declaration import declare
+from planner.methods.deepening import deepen
+from planner.methods.sat import options
+from planner.methods.sat.backends import PACKAGES, PySat, require_backend
+from planner.methods.sat.mutexes import Prober
+from planner.puzzle.level import Level, Plan
+
+GOAL_SLICE = 200  # conflicts
+# Probing may do RATION times the work that the goal has taken beyond FREE_WORK for each pair of
+# placements. Where the goal comes easily, as on open boards, probing would only cost.
+RATION = 20
+FREE_WORK = 100
+
+
+def _check(*, solver: str, encoding: str, **_: object) -> None:
+    require_backend(solver, pausing=True)
+    if encoding != "auto":
+        options.encoding_named(encoding)
+
+
+@declare(packages=PACKAGES, check=_check)
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    solver: options.Solver = "glucose4",
+    encoding: Annotated[str, f"auto (by size), {options.ENCODING_NAMES}"] = "auto",
+    probe: Annotated[bool, "prove mutexes, and add them as lemmas"] = True,
+    ration: Annotated[bool, "probe only as far as the goal proves hard"] = True,
+    prune: Annotated[bool, "leave out placements that are too far away to reach yet"] = True,
+    twins: Annotated[bool, "relabel enzymes of one shape in order after each turn"] = True,
+    support: Annotated[
+        bool, "a placement needs, of each other molecule, one that it may go with"
+    ] = True,
+    across: Annotated[bool, "a molecule enters another's place only by pushing it"] = True,
+    seed: options.Seed = 0,
+) -> Answer:
+    """One unrolled formula, in which the solver proves its own mutexes for each turn."""
+    techniques = Techniques(prune, twins, support, across)
+    settings = Settings(solver, encoding, probe, ration, techniques, seed)
+    return finish(Probing(level, progress, settings).solve())
+
+
+class Settings(NamedTuple):
+    solver: str = "glucose4"
+    encoding: str = "auto"
+    probe: bool = True
+    ration: bool = True
+    techniques: Techniques = Techniques(prune=True, twins=True, support=True, across=True)
+    seed: int = 0
+
+
+class Probing:
+    def __init__(self, level: Level, progress: Progress, settings: Settings) -> None:
+        self.level, self.progress, self.settings = level, progress, settings
+        self._large, self._reach = is_large(level), -1.0
+        self._techniques = settings.techniques
+        if settings.encoding not in ("auto", *ENCODINGS):  # a user's clauses may mean anything
+            self._techniques = Techniques()
+        elif self._large:  # the others grow with the square of the molecules
+            self._techniques = Techniques(prune=settings.techniques.prune)
+        self.prober: Prober | None = None
+
+    @property
+    def lemmas(self) -> list[Clause]:
+        return self.prober.lemmas if self.prober else []
+
+    def solve(self, *, alone: bool = True) -> Pausable[Answer]:
+        if (steps := steps_to_exit(self.level)) is None:
+            return Answer(Status.UNSOLVABLE, route="relaxed")
+        if self._techniques.prune:
+            self.progress.rule_out(steps - 1)
+        work = deepen(self.plan_within, self.level, self.progress, route="unrolled", alone=alone)
+        return (yield from work)
+
+    def plan_within(self, horizon: int) -> Pausable[Plan | None]:
+        if horizon > self._reach:
+            self._begin(horizon)
+        formula, backend = self.formula, self._backend
+        while formula.timeline.turns < horizon:
+            self._load(formula.grow())
+            yield
+        won, goal = formula.goal_at(horizon)
+        self._load([goal])
+        while True:
+            yield from self._probe()
+            before = backend.work()
+            satisfiable = backend.solve([won], GOAL_SLICE)
+            self._goal_work += backend.work() - before
+            backend.count_work()
+            if satisfiable:
+                return formula.plan_in(backend.model())
+            if satisfiable is False:
+                self._load([[-won]])
+                return None
+            yield
+
+    def _begin(self, horizon: int) -> None:
+        """On a large board, a formula knows only the placements within twice the horizon."""
+        settings = self.settings
+        automatic = CompactEncoding if self._large else PlacementEncoding
+        kind = (
+            automatic if settings.encoding == "auto" else options.encoding_named(settings.encoding)
+        )
+        self._reach = 2 * horizon if self._large and self._techniques.prune else inf
+        turn = kind(self.level) if self._reach == inf else kind(self.level, reach=self._reach)
+        if max(max(steps.values()) for steps in turn.steps_to) < self._reach:
+            self._reach = inf
+        self.formula = ProbedFormula(turn, self._techniques, settings.seed)
+        self._backend = PySat(settings.solver, self.progress)
+        self._goal_work = self._probe_work = self._variables = 0
+        self._load(self.formula.timeline.start())
+        self.prober = None
+
+    def _load(self, clauses: Sequence[Sequence[int]]) -> None:
+        self._backend.add(clauses)
+        variables, self._variables = self._variables, self.formula.timeline.variable_count
+        self.progress.count(variables=self._variables - variables, clauses=len(clauses))
+
+    def _probe(self) -> Iterator[None]:
+        pairs = self.formula.turn.position_size**2 // 2
+        allowance = RATION * (self._goal_work - FREE_WORK * pairs) if self.settings.ration else inf
+        if not self.settings.probe or self._probe_work >= allowance:
+            return
+        if self.prober is None:
+            supports = self._techniques.support and isinstance(self.formula.turn, PlacementEncoding)
+            self.prober = Prober(self.formula, self._backend, supports=supports)
+            self._steps = self.prober.probe()
+        going = True
+        while going and self._probe_work < allowance:
+            before, known = self._backend.work(), len(self.prober.lemmas)
+            going = all(islice(self._steps, 16))
+            self._probe_work += self._backend.work() - before
+            self._backend.count_work()
+            self.progress.count(lemmas=len(self.prober.lemmas) - known)
+            yield

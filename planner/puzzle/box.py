@@ -1,0 +1,38 @@
+"""The shapes of the board game's pieces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from planner.puzzle.board import Cell
+
+Shape = tuple[Cell, ...]
+
+VIRUS_SHAPE: Shape = ((0, 0), (1, 0))
+GAME_ENZYMES: tuple[Shape, ...] = (
+    ((0, 0), (1, 0)),
+    ((0, 0), (1, 0), (1, 1)),
+    ((0, 0), (1, 1)),
+    ((0, 0), (1, 1)),
+    ((0, 0), (1, 1), (2, 2)),
+    ((0, 0), (1, 1), (2, 0)),
+    ((0, 0), (1, 0), (2, 1)),
+    ((0, 0), (1, 0), (2, -1)),
+)
+
+
+def normal(cells: Iterable[Cell]) -> Shape:
+    """In order, with the least cell at the origin."""
+    (x0, y0), *_ = ordered = sorted(cells)
+    return tuple((x - x0, y - y0) for x, y in ordered)
+
+
+def turned(shape: Shape, quarters: int = 1) -> Shape:
+    """Clockwise on the screen. A piece is never flipped."""
+    for _ in range(quarters):
+        shape = tuple((-y, x) for x, y in shape)
+    return shape
+
+
+def orientations(shape: Shape) -> list[Shape]:
+    return sorted({normal(turned(shape, quarters)) for quarters in range(4)})

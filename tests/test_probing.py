@@ -1,0 +1,82 @@
+import pytest
+
+from benchmarks.differential import disagreements
+from planner import Board, Level, Molecule, Progress, legal_turns, load_level, solve
+from planner.encodings.probed import Techniques
+from planner.methods.contract import finish
+from planner.methods.sat.probing import Probing, Settings
+from tests.support import CROWDED, EASY, HARD, HARD_TURNS, MEDIUM, answer_of, cli, json_lines
+
+
+def test_a_slice_of_the_random_levels():
+    faults, tally = disagreements(range(120))
+    assert faults == []
+    assert min(tally[kind] for kind in ("twins", "custom board", "unsolvable", "8+ turns")) > 3
+
+
+@pytest.mark.parametrize("encoding", ["placements", "compact"])
+def test_no_play_contradicts_a_lemma(encoding):
+    level, horizon = load_level(MEDIUM), 14
+    settings = Settings(encoding=encoding, ration=False, techniques=Techniques(support=True))
+    probing = Probing(level, Progress(), settings)
+    assert finish(probing.plan_within(horizon)) is None
+    assert len(probing.lemmas) > 1000
+    formula, positions = probing.formula, {level.start}
+    for t in range(horizon):
+        now = formula.timeline.at(t)
+        lemmas = [lemma for lemma in probing.lemmas if -lemma[0] in now]
+        for position in positions:
+            true = {now[at] for at in formula.turn.literals(position)}
+            assert all(any(v in true if v > 0 else -v not in true for v in c) for c in lemmas)
+        positions = {turn.after for at in positions for turn in legal_turns(level, at)}
+
+
+def test_probing_spares_conflicts_and_lists_no_position():
+    probed, plain = (solve(HARD, f"sat-probing:probe={on}", max_turns=38) for on in ("on", "off"))
+    assert probed.counts["conflicts"] < plain.counts["conflicts"]
+    assert probed.counts["lemmas"] > 0
+    assert not {"positions", "relaxed_positions"} & set(probed.counts)
+    assert solve(HARD, "sat-probing").turns == HARD_TURNS
+
+
+@pytest.mark.parametrize("method", ["sat", "sat-probing"])
+def test_a_large_board_whose_plan_outgrows_the_first_formula(method):
+    wall = [Molecule(1, ((1, 1), (2, 1))), *[Molecule(n, ((n, 9),)) for n in range(2, 12)]]
+    board = Board(frozenset((x, y) for x in range(1, 13) for y in range(10)), (0, 0))
+    level = Level((Molecule(0, ((1, 0),)), *wall), board=board)
+    blocked = Level((*level.molecules[:2], Molecule(12, ((0, 0),)), *wall[1:]), board=board)
+    assert len(answer_of(method, level).plan) == 1
+    assert (
+        len(answer_of(method, blocked).plan)
+        == len(answer_of("bfs", blocked.keeping([0, 1, 12])).plan)
+        > 2
+    )
+
+
+def test_one_command_always_gives_the_same_plan_route_and_counts():
+    def facts(hash_seed):
+        (result,) = json_lines(
+            cli("solve", CROWDED, "--json", env={"PYTHONHASHSEED": hash_seed}).stdout
+        )
+        return result["plan"], result["route"], result["counts"]
+
+    assert facts("1") == facts("2")
+    assert facts("3")[1] != "frontier"  # so routes did take turns
+
+
+@pytest.mark.parametrize("method", ["sat-unrolled", "sat-probing", "sat-frontier"])
+def test_a_seed_changes_the_search_but_not_the_answer(method):
+    results = [solve(EASY, f"{method}:seed={seed}") for seed in (1, 1, 2)]
+    assert {result.turns for result in results} == {8}
+    assert results[0].counts == results[1].counts != results[2].counts
+
+
+@pytest.mark.parametrize("method", ["sat-unrolled", "sat-probing"])
+def test_one_remark_at_horizon_1000(tmp_path, method):
+    (tmp_path / "stuck").write_text(".\n...\n1#...\n..1.00..\n1....\n...\n.\n")
+    run = cli("solve", tmp_path / "stuck", "--method", method, "--max-turns", 1100)
+    assert (run.returncode, run.stderr.count('cannot conclude "unsolvable"')) == (1, 1)
+    assert (
+        "cannot"
+        not in cli("solve", tmp_path / "stuck", "--method", method, "--max-turns", 990).stderr
+    )
