@@ -10,8 +10,9 @@ if TYPE_CHECKING:
     from planner.api.generating import generate
     from planner.api.graphing import graph
     from planner.api.playing import check, hint
-    from planner.api.proving import prove, verify
+    from planner.api.proving import prove, prove_all
     from planner.api.solving import solve
+    from planner.api.verifying import verify
     from planner.formats.levels import format_level, load_level, parse_level
     from planner.methods.contract import Answer, Progress, Status
     from planner.methods.result import Result
@@ -47,6 +48,7 @@ __all__ = [
     "load_level",
     "parse_level",
     "prove",
+    "prove_all",
     "register_method",
     "solve",
     "verify",
@@ -58,7 +60,8 @@ _HOMES = {
     "api.generating": ("generate",),
     "api.graphing": ("graph",),
     "api.playing": ("check", "hint"),
-    "api.proving": ("prove", "verify"),
+    "api.proving": ("prove", "prove_all"),
+    "api.verifying": ("verify",),
     "api.solving": ("solve",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
     "methods.contract": ("Answer", "Progress", "Status"),

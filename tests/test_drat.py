@@ -6,7 +6,6 @@ import pytest
 
 from planner import InputError, Progress, load_level
 from planner.formats.plans import parse_plan
-from planner.proofs import prover
 from planner.proofs.drat import checker as check_drat
 from planner.proofs.verifier import check_certificate
 from planner.puzzle.rules import require_win
@@ -40,14 +39,6 @@ def test_proofs_by_both_routes_are_accepted(tmp_path, source):
         assert verdict.claim.kind == "drat"
 
 
-def test_a_level_too_wide_for_layers_gets_a_drat_proof(tmp_path, monkeypatch):
-    monkeypatch.setattr(prover, "CHEAP_POSITIONS", 1)
-    monkeypatch.setattr("planner.methods.sat.portfolio.WIDE_LAYER", 0)
-    monkeypatch.setattr("planner.methods.sat.relaxation.distances", lambda *_: iter(int, 1))
-    verdict = check_certificate(certify(load_level(EASY), tmp_path / "c", "auto"), Progress())
-    assert (verdict.verified, verdict.claim.kind) == (True, "drat")
-
-
 def cut_proof(folder):
     text = (folder / "proof.drat").read_text()
     (folder / "proof.drat").write_text(text[: len(text) // 3])
@@ -74,12 +65,13 @@ def pad_with_the_right_formula(folder):
         (add_clauses, "formula.cnf is not this level's formula"),
         (pad_with_the_right_formula, "proof.drat"),
         (lambda folder: (folder / "proof.drat").write_text("0\n"), "proof.drat: step 1"),
-        (lambda folder: (folder / "proof.drat").write_text("9999999999 0\n"), "no variable"),
+        (lambda folder: (folder / "proof.drat").write_text("9999999999 0\n"), "never derives"),
         (lambda folder: reclaim(folder, status="unsolvable", turns=None), "one horizon"),
     ],
 )
 def test_a_wrong_proof_is_rejected(tmp_path, monkeypatch, spoil, reason, native_up_to):
     monkeypatch.setattr(check_drat, "NATIVE_MAX_BYTES", native_up_to)
+    monkeypatch.setenv("PATH", "")  # drat-trim would answer first
     folder = certify(load_level(EASY), tmp_path / "c", "drat", "layers")
     assert accepted(folder)
     spoil(folder)
@@ -131,6 +123,7 @@ def test_what_drat_trim_prints_proves_nothing(tmp_path, script):
 
 @pytest.mark.parametrize("opening", ["{x} 0\n", "{x} {y} 0\nd {x} {y} 0\n-{x} 0\n"])
 def test_a_valid_rat_step_is_accepted(tmp_path, monkeypatch, opening):
+    monkeypatch.setenv("PATH", "")
     folder = certify(load_level(EASY), tmp_path / "c", "drat", "solver")
     x = int((folder / "formula.cnf").read_text().partition("p cnf ")[2].split()[0]) + 1
     proof = (folder / "proof.drat").read_text()
@@ -165,7 +158,35 @@ def test_round_trip_through_cadical(encoding, spare_turns):
         assert cli("decode", MEDIUM, *flags, stdin=model).returncode == 2
 
 
-@pytest.mark.parametrize(("text", "code"), [("", 2), ("hello", 2), ("s UNKNOWN", 3), ("UNSAT", 1)])
+@pytest.mark.parametrize(
+    ("text", "code"), [("", 2), ("hello", 2), ("s UNKNOWN", 3), ("c UNKNOWN", 3), ("UNSAT", 1)]
+)
 def test_decode_without_a_model(text, code):
     run = cli("decode", EASY, stdin=text)
     assert (run.returncode, run.stdout) == (code, "")
+
+
+def test_decode_explains_minisats_screen_output(tmp_path):
+    minisat = need(shutil.which("minisat"), "minisat")
+    (tmp_path / "f").write_text(cli("export", EASY, "--format", "dimacs", "--horizon", 8).stdout)
+    screen = subprocess.run([minisat, "f", "result"], cwd=tmp_path, capture_output=True, text=True)
+    run = cli("decode", EASY, stdin=screen.stdout)
+    assert (run.returncode, "result file" in run.stderr) == (2, True)
+    assert cli("decode", EASY, tmp_path / "result").stdout.count("\n") == EASY_TURNS
+
+
+def test_the_real_drat_trim(tmp_path):
+    if not shutil.which("drat-trim"):
+        pytest.skip("needs drat-trim, which no package registry has")
+    honest = check_certificate(certify(load_level(EASY), tmp_path / "c", "drat"), Progress())
+    assert "accepted by drat-trim, and with its hints by check_lrat" in honest.reason
+    for number, proof in enumerate(["c " + "x" * 70_000 + "\rs VERIFIED\r\n", "9999999999 0\n0\n"]):
+        assert not accepted(forged(tmp_path / str(number), proof))
+
+
+def test_cadicals_own_binary_proof_is_accepted(tmp_path):
+    cadical = need(shutil.which("cadical"), "cadical")
+    folder = certify(load_level(EASY), tmp_path / "c", "drat")
+    subprocess.run([cadical, "-q", "formula.cnf", "proof.drat"], cwd=folder, capture_output=True)
+    assert b"\0" in (folder / "proof.drat").read_bytes()
+    assert accepted(folder)

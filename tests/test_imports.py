@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import planner
+from planner.proofs.kinds import KINDS
 from tests.support import EASY, ROOT
 
 
@@ -67,8 +68,16 @@ def test_the_puzzle_stands_alone(module):
     assert outside_the_standard_library(reach(module)) <= DATA
 
 
-def test_the_layers_checker_shares_nothing():
-    assert not outside_the_standard_library(reach("planner.proofs.check_layers"))
+@pytest.mark.parametrize("checker", ["check_layers", "check_lrat"])
+def test_a_stand_alone_checker_shares_nothing(checker):
+    assert not outside_the_standard_library(reach(f"planner.proofs.{checker}"))
+
+
+@pytest.mark.parametrize("kind", KINDS.values())
+def test_checking_uses_no_solver(kind):
+    reached = reach(kind.checker) | reach("planner.proofs.verifier")
+    assert {name for name in reached if ".methods." in name} == {"planner.methods.contract"}
+    assert not reached & {"pysolvers", "planner.puzzle.rules", "planner.plugins"}
 
 
 def test_search_and_bfs_are_independent_of_each_other_and_of_sat():

@@ -12,6 +12,7 @@ from planner import Direction, Move, Progress, format_level, legal_turns, load_l
 from planner.formats.plans import format_plan, load_plan
 from planner.methods.explicit import astar
 from planner.proofs import check_layers, prover
+from planner.proofs.solution import Wishes
 from planner.proofs.verifier import check_certificate
 from tests.support import (
     CROWDED,
@@ -31,9 +32,9 @@ from tests.support import (
 )
 
 
-def certify(level, folder, kind="layers", source="auto"):
+def certify(level, folder, kind="layers", source="auto", encoding="auto"):
     folder.mkdir()
-    prover.write_certificate(level, kind, source, folder, Progress())
+    prover.write_certificate(level, Wishes(kind, source, encoding), folder, Progress())
     return folder
 
 
@@ -182,7 +183,7 @@ def swap_evidence(folder):
         (lambda folder: replan(folder, last="0 RIGHT"), 1, "does not bring the Virus to the exit"),
         (drop_a_position, 1, "missing or labelled too high"),
         (swap_evidence, 1, "no position of this level"),
-        (lambda folder: reclaim(folder, version=2), 2, "up to version 1"),
+        (lambda folder: reclaim(folder, version=3), 2, "up to version 2"),
         (lambda folder: (folder / "claim.json").write_text("{"), 2, "bad JSON"),
         (lambda folder: (folder / "layers.txt").unlink(), 2, "layers.txt: cannot read"),
         (lambda folder: (folder / "layers.txt").write_bytes(b"\xff\xfe"), 2, "not text"),

@@ -1,4 +1,4 @@
-"""Files as version 1 of each format wrote them. Never regenerate these: add a version instead."""
+"""Files as each version of each format wrote them. Never regenerate these: add a version instead."""
 
 import shutil
 
@@ -24,3 +24,12 @@ def test_a_study(tmp_path):
     assert cli("report", study).returncode == 0
     rows = [(row["method"], row["turns"]) for row in csv_rows(study / "results.csv")]
     assert rows == [("sat", "4"), ("search", "4")]
+
+
+def test_version_2_certificates_and_a_bundle():
+    """These also hold the clauses of both frozen encodings, and their order, as they are."""
+    folders = [STORED.with_name("v2") / name for name in ("placements", "compact", "bundle")]
+    run = cli("verify", "--json", *folders)
+    assert run.returncode == 0
+    claims = [verdict["claim"] for verdict in json_lines(run.stdout)]
+    assert [claim.get("encoding") for claim in claims] == ["placements", "compact", None]

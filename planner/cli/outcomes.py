@@ -18,13 +18,13 @@ def exit_code(result: Result) -> Exit:
     return {Status.OPTIMAL: Exit.YES, Status.UNKNOWN: Exit.LIMIT}.get(result.status, Exit.NO)
 
 
-def finding(level: Level, result: Result) -> str:
+def finding(result: Result, max_turns: int | None = None) -> str:
     if result.status is Status.OPTIMAL:
         return f"optimal, {counted(result.turns or 0, 'turn')}"
     if result.status is Status.UNSOLVABLE:
         return "unsolvable: no plan exists"
     if result.status is Status.EXCEEDS_MAX_TURNS:
-        limit = counted(level.max_turns or 0, "turn")
+        limit = counted(max_turns or 0, "turn")
         return f"no plan within the limit of {limit}; {at_least(result.lower_bound or 0)}"
     if result.error:
         return printable(f"fault: {result.error}")
@@ -35,7 +35,7 @@ def summary(level: Level, result: Result) -> str:
     route = f" by {result.route}" if result.route and result.route not in result.method else ""
     checked = f"; cross-check with bfs: {result.cross_check}" if result.cross_check else ""
     how = printable(f"{result.method}{route}, {result.seconds:.2f} s")
-    return f"{finding(level, result)} ({how}){checked}"
+    return f"{finding(result, level.max_turns)} ({how}){checked}"
 
 
 def against_optimum(turns: int, optimum: int) -> str:

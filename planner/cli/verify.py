@@ -6,7 +6,7 @@ import json
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from planner.api.proving import verify_all
+from planner.api.verifying import verify_all
 from planner.cli import options
 from planner.cli.console import Exit, complain, remark, say
 from planner.formats.levels import fingerprint
@@ -16,7 +16,7 @@ from planner.wording import counted, printable
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folders", metavar="DIR", nargs="+", type=Path, help="folders that `prove` wrote")
+    add("folders", metavar="DIR", nargs="+", type=Path, help="certificates or bundles")
     add("--jobs", type=options.positive, metavar="N", help="folders at a time (one a core)")
     add("--json", action="store_true", help="print one JSON line per certificate")
     options.add_limits(parser)

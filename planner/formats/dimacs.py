@@ -36,7 +36,11 @@ def parse_answer(text: str) -> tuple[str, set[int]]:
     for number, line in numbered_lines(text):
         words = line.split()
         if words[0] == "c":
+            verdict = verdict or ("unknown" if words == ["c", "UNKNOWN"] else None)  # CaDiCaL
             continue
+        if re.search(r"Problem Statistics|^WARNING: for repeatability", line):
+            advice = "run `minisat formula.cnf result.txt`, and pass its result file, result.txt"
+            raise InputError(f"this is MiniSat's screen output, which has no model; {advice}")
         if (said := line.lower().removeprefix("s ").strip()) in _VERDICTS:
             verdict = _VERDICTS[said]
             continue

@@ -10,6 +10,7 @@ class Kind(NamedTuple):
     writer: str  # a module with write(solution, folder, progress) -> Claim
     checker: str  # a module with check(level, claim, folder, progress) -> what was checked
     shows_unsolvable: bool = False
+    version: int = 1  # of the certificate format that it is written in
 
 
 KINDS = {
@@ -21,5 +22,11 @@ KINDS = {
     ),
     "drat": Kind(
         ("formula.cnf", "proof.drat"), "planner.proofs.drat.writer", "planner.proofs.drat.checker"
+    ),
+    "lrat": Kind(
+        ("formula.cnf", "proof.lrat", "proof.drat"),
+        "planner.proofs.lrat.writer",
+        "planner.proofs.lrat.checker",
+        version=2,
     ),
 }

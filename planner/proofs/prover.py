@@ -6,31 +6,36 @@ from importlib import import_module
 from math import inf
 from pathlib import Path
 
+from planner.encodings.geometry import is_large
 from planner.formats import records
 from planner.formats.levels import as_file
 from planner.formats.plans import format_plan
 from planner.methods.contract import Answer, Progress, Status
 from planner.methods.explicit import search
-from planner.methods.explicit.astar import RELAXED_POSITIONS, Outcome, blockade, shortest_path
+from planner.methods.explicit.astar import (
+    RELAXED_POSITIONS,
+    SMALL_LEVEL,
+    Outcome,
+    blockade,
+    shortest_path,
+)
 from planner.proofs.kinds import KINDS
-from planner.proofs.solution import Solution
+from planner.proofs.solution import Solution, Wishes
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
 CHEAP_POSITIONS = 300_000  # beyond this, layers are no longer the cheap evidence
 
 
-def write_certificate(
-    level: Level, kind: str, source: str, folder: Path, progress: Progress
-) -> Answer:
+def write_certificate(level: Level, wishes: Wishes, folder: Path, progress: Progress) -> Answer:
     """The answer's route is the kind of evidence. The level's turn limit plays no part."""
     name, text = as_file(level, "level")
     (folder / name).write_bytes(text.encode())
-    solution = _solve(level.limited_to(None), kind, progress)._replace(source=source)
-    plan = solution.plan
+    solution = _solve(level.limited_to(None), wishes, progress)
+    plan, kind = solution.plan, wishes.kind
     (folder / "plan.txt").write_bytes(format_plan(plan or ()).encode())
     if kind == "auto":
-        kind = "layers" if solution.searched else "drat"
+        kind = "layers" if solution.searched else "lrat"
     if plan is None and not KINDS[kind].shows_unsolvable:
         cause = f"a proof of kind {kind} cannot show 'unsolvable'; use --kind layers"
         raise InputError(f"no plan exists, and {cause}")
@@ -42,19 +47,19 @@ def write_certificate(
     return Answer(Status(claim.status), plan, claim.kind)
 
 
-def _solve(level: Level, kind: str, progress: Progress) -> Solution:
+def _solve(level: Level, wishes: Wishes, progress: Progress) -> Solution:
+    """By the explicit search, unless the level is too wide for layers to be the evidence."""
     space, report = search.space_of(level, merge=True), search.reporter(level, progress)
-    outcome = shortest_path(
-        space, report, RELAXED_POSITIONS, inf if kind == "layers" else CHEAP_POSITIONS
-    )
+    cap = inf if wishes.kind == "layers" else SMALL_LEVEL if is_large(level) else CHEAP_POSITIONS
+    outcome = shortest_path(space, report, 0 if cap == SMALL_LEVEL else RELAXED_POSITIONS, cap)
     if outcome is None:
         from planner.methods.sat import portfolio
 
         answer = portfolio.run(level, progress)
-        if kind != "auto" or (answer.route == "unrolled" and answer.plan is not None):
-            return Solution(level, answer.plan, None)
+        if wishes.kind != "auto" or answer.route == "unrolled":
+            return Solution(level, answer.plan, None, wishes)
         bound = blockade(space, inf) if answer.route == "relaxed" else None
         outcome = Outcome(None, {}, bound) if bound else shortest_path(space, report)
     assert outcome
     plan = None if outcome.path is None else search.plan_of(level, space, outcome)
-    return Solution(level, plan, outcome)
+    return Solution(level, plan, outcome, wishes)

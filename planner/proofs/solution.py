@@ -9,11 +9,17 @@ from planner.proofs.claim import Claim
 from planner.puzzle.level import Level, Plan
 
 
+class Wishes(NamedTuple):
+    kind: str = "auto"
+    source: str = "auto"  # of a DRAT proof: solver or layers
+    encoding: str = "auto"  # of an LRAT proof's formula
+
+
 class Solution(NamedTuple):
     level: Level
     plan: Plan | None  # None if there is none
     searched: Outcome | None  # what the explicit search saw, if that found the answer
-    source: str = "auto"  # where a refutation should come from: auto, solver or layers
+    wishes: Wishes
 
     @property
     def horizon(self) -> int:

@@ -29,20 +29,25 @@ class Verdict:
     claim: Claim | None = None
     level: Level | None = None
     level_file: str | None = None
+    parts: tuple[Verdict, ...] = ()  # of a bundle
 
     def __bool__(self) -> bool:
         return self.verified
 
 
-def check_certificate(folder: Path, progress: Progress) -> Verdict:
-    """Raises InputError if the certificate cannot be read."""
+def read_certificate(folder: Path) -> tuple[Claim, Level, Path]:
     if not (folder / "claim.json").is_file():
         raise InputError("this is no finished certificate: no claim.json", source=str(folder))
     claim = records.load(folder / "claim.json", Claim)
     files = [path for path in (folder / "level.txt", folder / "level.json") if path.is_file()]
     if len(files) != 1:
         raise InputError("expected exactly one of level.txt and level.json", source=str(folder))
-    level = load_level(files[0])
+    return claim, load_level(files[0]), files[0]
+
+
+def check_certificate(folder: Path, progress: Progress) -> Verdict:
+    """Raises InputError if the certificate cannot be read."""
+    claim, level, level_file = read_certificate(folder)
     plan = load_plan(folder / "plan.txt") if claim.status == "optimal" else ()
     try:
         verified, reason = True, _check(level, plan, claim, folder, progress)
@@ -54,7 +59,7 @@ def check_certificate(folder: Path, progress: Progress) -> Verdict:
         if not error.filename or Path(error.filename).parent != folder:
             raise
         raise InputError(f"cannot read it: {error.strerror}", source=error.filename) from None
-    return Verdict(folder, verified, reason, None, claim, level, str(files[0]))
+    return Verdict(folder, verified, reason, None, claim, level, str(level_file))
 
 
 def _check(level: Level, plan: Plan, claim: Claim, folder: Path, progress: Progress) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shutil
 import subprocess
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from importlib import import_module
@@ -19,7 +19,8 @@ from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs, drat
 from planner.formats.text import quoted
-from planner.methods.contract import Progress
+from planner.methods.contract import Crash, Progress
+from planner.proofs import check_lrat
 from planner.proofs.check_layers import Rejected
 from planner.proofs.claim import Claim
 from planner.proofs.formula import require_same
@@ -36,21 +37,30 @@ Step = tuple[str, tuple[int, ...]]  # "a" or "d", and literals in dratify's numb
 
 def check(level: Level, claim: Claim, folder: Path, progress: Progress) -> str:
     assert claim.turns
-    checker = _check(level, claim.turns - 1, folder, progress)
+    formula, horizon, proof = (
+        Unrolled(PlacementEncoding(level)),
+        claim.turns - 1,
+        folder / "proof.drat",
+    )
+    require_same(formula, horizon, folder / "formula.cnf")
+    proof.open("rb").close()  # an unreadable proof is not a wrong one
+    program = shutil.which("drat-trim")
+    if program and _trims_to_lrat(program, formula, horizon, proof):
+        checker = "drat-trim, and with its hints by check_lrat"
+    else:
+        checker = replay(formula.formula(horizon), formula.variable_count(horizon), proof, progress)
+        checker += " and drat-trim" if program else ""
     return f"accepted by {checker}; this trusts the encoding"
 
 
-def _check(level: Level, horizon: int, folder: Path, progress: Progress) -> str:
-    """Raise Rejected unless the proof refutes "at most `horizon` turns". Returns the checker."""
-    formula, proof = Unrolled(PlacementEncoding(level)), folder / "proof.drat"
-    require_same(formula, horizon, folder / "formula.cnf")
-    proof.open("rb").close()  # an unreadable proof is not a wrong one
-    cnf = CNF(formula.variable_count(horizon))
-    for clause in formula.formula(horizon):
+def replay(
+    clauses: Iterable[Sequence[int]], variables: int, proof: Path, progress: Progress
+) -> str:
+    """Raise Rejected unless the proof refutes the clauses. Returns the checker's name."""
+    cnf = CNF(variables)
+    for clause in clauses:
         cnf.add_dimacs(clause)
-    steps = partial(_steps, proof, cnf.nvars + proof.stat().st_size, progress)
-    if program := shutil.which("drat-trim"):
-        _run_drat_trim(program, formula, horizon, proof)
+    steps = partial(_steps, proof, variables, progress)
     with suppress(ImportError):
         import_module("cdclkit")  # offers its native engine to dratify
     native = native_implementation() and proof.stat().st_size <= NATIVE_MAX_BYTES
@@ -66,7 +76,7 @@ def _check(level: Level, horizon: int, folder: Path, progress: Progress) -> str:
     if not (result.ok and result.reached_empty):
         step = f"step {result.failed_step}: " if result.failed_step > 0 else ""
         raise Rejected(f"proof.drat: {step}{result.reason}")
-    return ("drat-trim and " if program else "") + ("dratify, native" if native else "dratify")
+    return "dratify, native" if native else "dratify"
 
 
 def _holds_with_deletions(cnf: CNF, steps: Iterator[Step], path: Path) -> bool:
@@ -100,27 +110,40 @@ def _holds_with_deletions(cnf: CNF, steps: Iterator[Step], path: Path) -> bool:
     return False
 
 
-def _steps(path: Path, max_variable: int, progress: Progress) -> Iterator[Step]:
-    coded = cache(from_dimacs)  # one int object for each literal keeps a large proof in memory
+def _steps(path: Path, variables: int, progress: Progress) -> Iterator[Step]:
+    """The proof's own variables are numbered on from the formula's, since checkers size arrays
+    by the largest."""
+    fresh: dict[int, int] = {}
+
+    @cache  # one int object for each literal keeps a large proof in memory
+    def coded(literal: int) -> int:
+        if (variable := abs(literal)) > variables:
+            variable = fresh.setdefault(variable, variables + len(fresh) + 1)
+        return int(from_dimacs(variable if literal > 0 else -variable))
+
     for number, (deletion, literals) in enumerate(drat.read_steps(path), 1):
-        if (largest := max(map(abs, literals), default=0)) > max_variable:
-            raise Rejected(f"proof.drat: step {number}: no variable is as large as {largest}")
         yield "d" if deletion else "a", tuple(map(coded, literals))
         if number % 1000 == 0:
             progress.count(proof_steps=1000)
 
 
-def _run_drat_trim(program: str, formula: Unrolled, horizon: int, original: Path) -> None:
-    """It echoes parts of its input, so it gets only steps that we have parsed and written."""
+def _trims_to_lrat(program: str, formula: Unrolled, horizon: int, original: Path) -> bool:
+    """drat-trim is fast but not trusted: it may refuse a proof, and otherwise only finds hints.
+
+    It echoes parts of its input, so it gets only steps that we have parsed and written again.
+    """
     with scratch_folder() as scratch:
-        derived, proof = Path(scratch, "formula.cnf"), Path(scratch, "proof.drat")
-        dimacs.write_formula(formula, horizon, derived, comments=False)
-        drat.write_steps(drat.read_steps(original), proof)
-        run = subprocess.run([program, derived, proof], capture_output=True, check=False)
-    lines = [line.strip() for line in run.stdout.decode("utf-8", "replace").splitlines()]
-    if "s VERIFIED" in lines:
-        return
-    if "s NOT VERIFIED" in lines:
-        raise Rejected("proof.drat: drat-trim does not accept it")
-    last = next((line for line in reversed(lines) if line), "")
-    raise RuntimeError(f"drat-trim gave no verdict (exit code {run.returncode}): {quoted(last)}")
+        cnf, proof, hints = (Path(scratch, name) for name in ("formula", "proof", "hints"))
+        dimacs.write_formula(formula, horizon, cnf, comments=False)
+        steps = _steps(original, formula.variable_count(horizon), Progress())
+        drat.write_steps(((kind == "d", [*map(to_dimacs, lits)]) for kind, lits in steps), proof)
+        run = subprocess.run([program, cnf, proof, "-L", hints], capture_output=True, check=False)
+        lines = [line.strip() for line in run.stdout.decode("utf-8", "replace").splitlines()]
+        if "s NOT VERIFIED" in lines:
+            raise Rejected("proof.drat: drat-trim does not accept it")
+        if "s VERIFIED" not in lines:
+            last = quoted(next((line for line in reversed(lines) if line), ""))
+            raise Crash(f"drat-trim gave no verdict (exit code {run.returncode}): {last}")
+        with suppress(OSError, ValueError, check_lrat.Rejected), hints.open("rb") as lrat:
+            return check_lrat.check(formula.formula(horizon), lrat) > 0
+    return False

@@ -20,7 +20,8 @@ CHEAP_LEMMAS = 1_000_000  # positions times turns, for a proof from the layers
 
 
 def write(solution: Solution, folder: Path, progress: Progress) -> Claim:
-    turn, horizon, source = PlacementEncoding(solution.level), solution.horizon, solution.source
+    turn, horizon = PlacementEncoding(solution.level), solution.horizon
+    source = solution.wishes.source
     formula, path = Unrolled(turn), folder / "proof.drat"
     dimacs.write_formula(formula, horizon, folder / "formula.cnf")
     budget = CHEAP_CONFLICTS if source == "auto" else None

@@ -1,0 +1,128 @@
+"""Check that an LRAT proof refutes a formula:  python check_lrat.py formula.cnf proof.lrat
+
+Standard library only. Exit 0: the formula is unsatisfiable. 1: the proof does not show that.
+2: a file cannot be read.
+
+The formula's clauses have the ids 1, 2, ... Each line of the proof is one step:
+
+    id literals 0 hints 0    a new clause, with the ids of the clauses that it follows from
+    id d ids 0               these clauses are not needed any more
+
+Suppose that every literal of the new clause is false. Each hint in turn must then have at most one
+literal left, which has to be true, until one has none. So the formula implies the new clause, and
+if that is empty, the formula has no model. Steps that need more than this (RAT) are rejected.
+"""
+
+import sys
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+
+class Rejected(Exception):
+    """The proof does not refute the formula."""
+
+
+class Clauses(dict[int, frozenset[int] | None]):
+    """By id; None once deleted. The formula's own stay packed until used, as most never are."""
+
+    def __init__(self, formula: Iterable[Sequence[int]]) -> None:
+        self.literals, self.ends = array("q"), array("q", [0])
+        for clause in formula:
+            self.literals.extend(clause)
+            self.ends.append(len(self.literals))
+        self.inputs = len(self.ends) - 1
+
+    def __missing__(self, id_: int) -> frozenset[int] | None:
+        if not 1 <= id_ <= self.inputs:
+            return None
+        clause = self[id_] = frozenset(self.literals[self.ends[id_ - 1] : self.ends[id_]])
+        return clause
+
+
+def require_implied(clauses: Clauses, literals: list[int], hints: list[int]) -> None:
+    false = set(literals)
+    for hint in hints:
+        if (clause := clauses[hint]) is None:
+            raise Rejected(f"there is no clause {hint}")
+        if not (left := clause - false):
+            return
+        if len(left) > 1:
+            raise Rejected(f"clause {hint} has more than one literal left")
+        (literal,) = left
+        false.add(-literal)
+    raise Rejected("the hints end without a conflict")
+
+
+def check(formula: Iterable[Sequence[int]], proof: Iterable[bytes]) -> int:
+    """Returns the number of clauses derived. Raises Rejected, or ValueError for a garbled line."""
+    clauses = Clauses(formula)
+    last_id, derived = clauses.inputs, 0
+    for number, line in enumerate(proof, 1):
+        words = line.split()
+        if not words or words[0] == b"c":
+            continue
+        try:
+            if words[1:2] == [b"d"]:
+                for id_ in map(int, words[2:-1]):
+                    clauses[id_] = None
+                    if id_ > clauses.inputs:
+                        del clauses[id_]
+                continue
+            id_, *rest = map(int, words)
+            if rest.count(0) != 2 or rest[-1] != 0:
+                raise ValueError
+            literals, hints = rest[: rest.index(0)], rest[rest.index(0) + 1 : -1]
+            if id_ <= last_id:
+                raise Rejected(f"the id {id_} is not above {last_id}")
+            require_implied(clauses, literals, hints)
+        except Rejected as reason:
+            raise Rejected(f"line {number}: {reason}") from None
+        except ValueError:
+            if not line.endswith(b"\n"):
+                break  # the file was cut off
+            raise ValueError(f"line {number} is not a step of a text LRAT proof") from None
+        clauses[id_], last_id, derived = frozenset(literals), id_, derived + 1
+        if not literals:
+            return derived
+    raise Rejected("it ends before the empty clause")
+
+
+def read_dimacs(lines: Iterable[bytes]) -> Iterator[list[int]]:
+    rows = (line.split() for line in lines if line.strip() and not line.startswith(b"c"))
+    header = next(rows, [])
+    if header[:2] != [b"p", b"cnf"] or len(header) != 4:
+        raise ValueError("the formula does not start with 'p cnf VARIABLES CLAUSES'")
+    variables, announced = int(header[2]), int(header[3])
+    clause: list[int] = []
+    for literal in (int(word) for row in rows for word in row):
+        if abs(literal) > variables:
+            raise ValueError(f"the formula has the literal {literal} but {variables} variables")
+        if literal:
+            clause.append(literal)
+        else:
+            yield clause
+            clause, announced = [], announced - 1
+    if clause or announced:
+        raise ValueError("the formula does not have the clauses that its header announces")
+
+
+def main(paths: list[str]) -> int:
+    if len(paths) != 2:
+        print("usage: python check_lrat.py formula.cnf proof.lrat", file=sys.stderr)
+        return 2
+    try:
+        with Path(paths[0]).open("rb") as formula, Path(paths[1]).open("rb") as proof:
+            derived = check(read_dimacs(formula), proof)
+    except Rejected as reason:
+        print(f"rejected: {reason}")
+        return 1
+    except (OSError, ValueError, OverflowError) as error:
+        print(f"unreadable: {error}", file=sys.stderr)
+        return 2
+    print(f"verified: the formula is unsatisfiable, in {derived} steps")
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

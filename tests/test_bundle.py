@@ -1,0 +1,91 @@
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+import planner
+from tests.support import CROWDED, EASY, MEDIUM, UNSOLVABLE, cli, csv_rows, start, wait_for
+
+
+@pytest.fixture(scope="module")
+def honest(tmp_path_factory):
+    home = tmp_path_factory.mktemp("bundle")
+    (home / "levels" / "more").mkdir(parents=True)
+    for source, name in ((EASY, "=easy.txt"), (MEDIUM, "more/2.txt"), (UNSOLVABLE, "10.txt")):
+        shutil.copy(source, home / "levels" / name)
+    assert cli("prove", home / "levels", "--out", home / "out").returncode == 0
+    return home / "out"
+
+
+def test_a_bundle_holds_all_that_a_referee_needs(honest):
+    rows = csv_rows(honest / "index.csv")
+    assert list(rows[0]) == ["level", "fingerprint", "status", "turns", "kind", "size"]
+    assert {row["level"]: row["turns"] for row in rows} == {
+        "10.txt": "",
+        "'=easy.txt": "8",
+        "more/2.txt": "22",
+    }
+    assert "What remains trusted" in (honest / "README.html").read_text()
+    assert (honest / "check_lrat.py").is_file()
+    subprocess.run(
+        [sys.executable, "-I", "-S", "check_layers.py", "certificates/more/2.txt"],
+        cwd=honest,
+        check=True,
+    )
+    assert len(planner.verify(honest).parts) == cli("verify", honest).stdout.count("verified") == 3
+
+
+def reindex(old, new):
+    return lambda out: (out / "index.csv").write_text(
+        (out / "index.csv").read_text().replace(old, new)
+    )
+
+
+@pytest.mark.parametrize(
+    ("spoil", "code", "reason"),
+    [
+        (lambda out: shutil.rmtree(out / "certificates/10.txt"), 1, "missing"),
+        (lambda out: (out / "certificates/10.txt/layers.txt").write_text(""), 1, "the start"),
+        (reindex(",22,", ",23,"), 1, "the turns as '23', not '22'"),
+        (reindex("unsolvable", "optimal"), 1, "the status"),
+        (reindex("10.txt,", "10.txt,f"), 1, "the fingerprint"),
+        (reindex("more/2.txt", "10.txt"), 1, "does not list it"),
+        (reindex("more/2.txt", "../../x"), 2, "leads out"),
+        (lambda out: (out / "index.csv").unlink(), 2, "cannot read"),
+    ],
+)
+def test_a_bundle_that_differs_from_its_index_fails(tmp_path, honest, spoil, code, reason):
+    spoil(out := shutil.copytree(honest, tmp_path / "out"))
+    run = cli("verify", out)
+    assert (run.returncode, reason in run.stdout + run.stderr) == (code, True)
+
+
+def test_proving_resumes_after_a_kill_or_a_limit(tmp_path):
+    shutil.copy(EASY, tmp_path / "1.txt")
+    shutil.copy(CROWDED, tmp_path / "2.txt")
+    command, first = (
+        ["prove", tmp_path, "--out", tmp_path / "out"],
+        tmp_path / "out/certificates/1.txt/claim.json",
+    )
+    with start(*command, "--kind", "drat", "--source", "layers", "--jobs", 1) as process:
+        wait_for(first.exists)
+        process.kill()
+    written = first.stat().st_mtime_ns
+    assert cli("verify", tmp_path / "out").returncode != 0
+    assert (
+        cli(*command, "--timeout", 0.01).returncode
+        == cli("verify", tmp_path / "out").returncode
+        == 3
+    )
+    assert cli(*command).stdout.startswith("1 new certificate")
+    assert (first.stat().st_mtime_ns, planner.verify(tmp_path / "out").verified) == (written, True)
+    assert not list((tmp_path / "out").glob(".unfinished*"))
+    shutil.copy(MEDIUM, tmp_path / "1.txt")
+    assert "--force" in cli(*command).stderr
+
+
+def test_a_folder_that_is_not_ours_is_left_alone(tmp_path):
+    (tmp_path / "index.csv").write_text("mine")
+    assert cli("prove", EASY.parent, "--out", tmp_path).returncode == 2
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
