@@ -15,6 +15,8 @@ from planner.puzzle.board import DIRECTIONS, Cell
 
 
 class CompactEncoding(PlacementEncoding):
+    PRUNED = True
+
     def declare_pushes(self) -> None:
         new, self.cells = self.variables.new, sorted(self.level.open_cells)
         self.chosen = [new("chosen", id_) for id_ in self.level.ids]

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from itertools import combinations, permutations
+from itertools import chain, combinations, permutations
 from math import inf
 
 from planner.encodings.cnf import Clause, Clauses, Literal, Variables, at_most_one
@@ -26,6 +26,8 @@ class TurnEncoding(ABC):
     A *relaxed* turn leaves out who is chosen and who pushes whom: any set of molecules moves
     in one direction. That covers whatever the enzymes removed from a level could have done.
     """
+
+    PRUNED = False  # whether its fixed formula leaves out what is not within reach yet
 
     def __init__(self, level: Level, *, relaxed: bool = False, reach: float = inf) -> None:
         """With a `reach`, the clauses hold only for that many turns from the start."""
@@ -78,7 +80,14 @@ class TurnEncoding(ABC):
 
     @cached_property
     def clauses(self) -> list[Clause]:
-        return [clause for family in self.families() for clause in family()]
+        return [list(clause) for family in self.families() for clause in family()]
+
+    @cached_property
+    def overhang(self) -> int:
+        """The variables beyond one stride that a turn names: usually just the next position."""
+        return max(
+            self.position_size, max(map(abs, chain.from_iterable(self.clauses))) - self.stride
+        )
 
     def move_choice(self) -> Clauses:
         """choose(m,d) → step(m,d);  heading(d) → exactly one m has choose(m,d)."""

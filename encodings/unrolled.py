@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 
 from planner.encodings.cnf import Clause, Clauses, Literal, shifted
 from planner.encodings.turn import TurnEncoding
@@ -18,7 +19,7 @@ class Unrolled:
         self.turn, self.lemmas = turn, lemmas
 
     def turn_at(self, t: int) -> list[Clause]:
-        clauses = shifted(self.turn.clauses, t * self.turn.stride)
+        clauses = shifted(self._needed_at(t), t * self.turn.stride)
         return clauses + [clause for lemmas in self.lemmas for clause in lemmas(t)]
 
     def goal_at(self, t: int) -> Clause:
@@ -38,12 +39,15 @@ class Unrolled:
             yield from ([1], [-1])
 
     def variable_count(self, horizon: int) -> int:
-        return horizon * self.turn.stride + self.turn.position_size
+        return horizon * self.turn.stride + (
+            self.turn.overhang if horizon else self.turn.position_size
+        )
 
     def clause_count(self, horizon: int) -> int:
         """Of the plain formula, without lemmas."""
         goal = 1 if self.turn.goal() else 2
-        return self.turn.position_size + horizon * len(self.turn.clauses) + goal
+        turns = (sum(1 for _ in self._needed_at(t)) for t in range(horizon))
+        return self.turn.position_size + sum(turns) + goal
 
     def names(self, horizon: int) -> Iterator[tuple[int, str]]:
         for variable in range(1, self.variable_count(horizon) + 1):
@@ -58,3 +62,15 @@ class Unrolled:
                 break
             plan.append(move)
         return tuple(plan)
+
+    def _needed_at(self, t: int) -> Iterable[Clause]:
+        """A pruned turn says in unit clauses what cannot be true yet, and nothing else of it."""
+        turn = self.turn
+        if not turn.PRUNED:
+            return turn.clauses
+        late = [v for v, first in turn.earliest.items() if first > t]
+        units = [v for v in late if v > turn.position_size]
+        units += [v + turn.stride for v in late if v <= turn.position_size and turn.earliest[v] > t + 1]
+        false = {*late, *units}
+        unsatisfied = filter({-v for v in false}.isdisjoint, turn.clauses)
+        return chain(([v for v in c if v not in false] for c in unsatisfied), ([-v] for v in units))

@@ -6,13 +6,18 @@ from typing import TYPE_CHECKING
 from planner.version import __version__
 
 if TYPE_CHECKING:
+    from planner.api.auditing import audit
     from planner.api.comparing import compare
+    from planner.api.counting import census
+    from planner.api.formulas import Formula
     from planner.api.generating import generate
     from planner.api.graphing import graph
     from planner.api.playing import check, hint
     from planner.api.proving import prove, prove_all
     from planner.api.solving import solve
     from planner.api.verifying import verify
+    from planner.encodings.placements import PlacementEncoding
+    from planner.encodings.turn import TurnEncoding
     from planner.formats.levels import format_level, load_level, parse_level
     from planner.methods.contract import Answer, Progress, Status
     from planner.methods.result import Result
@@ -27,16 +32,21 @@ __all__ = [
     "Answer",
     "Board",
     "Direction",
+    "Formula",
     "InputError",
     "Level",
     "LimitReached",
     "Molecule",
     "Move",
+    "PlacementEncoding",
     "Progress",
     "Result",
     "Status",
+    "TurnEncoding",
     "Watcher",
     "__version__",
+    "audit",
+    "census",
     "check",
     "compare",
     "format_level",
@@ -56,13 +66,18 @@ __all__ = [
 
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {
+    "api.auditing": ("audit",),
     "api.comparing": ("compare",),
+    "api.counting": ("census",),
+    "api.formulas": ("Formula",),
     "api.generating": ("generate",),
     "api.graphing": ("graph",),
     "api.playing": ("check", "hint"),
     "api.proving": ("prove", "prove_all"),
     "api.verifying": ("verify",),
     "api.solving": ("solve",),
+    "encodings.placements": ("PlacementEncoding",),
+    "encodings.turn": ("TurnEncoding",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
     "methods.contract": ("Answer", "Progress", "Status"),
     "methods.result": ("Result",),

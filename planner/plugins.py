@@ -25,15 +25,10 @@ class Plugin:
     def __init__(self, name: str, attribute: str, group: str) -> None:
         self.path = _copies.get(name, Path(name)).resolve() if name.endswith(".py") else None
         self._neighbours: dict[str, ModuleType] = {}
-        try:
+        with users_faults(name, "cannot load it"):
             self.content: Any = (
                 getattr(self._run(self.path), attribute) if self.path else installed(group)[name]()
             )
-        except (Exception, SystemExit) as error:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
-            cause = f"cannot load it: {type(error).__name__}: {error}"
-            raise InputError(cause, lines[-1] if lines else None, name) from None
 
     @contextmanager
     def among_neighbours(self) -> Iterator[None]:
@@ -67,6 +62,20 @@ class Plugin:
         with self.among_neighbours():
             exec(compile(path.read_bytes(), str(path), "exec", dont_inherit=True), vars(module))
         return module
+
+
+@contextmanager
+def users_faults(name: str, what: str = "it fails") -> Iterator[None]:
+    """An exception in the user's code becomes one message, with the line of their file."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except (Exception, SystemExit) as error:
+        path = str(_copies.get(name, Path(name)).resolve())
+        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
+        cause = f"{what}: {type(error).__name__}: {error}"
+        raise InputError(cause, lines[-1] if lines else None, name) from None
 
 
 def installed(group: str) -> dict[str, Any]:

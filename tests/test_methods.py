@@ -11,7 +11,7 @@ from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import finish
 from planner.methods.explicit import astar
 from planner.methods.sat import enumeration, portfolio
-from planner.methods.sat.backends import INCREMENTAL
+from planner.methods.sat.backends import INCREMENTAL, PySat
 from planner.methods.sat.relaxation import distances
 from planner.methods.sat.unrolled import Incremental
 from planner.methods.table import resolve
@@ -232,7 +232,12 @@ def test_distance_lemmas_spare_the_solver_conflicts():
         )
         formula = Unrolled(turn, [DistanceLemmas(turn, table.labelled(), 0)] if lemmas else [])
         assert (
-            finish(Incremental(formula, "glucose4", progress).plan_within(MEDIUM_TURNS - 1)) is None
+            finish(
+                Incremental(formula, lambda: PySat("glucose4", progress), progress).plan_within(
+                    MEDIUM_TURNS - 1
+                )
+            )
+            is None
         )
         return progress.counts["conflicts"]
 

@@ -1,4 +1,4 @@
-"""Files as each version of each format wrote them. Never regenerate these: add a version instead."""
+"""Files as each version of a format wrote them. Never regenerate these: add a version instead."""
 
 import shutil
 

@@ -4,22 +4,23 @@ from __future__ import annotations
 
 import re
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from random import Random
 from typing import NamedTuple
 
+from planner.formats.expected import format_expected
 from planner.formats.files import write_file
 from planner.formats.levels import as_file
-from planner.formats.tables import as_csv
 from planner.formats.text import Source
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.tasks import LimitReached, Limits, Task, Watcher
-from planner.studies.generator import Request, make_level
+from planner.studies.generator import TURN_LIMIT, Request, make_level
 
-INDEX_VERSION = 1
+SOURCES = ("random", "census")
 
 Span = int | tuple[int, int] | range | str  # both ends of a pair or of "A-B" count
 
@@ -33,6 +34,7 @@ class Generated(NamedTuple):
 def generate(
     out: Source | None = None,
     *,
+    source: str = "random",
     count: int = 10,
     seed: int = 0,
     turns: Span = (10, 100),
@@ -53,19 +55,34 @@ def generate(
     spans = as_range(turns, 1), as_range(molecules, 1), as_range(dead, 0)
     request = Request(*spans, shapes, as_range(size, 1), singles, radius)
     request.check()
+    if source not in SOURCES:
+        raise InputError(f"source is {' or '.join(SOURCES)}, not {source!r}")
+    if source == "census" and request != Request(request.turns):
+        raise InputError("census levels are chosen by --turns, --count and --seed alone")
     folder = None if out is None else Path(out)
     if folder and folder.exists() and any(folder.iterdir()):
         raise InputError("this folder is not empty; choose a new one", source=str(folder))
     made: list[Generated] = []
-    index: list[tuple[object, ...]] = [("level", "status", "turns", "seed", "version")]
-    for level, fewest in _random_levels(request, count, seed, timeout, watcher):
-        name, text = as_file(level, str(len(made) + 1))
-        made.append(Generated(level, fewest, folder and folder / name))
-        index.append((name, "optimal", fewest, seed, INDEX_VERSION))
-        if folder:
-            write_file(folder / name, text)
-            write_file(folder / "expected.csv", as_csv(index))
-        on_level(made[-1])
+    index: list[tuple[str, int]] = []
+    levels: Iterable[tuple[Level, int]] = _random_levels(request, count, seed, timeout, watcher)
+    if source == "census":
+        from planner.studies.census.results import Sample
+
+        drawn = Sample.shipped().draw(request.turns, count, Random(seed))
+        levels = [(level.limited_to(max(TURN_LIMIT, fewest)), fewest) for level, fewest in drawn]
+    try:
+        for level, fewest in levels:
+            name, text = as_file(level, str(len(made) + 1))
+            if folder:
+                write_file(folder / name, text)
+            index.append((name, fewest))
+            made.append(Generated(level, fewest, folder and folder / name))
+            if folder and source != "census":  # a slow set may well be killed
+                write_file(folder / "expected.csv", format_expected(index, seed))
+            on_level(made[-1])
+    finally:
+        if folder and index:
+            write_file(folder / "expected.csv", format_expected(index, seed))
     return made
 
 

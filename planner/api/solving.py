@@ -10,7 +10,8 @@ from planner.formats.levels import LevelLike, as_level, label_of
 from planner.methods.contract import Status
 from planner.methods.result import Result, cross_checked, judge
 from planner.methods.table import Method, resolve
-from planner.puzzle.level import Level
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
 from planner.running.local import sensible_jobs
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Task, Watcher
@@ -62,13 +63,29 @@ def solve_all(
     try:
         for number, outcome in replace(executor, jobs=max(jobs, len(methods))).run(tasks):
             index, side = runs[number]
-            ended[index, side] = judge(levels[index][1], methods[side].label, outcome)
+            used = methods[side]
+            ended[index, side] = judge(levels[index][1], used.label, outcome, used.programs)
             while all((reported, side) in ended for side in sides):
                 reported += 1
                 yield result_of(reported - 1)
     except KeyboardInterrupt:
         yield from map(result_of, range(reported, max(ended, default=(-1, 0))[0] + 1))
         raise
+
+
+def shortest_plans(
+    level: Level, known: Plan, most: int, executor: Executor
+) -> tuple[list[Plan], bool | None]:
+    """Up to `most`, the known one first, and whether those are all: None if a limit came first."""
+    from planner.methods.sat.all_plans import other_plans
+
+    outcome = executor.run_one(Task("listing plans", partial(other_plans, level, known, most)))
+    if outcome.stopped in ("timeout", "memory"):
+        return [known], None
+    plans = [known, *outcome.required("listing plans")]
+    for plan in plans:
+        require_win(level, plan)
+    return plans[:most], len(plans) <= most
 
 
 def _schedule(levels: Sequence[tuple[str, Level]], jobs: int) -> list[int]:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from pathlib import Path
 
-from planner.api.generating import Generated, as_range, generate
+from planner.api.generating import SOURCES, Generated, as_range, generate
 from planner.cli import options
 from planner.cli.console import Exit, console, say
 from planner.puzzle.errors import InputError
@@ -16,6 +16,7 @@ from planner.wording import counted, printable
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="DIR", type=Path, required=True, help="a new or empty folder")
+    add("--source", choices=SOURCES, default="random", help="make levels, or draw from the census")
     add("--count", type=options.positive, default=10, metavar="N", help="levels to make (10)")
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
     add("--turns", type=partial(span, 1), default="10-100", metavar="A-B", help="optimum (10-100)")

@@ -28,14 +28,16 @@ COMMANDS = {
     "convert": "write a level in another format",
     "prove": "write a certificate of the minimal turn count",
     "verify": "check certificates",
-    "export": "write a level as DIMACS or PDDL",
+    "export": "write a level as DIMACS, ASP or PDDL",
     "decode": "turn a SAT solver's model into a plan",
+    "audit": "compare an encoding of your own with the rules",
     "bot": "play CodinGame's protocol, or export a bot to paste there",
     "referee": "run a bot as CodinGame would",
     "methods": "list the solving methods and their options",
     "compare": "run methods on levels and report",
     "report": "rebuild a comparison's tables and plots",
     "generate": "make levels with a known optimum",
+    "census": "find the fewest turns of every level that the box can make",
     "graph": "describe a level's state graph",
 }
 

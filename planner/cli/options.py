@@ -44,6 +44,10 @@ def add_limits(parser: ArgumentParser, timeout: float | None = None) -> None:
         metavar="SECONDS",
         help=f"the time limit for each run ({timeout or 'none'})",
     )
+    add_memory(parser)
+
+
+def add_memory(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memory",
         type=mebibytes,

@@ -5,11 +5,15 @@ from __future__ import annotations
 import csv
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from planner.formats.tables import as_csv
 from planner.formats.text import numbered_lines, quoted, read_text
 from planner.puzzle.errors import InputError
+
+VERSION = 1
 
 Row = tuple[int, dict[str, str]]  # a line's number, and its fields by column
 
@@ -22,6 +26,11 @@ class Known:
     @property
     def lower_bound(self) -> int | None:
         return self.turns
+
+
+def format_expected(turns_by_file: Iterable[tuple[str, int]], seed: int | None = None) -> str:
+    rows = [(name, "optimal", turns, seed, VERSION) for name, turns in turns_by_file]
+    return as_csv([("level", "status", "turns", "seed", "version"), *rows])
 
 
 class KnownAnswers:

@@ -92,6 +92,11 @@ class Progress:
             self.counts[name] = self.counts.get(name, 0) + _plain(amount)
         self._changed()
 
+    def note(self, **amounts: float) -> None:
+        """Set counters that are sizes, not sums."""
+        self.counts |= {name: _plain(amount) for name, amount in amounts.items()}
+        self._changed()
+
     def remark(self, text: str) -> None:
         """Tell the user something, on stderr."""
         self.remarks.append(str(text))

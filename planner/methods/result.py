@@ -35,6 +35,7 @@ class Findings(Generic[M]):
     horizons: tuple[tuple[int, float], ...] = ()  # (turns ruled out, seconds by then)
     cross_check: str | None = None  # agreed, disagreed or did not finish
     traceback: str | None = None  # of a crash in the user's own code
+    versions: dict[str, str] = field(default_factory=dict)  # of the outside solvers, by path
 
     @property
     def turns(self) -> int | None:
@@ -75,7 +76,9 @@ def cross_checked(result: Result, second_opinion: Result) -> Result:
     return replace(result, cross_check="did not finish" if unfinished else "agreed")
 
 
-def judge(level: Level, method: str, outcome: Outcome) -> Result:
+def judge(
+    level: Level, method: str, outcome: Outcome, versions: dict[str, str] | None = None
+) -> Result:
     """Replay the plan, apply the turn limit, and claim no more than the method showed."""
     progress = outcome.progress
     result = Result(
@@ -87,6 +90,7 @@ def judge(level: Level, method: str, outcome: Outcome) -> Result:
         peak_memory_mib=round(outcome.peak_mib, 1),
         counts=progress.counts,
         horizons=tuple(progress.horizons),
+        versions=versions or {},
     )
     answer = Answer(Status.UNKNOWN, limit=outcome.stopped) if outcome.stopped else outcome.value
     if outcome.stopped == "crash":

@@ -23,6 +23,9 @@ BUILT_IN = {  # each is imported on first use
     "sat-frontier": "sat.frontier:run",
     "search": "explicit.search:run",
     "bfs": "explicit.bfs:run",
+    "asp": "outside.asp:run",
+    "cp-sat": "outside.cp_sat:run",
+    "bdd": "outside.bdd:run",
     "fast-downward": "outside.planners:fast_downward",
     "symk": "outside.planners:symk",
 }

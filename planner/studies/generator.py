@@ -27,12 +27,12 @@ TURN_LIMIT = 150
 @dataclass(frozen=True)
 class Request:
     turns: range
-    molecules: range  # the Virus included, the singles not
-    dead: range
-    shapes: str  # game or random
-    size: range  # cells in a random shape
-    singles: int  # one-cell molecules added to a finished core, which makes a crowded level
-    radius: int
+    molecules: range = range(4, 7)  # the Virus included, the singles not
+    dead: range = range(3)
+    shapes: str = "game"  # or random
+    size: range = range(1, 4)  # cells in a random shape
+    singles: int = 0  # one-cell molecules added to a finished core, which makes a crowded level
+    radius: int = 3
 
     def check(self) -> None:
         if self.shapes not in ("game", "random") or self.singles < 0 or self.radius < 1:

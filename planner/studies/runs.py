@@ -48,7 +48,7 @@ class Job(NamedTuple):
         return Task(f"{self.level_name}: {self.method.label}", self._perform)
 
     def record(self, outcome: Outcome, here: Machine) -> Run:
-        result = judge(self.level, self.method.label, outcome)
+        result = judge(self.level, self.method.label, outcome, self.method.programs)
         host = outcome.machine or here
         findings: dict[str, Any] = vars(result) | {"plan": result.as_json()["plan"]}
         return Run(

@@ -49,9 +49,17 @@ _TICKS = {"propagations": 1, "calls": 60, "clauses": 5, "successors": 15}  # as 
 EFFORT = ("conflicts", "decisions", "propagations")
 
 
+def is_path(name: str) -> bool:
+    return any(mark in name for mark in "/\\.")
+
+
 def require_backend(name: str, *, incremental: bool = True, pausing: bool = False) -> None:
+    if is_path(name):
+        raise InputError("a solver of your own works only with sat-unrolled", source=name)
     if name not in _KINDS:
-        raise InputError(f"unknown solver {name!r}; choose from {', '.join(_KINDS)}")
+        raise InputError(
+            f"unknown solver {name!r}; choose from {', '.join(_KINDS)}, or give a path"
+        )
     if incremental and not _KINDS[name].incremental:
         raise InputError(
             f"{name} ignores assumptions and would give wrong answers here; "
@@ -69,6 +77,10 @@ def can_propagate(name: str) -> bool:
 def work_in(counts: Mapping[str, float]) -> float:
     """A clock that reads the same in every run. Its tick is a propagation."""
     return sum(ticks * counts.get(name, 0) for name, ticks in _TICKS.items())
+
+
+class GaveUp(Exception):
+    """An outside solver has answered "unknown"."""
 
 
 class Backend(ABC):
@@ -183,7 +195,8 @@ class Tracing(PySat):
     """CaDiCaL, logging its proof. The log is complete when the `with` block has ended."""
 
     def __init__(self, log: Path, progress: Progress, **settings: int) -> None:
-        super().__init__("cadical195", progress)
+        # With a log, release 1.9.5 walks through every clause after each call.
+        super().__init__("cadical300" if "lrat" in settings else "cadical195", progress)
         for name, value in settings.items():
             self._bound("set")(name, value)
         self._log = log.open("w+b", buffering=0)

@@ -6,7 +6,8 @@ from planner.encodings.table import ENCODINGS
 from planner.encodings.turn import TurnEncoding
 from planner.puzzle.errors import InputError
 
-ENCODING_NAMES = ", ".join(ENCODINGS)
+ENTRY_POINT_GROUP = "virus_planner.encodings"
+ENCODING_NAMES = f"{', '.join(ENCODINGS)}, or a .py file"
 
 Solver = Annotated[str, "the SAT back end"]
 Encoding = Annotated[str, ENCODING_NAMES]
@@ -19,6 +20,16 @@ Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in 
 
 
 def encoding_named(name: str) -> type[TurnEncoding]:
-    if name not in ENCODINGS:
+    """One of ours, the class `Encoding` in a user's file, or an entry point."""
+    if name in ENCODINGS:
+        return ENCODINGS[name]
+    from planner.plugins import Plugin, installed
+
+    if not name.endswith(".py") and name not in installed(ENTRY_POINT_GROUP):
         raise InputError(f"encoding is one of {ENCODING_NAMES}, not {name!r}")
-    return ENCODINGS[name]
+    kind = Plugin(name, "Encoding", ENTRY_POINT_GROUP).content
+    if not (isinstance(kind, type) and issubclass(kind, TurnEncoding)):
+        raise InputError("its Encoding is not a subclass of planner.TurnEncoding", source=name)
+    if missing := sorted(kind.__abstractmethods__):
+        raise InputError(f"its Encoding lacks {', '.join(missing)}", source=name)
+    return kind

@@ -88,8 +88,7 @@ class Probing:
         return (yield from work)
 
     def plan_within(self, horizon: int) -> Pausable[Plan | None]:
-        if horizon > self._reach:
-            self._begin(horizon)
+        self.reach(horizon)
         formula, backend = self.formula, self._backend
         while formula.timeline.turns < horizon:
             self._load(formula.grow())
@@ -109,8 +108,15 @@ class Probing:
                 return None
             yield
 
-    def _begin(self, horizon: int) -> None:
-        """On a large board, a formula knows only the placements within twice the horizon."""
+    def forbid(self, plan: Plan) -> None:
+        turn, at = self.formula.turn, self.formula.timeline.at
+        choices = [turn.choose[self.level.ids.index(id_)][d] for id_, d in plan]
+        self._load([[-at(t)[choice] for t, choice in enumerate(choices)]])
+
+    def reach(self, horizon: int) -> None:
+        """Have a formula for this horizon. On a large board, one holds only for twice as far."""
+        if horizon <= self._reach:
+            return
         settings = self.settings
         automatic = CompactEncoding if self._large else PlacementEncoding
         kind = (

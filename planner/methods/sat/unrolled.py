@@ -1,5 +1,7 @@
 """The textbook planner: unroll the turn, and deepen the horizon until a plan appears."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Literal
 
 from planner.encodings.cnf import scramble
@@ -10,17 +12,24 @@ from planner.methods import deepening
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
 from planner.methods.declaration import declare
 from planner.methods.sat import options, relaxation
-from planner.methods.sat.backends import PACKAGES, PySat, require_backend
+from planner.methods.sat.backends import PACKAGES, Backend, GaveUp, PySat, is_path, require_backend
 from planner.methods.sat.enumeration import Lister
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
 
 
-def _check(*, solver: str, encoding: str, incremental: bool, bound: int, **_: object) -> None:
-    require_backend(solver, incremental=incremental)
+def _check(
+    *, solver: str, encoding: str, incremental: bool, bound: int, **_: object
+) -> dict[str, str]:
     options.encoding_named(encoding)
     if bound and encoding != "placements":
         raise InputError("the option bound needs encoding=placements")
+    if is_path(solver):
+        from planner.methods.sat.programs import kind_of
+
+        return {solver: kind_of(solver).version_of(solver)}
+    require_backend(solver, incremental=incremental)
+    return {}
 
 
 @declare(packages=PACKAGES, check=_check)
@@ -28,7 +37,9 @@ def run(
     level: Level,
     progress: Progress,
     *,
-    solver: options.Solver = "cadical195",
+    solver: Annotated[
+        str, "the SAT back end, or the path of a program or IPASIR library"
+    ] = "cadical195",
     encoding: options.Encoding = "placements",
     schedule: Annotated[Literal["linear", "doubling"], "how the horizon grows"] = "linear",
     incremental: Annotated[bool, "keep one solver; off starts afresh at each horizon"] = True,
@@ -48,40 +59,50 @@ def run(
             return Answer(Status.UNSOLVABLE, route="relaxed")
         progress.rule_out(table.turns[table.encoding.start] - 1)
         lemmas.append(DistanceLemmas(turn, table.labelled(), progress.lower_bound))
-    planner = (Incremental if incremental else Rebuilt)(Unrolled(turn, lemmas), solver, progress)
-    order = deepening.linear if schedule == "linear" else deepening.doubling
-    return finish(deepening.deepen(planner.plan_within, level, progress, order, route="unrolled"))
+    new_backend: Callable[[], Backend] = partial(PySat, solver, progress)
+    if is_path(solver):
+        from planner.methods.sat.programs import Program, kind_of
+
+        new_backend = partial(kind_of(solver), solver, progress)
+        incremental &= kind_of(solver) is not Program
+    planner = (Incremental if incremental else Rebuilt)(
+        Unrolled(turn, lemmas), new_backend, progress
+    )
+    order = getattr(deepening, schedule)
+    try:
+        return finish(
+            deepening.deepen(planner.plan_within, level, progress, order, route="unrolled")
+        )
+    except GaveUp:
+        return Answer(Status.UNKNOWN, limit="the solver gave up")
 
 
 class Rebuilt:
     """A new formula and a new solver for each horizon."""
 
-    def __init__(self, formula: Unrolled, solver: str, progress: Progress) -> None:
-        self.formula, self.solver, self.progress = formula, solver, progress
-        self._size = 0, 0
+    def __init__(
+        self, formula: Unrolled, new_backend: Callable[[], Backend], progress: Progress
+    ) -> None:
+        self.formula, self.new_backend, self.progress = formula, new_backend, progress
 
     def plan_within(self, horizon: int) -> Pausable[Plan | None]:
-        backend = PySat(self.solver, self.progress)
+        backend = self.new_backend()
         clauses = list(self.formula.formula(horizon))
         backend.add(clauses)
-        self._record_size(horizon, len(clauses))
+        self.progress.note(variables=self.formula.variable_count(horizon), clauses=len(clauses))
         if (yield from backend.decide([])):
             return self.formula.plan_in(backend.model(), horizon)
         return None
-
-    def _record_size(self, horizon: int, clauses: int) -> None:
-        """The counts are those of the latest formula, not a sum over the horizons."""
-        variables = self.formula.variable_count(horizon)
-        self.progress.count(variables=variables - self._size[0], clauses=clauses - self._size[1])
-        self._size = variables, clauses
 
 
 class Incremental(Rebuilt):
     """One solver that keeps what it learnt. The goal is an assumption."""
 
-    def __init__(self, formula: Unrolled, solver: str, progress: Progress) -> None:
-        super().__init__(formula, solver, progress)
-        self._backend = PySat(solver, progress)
+    def __init__(
+        self, formula: Unrolled, new_backend: Callable[[], Backend], progress: Progress
+    ) -> None:
+        super().__init__(formula, new_backend, progress)
+        self._backend = new_backend()
         self._backend.add(formula.turn.start())
         self._turns, self._clauses = 0, formula.turn.position_size
 
@@ -92,7 +113,7 @@ class Incremental(Rebuilt):
             backend.add(clauses)
             self._turns, self._clauses = self._turns + 1, self._clauses + len(clauses)
             yield
-        self._record_size(self._turns, self._clauses + 1)
+        self.progress.note(variables=formula.variable_count(self._turns), clauses=self._clauses + 1)
         won = formula.won_at(horizon)
         backend.add([[-won, *formula.goal_at(horizon)]])
         if (yield from backend.decide([won])):

@@ -26,8 +26,9 @@ from planner.proofs.solution import Solution
 
 CHEAP_CONFLICTS = 10_000
 
-# Elimination would take the variables that later lemmas name. The others only lengthen the log.
-_SETTINGS = {"lrat": 1, "binary": 0, "elim": 0, "lucky": 0, "walk": 0}
+# Elimination would take the variables that later lemmas name. The others do not pay here.
+_SETTINGS = {"lrat": 1, "binary": 0}
+_SETTINGS |= dict.fromkeys(["elim", "preprocesslight", "congruence", "sweep", "lucky", "walk"], 0)
 
 
 def write(solution: Solution, folder: Path, progress: Progress) -> Claim:

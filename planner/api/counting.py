@@ -1,0 +1,126 @@
+"""The census: the fewest turns of every level that the box, or one level's pieces, can make."""
+
+from __future__ import annotations
+
+import json
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from planner.api.generating import Span, as_range
+from planner.formats import records
+from planner.formats.expected import format_expected
+from planner.formats.files import write_file
+from planner.formats.levels import LevelLike, as_file, as_level, fingerprint
+from planner.formats.text import Source
+from planner.methods.declaration import Extra
+from planner.puzzle.box import GAME_ENZYMES
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+from planner.running.executor import Executor
+from planner.running.log import Log, sole_writer
+from planner.running.tasks import DEFAULT_MEMORY_MIB, LimitReached, Limits, Watcher
+from planner.studies.census.page import census_page
+from planner.studies.census.pieces import Pieces, dead_choices
+from planner.studies.census.results import Census, Part, Sample, Tally
+
+MOST_RECORDS = 20  # level files for each kind of record
+CODINGAME_CELLS = 14
+_OURS = ("census.json", "census.html", "sample.json", "deepest")
+
+
+def census(
+    out: Source,
+    *,
+    enzymes: Span | None = None,
+    like: LevelLike | None = None,
+    sample: int = 0,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> dict[str, Any]:
+    """Count the levels with so many of the box's `enzymes`, or with the pieces of a level.
+
+    Writes the folder `out`, where the same call resumes, and returns what census.json holds.
+    """
+    folder, level = Path(out), None if like is None else as_level(like)
+    if (enzymes is None) == (level is None) or (level and sample):
+        raise InputError("give either --enzymes, with --sample if you wish, or --like")
+    numbers = as_range(enzymes, 0) if enzymes is not None else range(0)
+    if numbers.stop > len(GAME_ENZYMES) + 1:
+        raise InputError(f"the box has {len(GAME_ENZYMES)} enzymes")
+    Extra("census", "numba", imported=False).require("census")
+    most = _most_positions(level, memory_mib) if level else inf
+    _require_own(folder, like if isinstance(like, str | Path) else None)
+    from planner.studies.census import taking
+    from planner.studies.census.survey import warm_up
+
+    name = fingerprint(level) if level else None
+    parts = {f"like {name}": [Pieces.of(level)]} if level else {}
+    parts |= {key: part for n in numbers for key, part in taking.parts_of_the_box(n).items()}
+    executor = Executor(Limits(None, memory_mib), watcher, jobs, scheduler, reuse_below_mib=inf)
+    with sole_writer(folder):
+        (folder / "census.jsonl").touch()
+        warm_up()
+        counts = taking.count_levels(parts, executor, Log(folder / "census.jsonl", Part), most)
+        if not level:
+            counts |= {pieces.mirrored(): by_turns for pieces, by_turns in counts.items()}
+        groups: dict[str, taking.Counts] = {}
+        for pieces, by_turns in counts.items():
+            groups.setdefault(str(len(pieces.shapes) - 1), {})[pieces] = by_turns
+        choices = len(dead_choices(next(iter(counts)).board))
+        result = Census(
+            {n: Tally.of(choices * len(g), g.values()) for n, g in groups.items()}, name
+        )
+        kinds = {f"{number}-enzymes": group for number, group in groups.items()}
+        small = {p: c for p, c in counts.items() if sum(map(len, p.shapes)) <= CODINGAME_CELLS}
+        kinds |= {"codingame": small} if 0 < len(small) < len(counts) else {}
+        shown = _write_records(folder / "deepest", taking.deepest(kinds, MOST_RECORDS, executor))
+        if sample:
+            levels = taking.sample(counts, sample, executor)
+            write_file(folder / "sample.json", records.encode(Sample.of(levels)))
+        write_file(folder / "census.html", census_page(result, shown))
+        write_file(folder / "census.json", text := records.encode(result))
+    return dict(json.loads(text))
+
+
+def _most_positions(level: Level, memory_mib: int | None) -> float:
+    """Raises LimitReached at once if the level's pieces have far more."""
+    pieces, size = Pieces.of(level), len(level.molecules)
+    each = 330 + 28 * size  # bytes in the kernel's arrays, which double as they grow
+    most = min(((memory_mib or inf) - 40) * 2**20 / each, 2**31 / size)
+    if size > 62 or pieces.arrangements() >= 1 << 62:
+        raise LimitReached("these pieces are too many for a census, under any memory limit")
+    if (estimate := pieces.estimated_positions()) > most:
+        need = f"about {estimate:.2g} positions, which need {estimate * each / 2**20:,.0f} MiB"
+        raise LimitReached(f"these pieces have {need}: too big for the memory limit")
+    return most
+
+
+def _require_own(folder: Path, like: str | Path | None) -> None:
+    if like and Path(like).resolve().is_relative_to((folder / "deepest").resolve()):
+        raise InputError(
+            "this input file would be replaced; choose another --out", source=str(like)
+        )
+    for path in () if (folder / "census.jsonl").exists() else map(folder.joinpath, _OURS):
+        if path.exists():
+            raise InputError("it is not part of a census; choose another folder", source=str(path))
+
+
+def _write_records(
+    folder: Path, found: dict[str, tuple[int, list[Level]]]
+) -> dict[str, tuple[Level, int]]:
+    """Returns the first of each kind, by the name of its file."""
+    for pattern in ("[0-9]*-enzymes-[0-9]*.*", "codingame-[0-9]*.*"):  # of an earlier command
+        for stale in folder.glob(pattern):
+            stale.unlink()
+    index, firsts = [], dict[str, tuple[Level, int]]()
+    for kind, (turns, levels) in found.items():
+        for number, level in enumerate(levels, 1):
+            name, text = as_file(level, f"{kind}-{number}")
+            write_file(folder / name, text)
+            index.append((name, turns))
+            firsts |= {name: (level, turns)} if number == 1 else {}
+    write_file(folder / "expected.csv", format_expected(index))
+    return firsts

@@ -1,0 +1,62 @@
+"""Answer set programming with clingo, multi-shot: one solver, and one more step for each turn."""
+
+from typing import Annotated, Any, Literal
+
+from planner.encodings.geometry import steps_to_exit
+from planner.formats import asp
+from planner.methods.contract import Answer, Pausable, Progress, Status, finish
+from planner.methods.declaration import Extra, declare
+from planner.methods.deepening import deepen
+from planner.puzzle.board import Direction
+from planner.puzzle.level import Level, Move, Plan
+
+Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy"]
+
+
+@declare(needs=Extra("asp", "clingo"), packages=("clingo",))
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    configuration: Annotated[Configuration, "one of clasp's presets"] = "crafty",
+) -> Answer:
+    """Multi-shot answer set programming with clingo."""
+    if (steps := steps_to_exit(level)) is None:
+        return Answer(Status.UNSOLVABLE, route="relaxed")
+    progress.rule_out(steps - 1)
+    return finish(deepen(_Shots(level, progress, configuration).plan_within, level, progress))
+
+
+class _Shots:
+    """The horizon grows by one from a true bound, so "exactly T" is as good as "within T"."""
+
+    def __init__(self, level: Level, progress: Progress, configuration: str) -> None:
+        import clingo
+
+        self._clingo: Any = clingo
+        self._progress, self._turns = progress, 0
+        self._control = clingo.Control([f"--configuration={configuration}", "--warn=none"])
+        self._control.add("base", [], asp.multi_shot(level))
+        self._control.ground([("base", []), ("check", [clingo.Number(0)])])
+
+    def plan_within(self, horizon: int) -> Pausable[Plan | None]:
+        clingo, control = self._clingo, self._control
+        while self._turns < horizon:
+            control.release_external(clingo.Function("query", [clingo.Number(self._turns)]))
+            self._turns += 1
+            control.ground([(part, [clingo.Number(self._turns)]) for part in ("step", "check")])
+            yield
+        control.assign_external(clingo.Function("query", [clingo.Number(horizon)]), True)
+        moves: list[Any] = []
+        result = control.solve(on_model=lambda model: moves.extend(model.symbols(shown=True)))
+        self._count(control.statistics)
+        if not result.satisfiable:
+            return None
+        ordered = sorted((move.arguments for move in moves), key=lambda move: move[2].number)
+        return tuple(Move(int(str(m).strip('"')), Direction[d.name.upper()]) for m, d, _ in ordered)
+
+    def _count(self, statistics: Any) -> None:
+        size, effort = statistics["problem"]["generator"], statistics["solving"]["solvers"]
+        kinds = ("constraints", "constraints_binary", "constraints_ternary")
+        self._progress.note(variables=int(size["vars"]), clauses=int(sum(size[k] for k in kinds)))
+        self._progress.count(conflicts=int(effort["conflicts"]), decisions=int(effort["choices"]))

@@ -1,0 +1,183 @@
+"""Symbolic reachability with OxiDD: each breadth-first layer is one binary decision diagram."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import permutations
+from operator import and_, or_
+from typing import Annotated, Any
+
+from planner.encodings.geometry import placements
+from planner.methods.contract import Answer, Progress, Status
+from planner.methods.declaration import Extra, declare
+from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.level import VIRUS, Level, Move
+
+Diagram = Any
+CACHE = 1 << 21  # entries
+
+
+@declare(needs=Extra("bdd", "oxidd"), packages=("oxidd",))
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    nodes: Annotated[int, "give up beyond this many nodes"] = 50_000_000,
+) -> Answer:
+    """Symbolic breadth-first search with binary decision diagrams."""
+    from oxidd.util import DDMemoryError
+
+    try:
+        return _search(_Space(level, min(nodes, 1 << 31)), progress)
+    except DDMemoryError:
+        return Answer(Status.UNKNOWN, limit="memory")
+
+
+def _search(space: "_Space", progress: Progress) -> Answer:
+    layers = [seen := space.start]
+    while space.goal.satisfiable() and layers[-1].satisfiable():
+        if (wins := layers[-1] & space.goal).satisfiable():
+            return Answer.optimal(space.plan_to(wins, layers[:-1]))
+        progress.note(nodes=space.manager.approx_num_inner_nodes())
+        progress.rule_out(len(layers) - 1)
+        if progress.exceeds(space.level):
+            return Answer(Status.EXCEEDS_MAX_TURNS)
+        layers.append(space.any_of(space.image(layers[-1], d) for d in DIRECTIONS) & ~seen)
+        seen |= layers[-1]
+        space.tidy()
+    return Answer(Status.UNSOLVABLE)
+
+
+class _Space:
+    """For each molecule: whether it moves, then the number of its placement in binary.
+
+    No relation over two positions is ever built. For a direction, `chains` says which sets of
+    molecules may move, and each molecule then steps on its own, by a substitution.
+    """
+
+    def __init__(self, level: Level, nodes: int) -> None:
+        from oxidd.bcdd import BCDDManager
+        from oxidd.util import BooleanOperator
+
+        self.level, self._and, self._tidy_at = level, BooleanOperator.AND, 1 << 20
+        self.manager: Any = BCDDManager(nodes, CACHE, 1)
+        self.fits = [placements(level, molecule) for molecule in level.molecules]
+        self.molecules = range(len(self.fits))
+        self.moves: dict[int, Diagram] = {}
+        self.bits: dict[int, list[Diagram]] = {}
+        self.at: dict[int, dict[Cell, Diagram]] = {}
+        for m in sorted(
+            self.molecules, key=lambda m: len(self.fits[m])
+        ):  # the most confined on top
+            width = (len(self.fits[m]) - 1).bit_length()
+            self.moves[m], *self.bits[m] = map(self.manager.var, self.manager.add_vars(1 + width))
+            self.at[m] = {p: self._number(self.bits[m], n) for n, p in enumerate(self.fits[m])}
+        self.start = self.all_of(self.at[m][anchor] for m, anchor in enumerate(level.start))
+        out = [p for p, cells in self.fits[VIRUS].items() if level.board.exit in cells]
+        self.goal = self.any_of(self.at[VIRUS][p] for p in out)
+        self._covers = [self._covering(m) for m in self.molecules]
+        self._bumps = {d: self._bumping(d) for d in DIRECTIONS}
+        self._steps = {d: [self._stepping(m, d) for m in self.molecules] for d in DIRECTIONS}
+
+    def image(self, positions: Diagram, d: Direction) -> Diagram:
+        found = self.any_of(self._chains(positions, chosen, d) for chosen in self.molecules)
+        for m, (back, has_origin) in enumerate(self._steps[d]):
+            found = found.substitute(back).apply_exists(self._and, has_origin, self.moves[m])
+        return found
+
+    def plan_to(self, wins: Diagram, layers: list[Diagram]) -> list[Move]:
+        plan, target = [], self._one_of(wins)
+        for layer in reversed(layers):
+            move, before = next(self._turns_into(target, layer))
+            plan.append(move)
+            target = self._one_of(before)
+        return plan[::-1]
+
+    def tidy(self) -> None:
+        if self.manager.approx_num_inner_nodes() > self._tidy_at:
+            self.manager.gc()
+            self._tidy_at = max(self._tidy_at, 2 * self.manager.num_inner_nodes())
+
+    def all_of(self, parts: Iterable[Diagram]) -> Diagram:
+        return reduce(and_, parts, self.manager.true())
+
+    def any_of(self, parts: Iterable[Diagram]) -> Diagram:
+        return reduce(or_, parts, self.manager.false())
+
+    def _turns_into(self, target: list[Cell], layer: Diagram) -> Iterator[tuple[Move, Diagram]]:
+        for d in DIRECTIONS:
+            sources = self.all_of(
+                self.moves[m].ite(self.at[m].get(d.behind(p), self.manager.false()), self.at[m][p])
+                for m, p in enumerate(target)
+            )
+            near = layer.apply_exists(self._and, sources, self.all_of(self.moves.values()))
+            for chosen, id_ in enumerate(self.level.ids):
+                if (before := self._chains(near, chosen, d) & sources).satisfiable():
+                    yield Move(id_, d), before
+
+    def _chains(self, positions: Diagram, chosen: int, d: Direction) -> Diagram:
+        """The positions in which that move is legal, each with the set that it moves."""
+        bumps, stuck = self._bumps[d]
+        legal = positions & ~stuck[chosen]
+        moving, pending = {chosen: legal}, [chosen]  # where each molecule is in the chain
+        while pending:
+            m = pending.pop()
+            for n, bump in bumps[m].items():
+                known = moving.get(n, self.manager.false())
+                if n != chosen and (new := moving[m] & bump & legal & ~known).satisfiable():
+                    legal &= ~(new & stuck[n])
+                    moving[n] = known | new
+                    pending.append(n)
+        for m in self.molecules:
+            legal &= self.moves[m].equiv(moving[m]) if m in moving else ~self.moves[m]
+        return legal
+
+    def _bumping(self, d: Direction) -> tuple[list[dict[int, Diagram]], list[Diagram]]:
+        """Where m's step meets n, and where m has no step."""
+        bumps: list[dict[int, Diagram]] = [{} for _ in self.molecules]
+        for m, n in permutations(self.molecules, 2):
+            bumps[m][n] = self.any_of(
+                self.at[m][p]
+                & self.any_of(self._covers[n][cell] for cell in ahead if cell in self._covers[n])
+                for p in self.fits[m]
+                if (ahead := self.fits[m].get(d.ahead(p)))
+            )
+        at = [self.at[m] for m in self.molecules]
+        return bumps, [
+            self.any_of(v for p, v in each.items() if d.ahead(p) not in each) for each in at
+        ]
+
+    def _stepping(self, m: int, d: Direction) -> tuple[Any, Diagram]:
+        """If m moves: each bit of its old placement in terms of the new, and where there is one."""
+        at, number = self.at[m], {p: n for n, p in enumerate(self.fits[m])}
+        origins = {p: number[d.behind(p)] for p in at if d.behind(p) in at}
+        pairs = [
+            (
+                bit.node_var(),
+                self.moves[m].ite(
+                    self.any_of(at[p] for p, n in origins.items() if n >> k & 1), bit
+                ),
+            )
+            for k, bit in enumerate(reversed(self.bits[m]))
+        ]
+        has_origin = self.moves[m].imp(self.any_of(at[p] for p in origins))
+        return type(has_origin).make_substitution(pairs), has_origin
+
+    def _covering(self, m: int) -> dict[Cell, Diagram]:
+        covers: dict[Cell, Diagram] = {}
+        for p, cells in self.fits[m].items():
+            covers |= {
+                cell: covers.get(cell, self.manager.false()) | self.at[m][p] for cell in cells
+            }
+        return covers
+
+    def _number(self, bits: list[Diagram], number: int) -> Diagram:
+        return self.all_of(bit if number >> k & 1 else ~bit for k, bit in enumerate(reversed(bits)))
+
+    def _one_of(self, positions: Diagram) -> list[Cell]:
+        anchors = []
+        for m in self.molecules:
+            anchors.append(
+                next(p for p, at in self.at[m].items() if (positions & at).satisfiable())
+            )
+            positions &= self.at[m][anchors[-1]]
+        return anchors

@@ -1,0 +1,92 @@
+"""census.json, the log that it is added up from, and the sample of levels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from pathlib import Path
+from random import Random
+from typing import ClassVar
+
+from msgspec import Struct
+
+from planner.formats import records
+from planner.formats.assembly import Entry, assemble
+from planner.puzzle.board import STANDARD_BOARD
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+
+SHIPPED = Path(__file__).with_name("data")
+
+
+class Part(Struct):
+    """A line of the log: what one task found."""
+
+    FORMAT: ClassVar[str] = "virus-planner-census-part"
+    NEWEST: ClassVar[int] = 1
+
+    key: str
+    by_turns: list[list[int]]  # for each of its sets of pieces
+
+
+class Tally(Struct):
+    families: int
+    solvable: int
+    deepest: int
+    by_turns: list[int]  # the number of levels of 1 turn, of 2, and so on
+
+    @classmethod
+    def of(cls, families: int, counts: Iterable[list[int]]) -> Tally:
+        by_turns = [sum(column) for column in zip_longest(*counts, fillvalue=0)]
+        return cls(families, sum(by_turns), len(by_turns), by_turns)
+
+
+class Census(Struct):
+    FORMAT: ClassVar[str] = "virus-planner-census"
+    NEWEST: ClassVar[int] = 1
+
+    enzymes: dict[str, Tally]  # by their number
+    like: str | None = None  # the fingerprint of the level whose pieces these are, if not the box's
+
+
+class Sample(Struct):
+    """Levels of the standard board, each as a mark for every cell in order, by their turns."""
+
+    FORMAT: ClassVar[str] = "virus-planner-census-sample"
+    NEWEST: ClassVar[int] = 1
+
+    levels: dict[str, list[str]]
+
+    @classmethod
+    def of(cls, levels: dict[int, list[Level]]) -> Sample:
+        return cls({str(turns): list(map(_packed, levels[turns])) for turns in sorted(levels)})
+
+    @classmethod
+    def shipped(cls) -> Sample:
+        return records.load(SHIPPED / "sample.json", cls)
+
+    def draw(self, turns: range, count: int, random: Random) -> list[tuple[Level, int]]:
+        """Spread evenly over the depths, as far as each has levels; in order of depth."""
+        depths = [depth for depth in map(int, self.levels) if depth in turns]
+        stock = {d: random.sample(self.levels[str(d)], len(self.levels[str(d)])) for d in depths}
+        if count > (available := sum(map(len, stock.values()))):
+            held = f"{available:,} levels of {turns[0]} to {turns[-1]} turns"
+            raise InputError(f"the census sample has {held}; the deepest has {len(self.levels)}")
+        drawn: list[tuple[int, str]] = []
+        while wanted := min(count - len(drawn), len(depths)):
+            steps = range(wanted) if wanted > 1 else [0.5]
+            for depth in [depths[round(n * (len(depths) - 1) / max(1, wanted - 1))] for n in steps]:
+                drawn.append((depth, stock[depth].pop()))
+            depths = [depth for depth in depths if stock[depth]]
+        return [(_unpacked(marks), depth) for depth, marks in sorted(drawn)]
+
+
+def _packed(level: Level) -> str:
+    marks = {cell: str(molecule.id) for molecule in level.molecules for cell in molecule.cells}
+    marks |= dict.fromkeys(level.dead, "#")
+    return "".join(marks.get(cell, ".") for cell in sorted(STANDARD_BOARD.cells))
+
+
+def _unpacked(marks: str) -> Level:
+    marked = zip(marks, sorted(STANDARD_BOARD.cells), strict=True)
+    return assemble([Entry(None if m == "#" else int(m), cell) for m, cell in marked if m != "."])

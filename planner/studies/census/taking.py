@@ -1,0 +1,98 @@
+"""Taking a census on the executor: first count every level, then go back for some of them."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial
+from random import Random
+
+from planner.methods.contract import Progress
+from planner.puzzle.level import Level
+from planner.running.executor import Executor
+from planner.running.log import Log
+from planner.running.tasks import Task
+from planner.studies.census.pieces import Pieces, from_the_box, in_rotation
+from planner.studies.census.results import Part
+from planner.studies.census.survey import Survey
+
+PART = 12  # sets of pieces in a task; the log's keys depend on it
+BAND = 6  # depths that are sampled from the same sets of pieces, each of which costs a survey
+
+Counts = dict[Pieces, list[int]]  # the levels of 1 turn, of 2, and so on
+Found = dict[int, list[Level]]  # by their turns
+Wanted = dict[Pieces, dict[int, int]]  # so many levels of so many turns
+
+
+def parts_of_the_box(enzymes: int) -> dict[str, list[Pieces]]:
+    """One of each mirror pair."""
+    half = [each for each in from_the_box(enzymes) if each.shapes <= each.mirrored().shapes]
+    return {f"{enzymes}/{n // PART}": half[n : n + PART] for n in range(0, len(half), PART)}
+
+
+def count_levels(
+    parts: dict[str, list[Pieces]], executor: Executor, log: Log[Part], most_positions: float
+) -> Counts:
+    tasks = {key: Task(key, partial(_count, part, most_positions)) for key, part in parts.items()}
+    executor.resume(log, tasks, lambda key, outcome: Part(key, outcome.required("census")))
+    return {
+        pieces: by_turns
+        for key, part in parts.items()
+        for pieces, by_turns in zip(part, log.records[key].by_turns, strict=True)
+    }
+
+
+def choose(counts: Counts, depths: Iterable[int], size: int) -> Wanted:
+    """Where to find `size` levels of each depth: one a set of pieces, or more if those are few."""
+    wanted: Wanted = defaultdict(dict)
+    order, band = list(counts), None
+    for turns in depths:
+        if band != (band := turns // BAND):
+            order = Random(band).sample(list(counts), len(counts))
+        having = [pieces for pieces in order if len(counts[pieces]) >= turns][:size]
+        for pieces in having:
+            wanted[pieces][turns] = 1 if len(having) == size else size
+    return wanted
+
+
+def deepest(
+    kinds: dict[str, Counts], size: int, executor: Executor
+) -> dict[str, tuple[int, list[Level]]]:
+    """For each kind of pieces, its most turns, and up to `size` levels that take them."""
+    depths = {kind: max(map(len, counts.values())) for kind, counts in kinds.items()}
+    wanted = {kind: choose(kinds[kind], [turns], size) for kind, turns in depths.items() if turns}
+    samples = iter(
+        _samples([entry for each in wanted.values() for entry in each.items()], executor)
+    )
+    return {
+        kind: (depths[kind], _spread([next(samples) for _ in each], size)[depths[kind]])
+        for kind, each in wanted.items()
+    }
+
+
+def sample(counts: Counts, size: int, executor: Executor) -> Found:
+    wanted = choose(counts, range(1, max(map(len, counts.values())) + 1), size)
+    return _spread(_samples(list(wanted.items()), executor), size)
+
+
+def _samples(wanted: list[tuple[Pieces, dict[int, int]]], executor: Executor) -> list[Found]:
+    tasks = [Task("collecting levels", partial(_sample, *entry)) for entry in wanted]
+    ended = dict(executor.run(tasks))
+    return [ended[number].required("census") for number in range(len(tasks))]
+
+
+def _spread(samples: list[Found], size: int) -> Found:
+    """Up to `size` levels of each depth. Another of a family comes only after every family."""
+    families: dict[int, dict[object, list[Level]]] = defaultdict(dict)
+    for turns in sorted({turns for found in samples for turns in found}):
+        for level in in_rotation(found.get(turns, []) for found in samples):
+            families[turns].setdefault((Pieces.of(level), level.dead), []).append(level)
+    return {turns: in_rotation(found.values())[:size] for turns, found in families.items()}
+
+
+def _count(part: Sequence[Pieces], most_positions: float, _: Progress) -> list[list[int]]:
+    return [Survey(pieces, most_positions).by_turns() for pieces in part]
+
+
+def _sample(pieces: Pieces, wanted: dict[int, int], _: Progress) -> Found:
+    return Survey(pieces).sample(wanted, Random(repr(pieces.shapes)))
