@@ -70,7 +70,9 @@ class Unrolled:
             return turn.clauses
         late = [v for v, first in turn.earliest.items() if first > t]
         units = [v for v in late if v > turn.position_size]
-        units += [v + turn.stride for v in late if v <= turn.position_size and turn.earliest[v] > t + 1]
+        units += [
+            v + turn.stride for v in late if v <= turn.position_size and turn.earliest[v] > t + 1
+        ]
         false = {*late, *units}
         unsatisfied = filter({-v for v in false}.isdisjoint, turn.clauses)
         return chain(([v for v in c if v not in false] for c in unsatisfied), ([-v] for v in units))

@@ -3,9 +3,12 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from random import Random
 
@@ -133,3 +136,23 @@ def method_file(folder, body, name="method.py"):
     head = "import os, subprocess, time\nfrom planner import *\n\ndef run(level, progress):\n"
     (folder / name).write_text(head + lines)
     return folder / name
+
+
+@contextmanager
+def browser_page(address, errors=0, **settings):
+    """It may load nothing from elsewhere, and log only so many refused requests."""
+    chromium = need(find_spec("playwright") and shutil.which("chromium"), "playwright and chromium")
+    from playwright.sync_api import expect, sync_playwright
+
+    with sync_playwright() as playwright:
+        sandboxed = os.geteuid() != 0  # Chromium's sandbox refuses to run as root
+        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=sandboxed)
+        page, troubles = browser.new_page(reduced_motion="reduce", **settings), []
+        page.on("console", lambda message: troubles.append(message.text))
+        page.on("pageerror", troubles.append)
+        page.on("request", lambda r: address in r.url or troubles.append(r.url))
+        expect.set_options(timeout=20_000)
+        page.goto(address)
+        yield page, expect
+        browser.close()
+    assert ["status of 400" in str(trouble) for trouble in troubles] == [True] * errors, troubles

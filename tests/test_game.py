@@ -45,7 +45,7 @@ def best():
 def test_both_bots_win_with_no_turn_to_spare(exported, path, turns):
     for bot in ([*COMMAND, "bot"], exported):
         run = cli("referee", path, "--max-turns", turns, *RELAXED_CLOCKS, "--", *bot)
-        assert (run.returncode, run.stdout) == (0, f"won in {turns} turns\n")
+        assert (run.returncode, run.stdout) == (0, f"won in {turns} turns; that is optimal\n")
 
 
 def test_the_bot_plans_again_when_surprised():

@@ -1,7 +1,5 @@
-import os
 import re
 import shutil
-from importlib.util import find_spec
 from xml.etree import ElementTree
 
 import pytest
@@ -9,7 +7,7 @@ import pytest
 from planner import load_level
 from planner.cli.console import use_colour
 from planner.views.terminal import draw
-from tests.support import EASY, EASY_TURNS, LARGER, MEDIUM, cli, need, sketch
+from tests.support import EASY, EASY_TURNS, LARGER, MEDIUM, browser_page, cli, sketch
 
 
 def test_lines_join_each_molecule_without_colour():
@@ -57,19 +55,9 @@ def test_the_figure_labels_every_cell(tmp_path):
 
 @pytest.mark.parametrize("view", ["diamond", "tray"])
 def test_the_replay_page_steps_to_the_win(tmp_path, view):
-    chromium = need(find_spec("playwright") and shutil.which("chromium"), "playwright and chromium")
-    from playwright.sync_api import expect, sync_playwright
-
     level = shutil.copy(EASY, tmp_path / "<img src=x onerror=alert(1)> $frames.txt")
     assert cli("solve", level, "--html", tmp_path / "a.html", "--view", view).returncode == 0
-    with sync_playwright() as playwright:
-        sandboxed = os.geteuid() != 0  # Chromium's sandbox refuses to run as root
-        browser = playwright.chromium.launch(executable_path=chromium, chromium_sandbox=sandboxed)
-        page, troubles = browser.new_page(reduced_motion="reduce"), []
-        page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", troubles.append)
-        page.on("request", lambda r: r.url.endswith("a.html") or troubles.append(r.url))
-        page.goto((tmp_path / "a.html").as_uri())
+    with browser_page((tmp_path / "a.html").as_uri()) as (page, expect):
         caption = page.locator("#caption")
 
         def virus_is_on_the_exit():
@@ -93,5 +81,6 @@ def test_the_replay_page_steps_to_the_win(tmp_path, view):
         page.click("#play")
         expect(caption).to_contain_text("The Virus is out", timeout=30_000)
         expect(page.locator("#play")).to_have_text("Play")
-        browser.close()
-    assert troubles == []
+        page.click("#slides li:first-child button")
+        expect(page.locator("#slides li:first-child")).to_have_attribute("aria-current", "step")
+        assert (page.locator(".arrow").count(), page.locator(".coordinates").count()) == (1, 26)

@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import psutil
 import pytest
@@ -18,9 +19,11 @@ from tests.support import (
     is_gone,
     json_lines,
     method_file,
+    need,
     start,
     wait_for,
 )
+from tests.test_play import post, serving
 
 HIDDEN = {"PYTHONPATH": str(ROOT / "tests" / "without_fork")}
 STORED = ROOT / "tests" / "stored" / "v1"
@@ -40,18 +43,27 @@ USES = {
     "compare": ([EASY, "--method", "sat", "--method", "bfs", "--out", "s"], "1/1"),
     "report": (["study"], "1/1"),
     "generate": (["--out", "g", "--count", 1, "--molecules", 3, "--turns", "5-9"], "turns"),
+    "audit": (["compact", "--levels", 3], "legal moves"),
+    "census": (["--enzymes", 0, "--out", "n"], "3,808"),
     "graph": ([EASY], "positions"),
 }
 
 
-@pytest.mark.parametrize("command", COMMANDS)
+@pytest.mark.parametrize("command", [name for name in COMMANDS if name != "play"])
 def test_a_command(tmp_path, command):
+    need(command != "census" or find_spec("numba"), "the census extra")
     (tmp_path / "unsat.txt").write_text("UNSAT")
     shutil.copytree(STORED / "study", tmp_path / "study")
     arguments, words = USES[command]
     run = cli(command, *arguments, env=HIDDEN, cwd=tmp_path)
     assert run.returncode == (command == "decode"), run.stderr
     assert words in run.stdout + run.stderr
+
+
+def test_play():
+    with serving(env=os.environ | HIDDEN) as (address, _):
+        key = post(address, "solves", post(address, "open", EASY.read_bytes())[1])[1]["key"]
+        assert wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("turns")) == 8
 
 
 def test_a_registered_function_reaches_a_fresh_interpreter():

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 from planner.api.solving import solve
 from planner.formats.levels import LevelLike, as_level
-from planner.formats.plans import load_plan
+from planner.formats.plans import WORDS, load_plan
 from planner.formats.text import Source
 from planner.methods.result import Result
-from planner.puzzle.level import Move, Plan
-from planner.puzzle.rules import IllegalMove, is_won, play, position_after
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level, Move, Plan
+from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Watcher
 
 PlanLike = Iterable[Move] | Source
@@ -32,6 +33,7 @@ class Check:
     turns: int  # played
     fault: IllegalMove | None = None  # the first illegal move
     best: Result | None = None  # of solving the level, if the moves bring the Virus out
+    slid_out: bool = False  # whether moves after the win were left uncounted
 
     @property
     def optimum(self) -> int | None:
@@ -44,6 +46,7 @@ def hint(
     level: LevelLike,
     after: PlanLike = (),
     *,
+    view: str = "diamond",
     method: str = "sat",
     solver: str | None = None,
     timeout: float | None = None,
@@ -52,7 +55,7 @@ def hint(
 ) -> Hint:
     """The next move of a shortest plan. An illegal move in `after` raises InputError."""
     start = as_level(level).limited_to(None)
-    now = start.starting_at(position_after(start, _as_plan(after)))
+    now = start.starting_at(position_after(start, _counted(start, _as_plan(after, view), view)))
     result = solve(
         now, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
     )
@@ -65,6 +68,7 @@ def check(
     level: LevelLike,
     plan: PlanLike,
     *,
+    view: str = "diamond",
     method: str = "sat",
     solver: str | None = None,
     max_turns: int | None = None,
@@ -72,8 +76,12 @@ def check(
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
     watcher: Watcher | None = None,
 ) -> Check:
-    """Replay moves, and if they win, find the optimum to compare them with."""
-    level, moves = as_level(level, max_turns), _as_plan(plan)
+    """Replay moves, and if they win, find the optimum to compare them with.
+
+    In the view "tray", the Virus may be slid on out after it has reached the exit.
+    """
+    level, given = as_level(level, max_turns), _as_plan(plan, view)
+    moves = _counted(level, given, view)
     try:
         position = position_after(level, moves)
     except IllegalMove as fault:
@@ -84,8 +92,15 @@ def check(
     best = solve(
         unlimited, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
     )
-    return Check(level.max_turns is None or len(moves) <= level.max_turns, len(moves), best=best)
+    in_time = level.max_turns is None or len(moves) <= level.max_turns
+    return Check(in_time, len(moves), best=best, slid_out=moves != given)
 
 
-def _as_plan(plan: PlanLike) -> Plan:
-    return load_plan(plan) if isinstance(plan, str | os.PathLike) else tuple(plan)
+def _counted(level: Level, plan: Plan, view: str) -> Plan:
+    return without_sliding_out(level, plan) if view == "tray" else plan
+
+
+def _as_plan(plan: PlanLike, view: str) -> Plan:
+    if view not in WORDS:
+        raise InputError(f"view is {' or '.join(WORDS)}, not {view!r}")
+    return load_plan(plan, view) if isinstance(plan, str | os.PathLike) else tuple(plan)

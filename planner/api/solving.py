@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from planner.formats.levels import LevelLike, as_level, label_of
+from planner.game.slides import with_few_slides
 from planner.methods.contract import Status
 from planner.methods.result import Result, cross_checked, judge
 from planner.methods.table import Method, resolve
@@ -57,6 +58,9 @@ def solve_all(
 
     def result_of(index: int) -> Result:
         first, second = (ended.get((index, side), not_begun) for side in (0, 1))
+        if first.plan:
+            first = replace(first, plan=with_few_slides(levels[index][1], first.plan))
+            require_win(levels[index][1], first.plan or ())
         return cross_checked(first, second) if cross_check else first
 
     reported = 0

@@ -8,9 +8,10 @@ from planner.api.auditing import LEVELS, audit
 from planner.cli import options
 from planner.cli.console import Exit, say, use_colour
 from planner.formats.levels import format_level
+from planner.formats.pictures import legend
 from planner.methods.sat.options import ENCODING_NAMES
 from planner.puzzle.rules import position_after
-from planner.views.terminal import LEGEND, draw
+from planner.views.terminal import draw
 from planner.wording import printable
 
 
@@ -36,6 +37,6 @@ def run(arguments: Namespace) -> int:
     level = fault.level
     board = draw(level.starting_at(position_after(level, fault.played)), in_colour=use_colour())
     after = f", after {', '.join(map(str, fault.played))}" if fault.played else ""
-    say(f"{name}: {fault.cause}\n\n{board}\n\n{LEGEND}\n")
+    say(f"{name}: {fault.cause}\n\n{board}\n\n{legend(level, 'diamond')}\n")
     say(f"That is this level{after}:\n{' '.join(format_level(level).split())}")
     return Exit.NO

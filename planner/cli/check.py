@@ -6,14 +6,16 @@ from argparse import ArgumentParser, Namespace
 
 from planner.api.playing import check
 from planner.cli import options
-from planner.cli.console import Exit, say
+from planner.cli.console import Exit, explained, remark, say
 from planner.cli.outcomes import against_optimum, exit_code, summary
+from planner.views.words import SLID_OUT
 from planner.wording import counted
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
     parser.add_argument("plan", metavar="PLAN", help="one move a line, or - for standard input")
+    options.add_view(parser)
     options.add_max_turns(parser)
     options.add_method(parser)
     options.add_limits(parser, timeout=60)
@@ -22,14 +24,16 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options.one_from_stdin(arguments.level, arguments.plan)
     level = options.level_of(arguments)
-    checked = check(level, arguments.plan, **options.solving(arguments))
+    checked = check(level, arguments.plan, view=arguments.view, **options.solving(arguments))
     played, best, optimum = counted(checked.turns, "turn"), checked.best, checked.optimum
     if checked.fault:
-        say(f"illegal: {checked.fault}")
+        say("illegal: " + "\n".join(explained(checked.fault, arguments.view)))
         return Exit.NO
     if best is None:
         say(f"not won: every move is legal, but the Virus is not out after {played}")
         return Exit.NO
+    if checked.slid_out:
+        remark(SLID_OUT)
     verdict = (
         f"won in {played}" if checked.won else f"lost: {played} exceed maxTurns, {level.max_turns}"
     )

@@ -10,6 +10,7 @@ from contextlib import suppress
 from enum import IntEnum
 
 from planner.methods.contract import Progress
+from planner.puzzle.errors import InputError
 from planner.running.tasks import Watcher
 from planner.wording import printable
 
@@ -106,8 +107,21 @@ def say_all(texts: Iterable[str]) -> None:
         raise OSError(error.errno, error.strerror, "standard output") from None
 
 
-def complain(text: object) -> None:
-    remark(f"virus-planner: {text}")
+def complain(fault: object, view: str = "diamond") -> None:
+    lines = explained(fault, view) if isinstance(fault, InputError) else [str(fault)]
+    for line in [f"virus-planner: {lines[0]}", *lines[1:]]:
+        remark(line)
+
+
+def explained(fault: InputError, view: str) -> list[str]:
+    """On the tray, with a drawing that marks the cell."""
+    if view != "tray":
+        return [str(fault)]
+    from planner.views.terminal import draw
+    from planner.views.words import fault_words
+
+    picture = draw(fault.scene, view, marked=fault.cell).splitlines() if fault.cell else []
+    return [fault_words(fault, view), *picture]
 
 
 def show_traceback(traceback: str | None) -> None:

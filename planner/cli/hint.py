@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 
 from planner.api.playing import hint
 from planner.cli import options
-from planner.cli.console import Exit, remark, say
+from planner.cli.console import Exit, explained, remark, say
 from planner.cli.outcomes import exit_code, summary
 from planner.formats.plans import load_plan
 from planner.puzzle.rules import IllegalMove
-from planner.views.layout import caption
+from planner.views.words import caption
 from planner.wording import counted
 
 
@@ -26,11 +26,11 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options.one_from_stdin(arguments.level, arguments.after)
     level = options.level_of(arguments)
-    played = load_plan(arguments.after) if arguments.after else ()
+    played = load_plan(arguments.after, arguments.view) if arguments.after else ()
     try:
-        found = hint(level, played, **options.solving(arguments))
+        found = hint(level, played, view=arguments.view, **options.solving(arguments))
     except IllegalMove as fault:
-        say(f"illegal: {fault}")
+        say("illegal: " + "\n".join(explained(fault, arguments.view)))
         return Exit.NO
     if found.turns_left is None:
         say(summary(level, found.result))

@@ -22,6 +22,7 @@ from planner.wording import printable
 
 COMMANDS = {
     "solve": "find a shortest plan",
+    "play": "set up, play and follow a level in the browser",
     "hint": "give the next best move",
     "check": "replay your own moves",
     "show": "draw a level",
@@ -63,9 +64,6 @@ def main(arguments: Sequence[str]) -> int:
     except LimitReached as limit:
         remark(str(limit))
         return Exit.LIMIT
-    except InputError as error:
-        complain(error)
-        return Exit.BAD_INPUT
     except KeyboardInterrupt:
         complain("interrupted")
         return Exit.INTERRUPTED
@@ -139,8 +137,12 @@ def _dispatch(arguments: list[str]) -> int:
         command.configure(parser)
         split = rest.index("--") if name == "referee" and "--" in rest else len(rest)
         given = argparse.Namespace(command=rest[split + 1 :])
-        code: int = command.run(parser.parse_intermixed_args(rest[:split], given))
-        return code
+        parsed = parser.parse_intermixed_args(rest[:split], given)
+        try:
+            return int(command.run(parsed))
+        except InputError as error:
+            complain(error, getattr(parsed, "view", "diamond"))
+            return Exit.BAD_INPUT
     parser = _Parser(
         prog="virus-planner",
         description="Shortest plans, by SAT, for CodinGame's The Virus (Anti-Virus).",

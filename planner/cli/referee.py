@@ -1,27 +1,32 @@
-"""Run a bot on a level as CodinGame would, and say whether it won."""
+"""Run a bot on a level, or on each of a folder, as CodinGame would, and say whether it won."""
 
 from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
 
+from planner.api.playing import check
 from planner.cli import options
-from planner.cli.console import Exit, remark, say
-from planner.formats.files import protect_inputs, save
+from planner.cli.console import Exit, complain, console, remark, say
+from planner.cli.outcomes import against_optimum
+from planner.formats.files import level_paths, protect_inputs, save
+from planner.formats.levels import as_level
 from planner.formats.plans import format_plan
 from planner.formats.text import name_of
 from planner.game.referee import FIRST_TURN_SECONDS, TURN_SECONDS, referee
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
-from planner.views.page import SIGNATURE, replay_page
+from planner.puzzle.level import Level, Plan
 from planner.wording import counted, printable
+
+OPTIMUM_SECONDS = 20
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.usage = "%(prog)s [options] LEVEL -- COMMAND..."
-    options.add_level(parser)
-    options.add_max_turns(parser)
     add = parser.add_argument
+    add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
+    options.add_max_turns(parser)
     for flag, default, turns in (
         ("--first-turn-timeout", FIRST_TURN_SECONDS, "the first answer"),
         ("--turn-timeout", TURN_SECONDS, "each later answer"),
@@ -30,33 +35,63 @@ def configure(parser: ArgumentParser) -> None:
         add(flag, type=options.seconds, default=default, metavar="SECONDS", help=help_text)
     add("--memory", type=options.mebibytes, metavar="SIZE", help="limit the bot's resident memory")
     add("--replay", metavar="FILE", help="save the legal moves; a .html name gets an animation")
-    add("--json", action="store_true", help="print the verdict as one JSON line")
+    add("--json", action="store_true", help="print each verdict as one JSON line")
 
 
 def run(arguments: Namespace) -> int:
     if not arguments.command:
         raise InputError("give the bot's command after --, as in: referee LEVEL -- python bot.py")
-    level, name = options.level_of(arguments), name_of(arguments.level)
+    paths = list(level_paths([arguments.level]))
+    in_folder = paths != [arguments.level]
+    if arguments.replay and in_folder:
+        raise InputError("--replay takes one level")
     protect_inputs([arguments.replay], [arguments.level, *arguments.command])
-    if level.board != STANDARD_BOARD:
-        raise InputError("CodinGame's protocol cannot describe another board", source=name)
+    games = []
+    for path in paths:
+        try:
+            level = as_level(path, arguments.max_turns)
+            if level.board != STANDARD_BOARD:
+                cause = "CodinGame's protocol cannot describe another board"
+                raise InputError(cause, source=name_of(path))
+        except InputError as error:
+            complain(error)
+        else:
+            games.append(_play(arguments, path, level, f"{path}: " * in_folder))
+    won, optimal = (sum(game[column] for game in games) for column in (0, 1))
+    if in_folder:
+        total = f"won {won} of {counted(len(games), 'level')}, {optimal} in the fewest turns"
+        (remark if arguments.json else say)(total)
+    return Exit.BAD_INPUT if len(games) < len(paths) else Exit.NO if won < len(games) else Exit.YES
+
+
+def _play(arguments: Namespace, path: str, level: Level, prefix: str) -> tuple[bool, bool]:
+    """Whether the bot won, and whether in the fewest turns."""
     clocks = arguments.first_turn_timeout, arguments.turn_timeout
     game = referee(level, arguments.command, *clocks, arguments.memory)
-    turns = len(game.moves)
-    verdict = f"won in {counted(turns, 'turn')}"
+    turns, optimum = len(game.moves), None
     if game.loss:
-        verdict = printable(f"lost on turn {turns + 1}: {game.loss}")
+        verdict = f"lost on turn {turns + 1}: {game.loss}"
         for line in game.remarks.splitlines()[-8:]:
             remark(f"bot: {line[:200]}")
-    if arguments.json:
-        fields = {"version": 1, "level": arguments.level, "won": not game.loss, "turns": turns}
-        details = {"moves": list(map(str, game.moves)), "answer_seconds": game.answer_seconds}
-        say(json.dumps(fields | {"loss": game.loss} | details))
     else:
-        say(verdict)
-    if arguments.replay and arguments.replay.lower().endswith((".html", ".htm")):
-        page = replay_page(level, tuple(game.moves), f"{name}: {verdict}")
-        save(arguments.replay, page, remark, SIGNATURE)
-    elif arguments.replay:
-        save(arguments.replay, format_plan(game.moves), remark, r"\A([0-9]+ [A-Z]+\n)*\Z")
-    return Exit.NO if game.loss else Exit.YES
+        optimum = check(level, game.moves, timeout=OPTIMUM_SECONDS, watcher=console).optimum
+        distance = "the optimum is unknown" if optimum is None else against_optimum(turns, optimum)
+        verdict = f"won in {counted(turns, 'turn')}; {distance}"
+    if arguments.json:
+        fields = {"version": 1, "level": path, "won": not game.loss, "turns": turns}
+        details = {"moves": list(map(str, game.moves)), "answer_seconds": game.answer_seconds}
+        say(json.dumps(fields | {"optimum": optimum, "loss": game.loss} | details))
+    else:
+        say(printable(prefix + verdict))
+    if arguments.replay:
+        _save(arguments.replay, level, tuple(game.moves), f"{name_of(path)}: {verdict}")
+    return not game.loss, turns == optimum
+
+
+def _save(target: str, level: Level, moves: Plan, title: str) -> None:
+    from planner.views.page import SIGNATURE, replay_page
+
+    if target.lower().endswith((".html", ".htm")):
+        save(target, replay_page(level, moves, title), remark, SIGNATURE)
+    else:
+        save(target, format_plan(moves), remark, r"\A([0-9]+ [A-Z]+\n)*\Z")

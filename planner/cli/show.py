@@ -7,8 +7,9 @@ from argparse import ArgumentParser, Namespace
 from planner.cli import options
 from planner.cli.console import Exit, remark, say, use_colour
 from planner.formats.files import protect_inputs, save
+from planner.formats.pictures import legend
 from planner.views.svg import SIGNATURE, figure
-from planner.views.terminal import LEGEND, draw
+from planner.views.terminal import draw
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -25,6 +26,5 @@ def run(arguments: Namespace) -> int:
     elif arguments.svg:
         save(arguments.svg, figure(level, arguments.view), remark, SIGNATURE)
     else:
-        limit = "" if level.max_turns is None else f"   turn limit {level.max_turns}"
-        say(f"{draw(level, arguments.view, use_colour())}\n\n{LEGEND}{limit}")
+        say(f"{draw(level, arguments.view, use_colour())}\n\n{legend(level, arguments.view)}")
     return Exit.YES

@@ -1,21 +1,26 @@
-"""Find a shortest plan for each level, and print one `moleculeId DIRECTION` line per turn."""
+"""Find a shortest plan for each level, and print one `moleculeId DIRECTION` line per turn.
+
+On a terminal, each line is a slide: a run of one molecule's moves.
+"""
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 
-from planner.api.solving import solve_all
+from planner.api.solving import shortest_plans, solve_all
 from planner.cli import options
 from planner.cli.console import Exit, complain, on_terminal, remark, say, use_colour
 from planner.cli.outcomes import exit_code, summary
 from planner.formats.files import level_paths, protect_inputs, save
 from planner.formats.levels import as_level
 from planner.formats.text import name_of
+from planner.game.slides import slides_of
 from planner.methods.result import Result
 from planner.methods.table import resolve
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import Level
-from planner.wording import printable
+from planner.puzzle.level import Level, Plan
+from planner.wording import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -24,6 +29,7 @@ def configure(parser: ArgumentParser) -> None:
     options.add_max_turns(parser)
     options.add_limits(parser)
     add = parser.add_argument
+    add("--all", type=options.positive, metavar="N", help="list up to N shortest plans")
     add("--cross-check", action="store_true", help="run bfs too, and compare the answers")
     add("--jobs", type=options.positive, metavar="N", help="levels at a time (one a core)")
     add("--json", action="store_true", help="print one JSON line per level")
@@ -33,7 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    method = resolve(arguments.method, arguments.solver)
+    method, executor = resolve(arguments.method, arguments.solver), options.executor_of(arguments)
     paths = list(level_paths(arguments.levels))
     options.one_from_stdin(*paths)
     protect_inputs([arguments.html], [*paths, *method.files])
@@ -46,39 +52,55 @@ def run(arguments: Namespace) -> int:
         try:
             loaded.append((path, as_level(path, arguments.max_turns)))
         except InputError as error:
-            complain(error)
+            complain(error, arguments.view)
             code = Exit.BAD_INPUT
-    named, executor = (
-        [(name_of(path), level) for path, level in loaded],
-        options.executor_of(arguments),
-    )
-    for number, result in enumerate(
-        solve_all(named, method, executor, cross_check=arguments.cross_check)
-    ):
+    named = [(name_of(path), level) for path, level in loaded]
+    results = solve_all(named, method, executor, cross_check=arguments.cross_check)
+    for number, result in enumerate(results):
         path, level = loaded[number]
         if len(paths) > 1 and not arguments.json:
             say(f"# {printable(path)}")
-        _print(arguments, path, level, result)
-        code = max(code, exit_code(result))
+        code = max(code, _print(arguments, path, level, result), exit_code(result))
     return code
 
 
-def _print(arguments: Namespace, path: str, level: Level, result: Result) -> None:
+def _print(arguments: Namespace, path: str, level: Level, result: Result) -> Exit:
+    plans, complete = [] if result.plan is None else [result.plan], None
+    if listing := bool(arguments.all and plans):
+        plans, complete = shortest_plans(
+            level, plans[0], arguments.all, options.executor_of(arguments)
+        )
     if arguments.json:
         import json
 
-        say(json.dumps({"level": path} | result.as_json()))
-    elif result.plan is not None and arguments.steps:
-        from planner.views.terminal import draw_steps
-
-        say(draw_steps(level, result.plan, arguments.view, use_colour()))
-    elif result.plan:
-        say("\n".join(map(str, result.plan)))
-    if result.plan is not None and arguments.html:
+        listed = {"plans": [list(map(str, plan)) for plan in plans], "all_plans": complete}
+        say(json.dumps({"level": path} | result.as_json() | (listed if arguments.all else {})))
+    for number, plan in enumerate(() if arguments.json else plans, 1):
+        heading = ["\n" * (number > 1) + f"# plan {number}"] if listing else []
+        if lines := [*heading, *_lines(arguments, level, plan)]:
+            say("\n".join(lines))
+    if plans and arguments.html:
         from planner.views.page import SIGNATURE, replay_page
 
-        page = replay_page(level, result.plan, name_of(path), arguments.view)
+        page = replay_page(level, plans[0], name_of(path), arguments.view)
         save(arguments.html, page, remark, SIGNATURE)
     needs_words = not arguments.json and (not result.plan or result.cross_check)
     if on_terminal() or needs_words or result.error or result.cross_check == "disagreed":
         remark(f"{name_of(path)}: {summary(level, result)}")
+    if listing and not arguments.json:
+        ending = {True: "those are all", False: "there are more"}.get(bool(complete))
+        ending = "a limit came before the others" if complete is None else ending
+        say(f"# {counted(len(plans), 'shortest plan')}; {ending}")
+    return Exit.LIMIT if listing and complete is None else Exit.YES
+
+
+def _lines(arguments: Namespace, level: Level, plan: Plan) -> list[str]:
+    if arguments.steps:
+        from planner.views.terminal import draw_steps
+
+        return [draw_steps(level, plan, arguments.view, use_colour())]
+    if not sys.stdout.isatty():
+        return list(map(str, plan))
+    from planner.views.words import slide_words
+
+    return [slide_words(slide, arguments.view) for slide in slides_of(plan)]

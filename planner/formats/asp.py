@@ -48,7 +48,8 @@ won(t) :- holds(0,C,t), exit(C).
 def multi_shot(level: Level) -> str:
     """In the parts that clingo's incremental mode expects."""
     query = "#external query(t).\n:- query(t), not won(t).\n"
-    return f"{facts(level)}{BASE}\n#program step(t).\nallowed(t).{STEP}\n#program check(t).{CHECK}{query}"
+    step = f"#program step(t).\nallowed(t).{STEP}"
+    return f"{facts(level)}{BASE}\n{step}\n#program check(t).{CHECK}{query}"
 
 
 def program(level: Level, horizon: int | None) -> str:
@@ -56,7 +57,9 @@ def program(level: Level, horizon: int | None) -> str:
     head = "% The Virus. The atoms move(ID,DIRECTION,TURN) of an answer are a plan.\n"
     if horizon is None:
         limit = "" if level.max_turns is None else f"#const imax={level.max_turns + 1}.\n"
-        head += "% It needs the clingo program's incremental mode, which `python -m clingo` lacks.\n"
+        head += (
+            "% It needs the clingo program's incremental mode, which `python -m clingo` lacks.\n"
+        )
         return f"{head}#include <incmode>.\n{limit}{multi_shot(level)}"
     every_turn = re.sub(r"\bt\b", "T", STEP + CHECK)
     return f"{head}{facts(level)}{BASE}allowed(1..{horizon}).{every_turn}:- not won(_).\n"

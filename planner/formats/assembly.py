@@ -19,7 +19,7 @@ def assemble(
     entries: list[Entry], max_turns: int | None = None, board: Board = STANDARD_BOARD
 ) -> Level:
     for index, cause in misplaced(board, [(entry.owner, entry.cell) for entry in entries]):
-        raise InputError(cause, entries[index].line)
+        raise InputError(cause, entries[index].line).at(entries[index].cell, board)
     cells: dict[int | None, list[Cell]] = {}
     for entry in entries:
         cells.setdefault(entry.owner, []).append(entry.cell)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from contextlib import suppress
 from typing import NamedTuple
 
 from planner.formats.assembly import Entry, assemble, require_standard_board
@@ -13,6 +14,11 @@ from planner.puzzle.level import Level
 
 TURN_LIMIT_IF_NONE = 1000  # the format has no way to say "no limit"
 
+_NAME = re.compile(
+    r"(?i)\b(?:max[ _]?turns|(?:dead|cell)[ _]?(?:count|cells)|cells|dead|molecule[ _]?id|id|x|y)"
+    r"(?: ?[:=]| (?=[-0-9]))"
+)
+
 
 class _Row(NamedTuple):
     line: int
@@ -21,6 +27,15 @@ class _Row(NamedTuple):
 
 
 def read(lines: Lines) -> Level:
+    """A number may follow its name, unless the level reads well with that line as its title."""
+    bare = [(number, _NAME.sub(" ", text)) for number, text in lines]
+    if bare != lines:
+        with suppress(InputError):
+            return _read(lines)
+    return _read(bare)
+
+
+def _read(lines: Lines) -> Level:
     rows = deque(_rows(lines))
     title = None
     while rows and not rows[0].numbers:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from planner.formats.assembly import Entry, assemble, require_standard_board
 from planner.formats.text import Lines, quoted
@@ -18,11 +19,12 @@ def tray_place(cell: Cell) -> Cell:
     return x - y + 3, x + y - 3
 
 
-class Drawing(NamedTuple):
+@dataclass(frozen=True)
+class Drawing:
     name: str
     places: dict[Cell, Cell]  # cell -> (column, row)
 
-    @property
+    @cached_property
     def rows(self) -> list[list[Cell]]:
         cells = sorted(self.places, key=self.places.__getitem__)
         numbers = sorted({row for _, row in self.places.values()})
@@ -43,8 +45,52 @@ class Drawing(NamedTuple):
         return text
 
 
+_EMPTY = "-._·"
+
 DIAMOND = Drawing("diamond", {cell: cell for cell in STANDARD_BOARD.cells})
 TRAY = Drawing("tray", {cell: tray_place(cell) for cell in STANDARD_BOARD.cells})
+
+
+def in_plain_marks(lines: Lines) -> Lines:
+    """Rewrite a drawing that has other marks for empty cells, or letters for molecules."""
+    rows = _marks(lines[:1000])
+    if len(rows) < len(DIAMOND.rows) or not any(set(row) - set("0123456789.#") for _, row in rows):
+        return lines
+    windows = [(d, rows[n : n + len(d.rows)]) for n in range(len(rows)) for d in (DIAMOND, TRAY)]
+    drawing, window = max(windows, key=lambda each: _likeness(*each), default=(DIAMOND, []))
+    marks = "".join(row for _, row in window)
+    gaps = sum(bool(set(row) & set(_EMPTY)) for _, row in window)
+    misses = len(drawing.rows) - _likeness(drawing, window)
+    if misses > (2 if gaps >= 3 else 0) or not re.fullmatch(f"[{_EMPTY}#0-9A-Za-z]+", marks):
+        return lines
+    if gaps < 3 and not re.search("[vV]", marks):
+        return lines
+    plain = str.maketrans(dict.fromkeys(_EMPTY, ".") | _ids_of_letters(window))
+    rewritten = {number: row.translate(plain) for number, row in window}
+    return [(number, rewritten.get(number, text)) for number, text in lines]
+
+
+def _ids_of_letters(rows: Lines) -> dict[str, str]:
+    """V is the Virus, and the other letters are numbered from 1 in alphabetical order."""
+    line_of = {mark: number for number, row in reversed(rows) for mark in row}
+    enzymes = sorted(mark for mark in line_of if mark.isalpha() and mark not in "vV")
+    for count, letter in enumerate(enzymes, 1):
+        doubts = {
+            "it could as well be a dead cell": letter in "xX",
+            "it could as well be the Virus or an empty cell": letter in "oO",
+            "the other enzymes are digits": not set("123456789").isdisjoint(line_of),
+            "it is there in both cases": letter.swapcase() in line_of,
+            "a drawing holds nine enzymes": count > 9,
+        }
+        for doubt in filter(doubts.get, doubts):
+            cause = (
+                f"{quoted(letter)} is none of '.', '#' or a digit, and no enzyme's letter: {doubt}"
+            )
+            raise InputError(cause, line_of[letter])
+    viruses = [mark for mark in "0vV" if mark in line_of]
+    if len(viruses) > 1 or (enzymes and not viruses):
+        raise InputError("write the Virus as V or as 0, and nothing else so", rows[0][0])
+    return {"v": "0", "V": "0"} | {letter: str(id_) for id_, letter in enumerate(enzymes, 1)}
 
 
 def is_drawing(lines: Lines) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 from planner.formats import codingame, drawings
 from planner.formats.files import level_paths
-from planner.formats.text import Source, name_of, numbered_lines, read_text
+from planner.formats.text import Source, name_of, numbered_lines, read_text, unquoted
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -67,7 +67,8 @@ def load_level(source: Source) -> Level:
 
 def parse_level(text: str) -> Level:
     """Read a level from text in any format. Raises InputError."""
-    lines = numbered_lines(text)
+    indented = unquoted(numbered_lines(text, strip=False))
+    lines = [(number, line.strip()) for number, line in indented]
     if not lines:
         raise InputError("the file is empty", 1)
     opening = next((number for number, line in lines if re.match(r'\{\s*("|}?$)', line)), None)
@@ -77,6 +78,12 @@ def parse_level(text: str) -> Level:
         # Blank out a title and code fences, so that messages keep their line numbers.
         kept = {n: line for n, line in lines if n >= opening and not line.startswith("```")}
         return level_json.read("\n".join(kept.get(n, "") for n in range(1, lines[-1][0] + 1)))
+    if "[" in text:
+        from planner.formats import pictures
+
+        if level := pictures.read(indented):
+            return level
+    lines = drawings.in_plain_marks(lines)
     return drawings.read(lines) if drawings.is_drawing(lines) else codingame.read(lines)
 
 

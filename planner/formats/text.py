@@ -37,22 +37,38 @@ def read_text(source: Source, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read it: {error.strerror}", source=name_of(source)) from None
     if len(data) > max_bytes:
         raise InputError(f"the file is over {max_bytes >> 20} MiB", source=name_of(source))
+    try:
+        return decoded(data)
+    except InputError as error:
+        raise error.within(name_of(source)) from None
+
+
+def decoded(data: bytes) -> str:
     if (match := from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()) is None:
-        raise InputError("this is binary data, not text", 1, name_of(source))
+        raise InputError("this is binary data, not text", 1)
     text = str(match)
     if control := re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
         line = text.count("\n", 0, control.start()) + 1
-        raise InputError("this is binary data, not text", line, name_of(source))
+        raise InputError("this is binary data, not text", line)
     return text
 
 
 def numbered_lines(text: str, *, strip: bool = True) -> Lines:
     """The lines that are not blank, with their numbers."""
+    text = re.sub(r"\x1b\[[0-9;]{0,40}m", "", text.translate(_TYPOGRAPHY))  # a terminal's colours
     # Returns before a line feed are one ending, however often a file has been converted.
-    text = "\n".join(line.rstrip("\r") for line in text.translate(_TYPOGRAPHY).split("\n"))
+    text = "\n".join(line.rstrip("\r") for line in text.split("\n"))
     lines = re.split(r"[\r\n\x85\u2028]", text)
     numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     return [(number, line.strip()) for number, line in numbered] if strip else numbered
+
+
+def unquoted(lines: Lines) -> Lines:
+    """Without the `> ` that a mail or a forum puts before most lines."""
+    if 2 * sum(line.lstrip().startswith(">") for _, line in lines) <= len(lines):
+        return lines
+    bare = [(number, re.sub(r"^\s*+(?:> ?)++", "", line)) for number, line in lines]
+    return [(number, line) for number, line in bare if line.strip()]
 
 
 def quoted(text: str) -> str:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any, Self
+
 
 class InputError(ValueError):
     """Bad input. The message names the place, where there is one, and the cause."""
@@ -9,6 +11,12 @@ class InputError(ValueError):
     def __init__(self, cause: str, line: int | None = None, source: str | None = None) -> None:
         super().__init__(cause, line, source)
         self.cause, self.line, self.source = cause, line, source
+        self.cell: tuple[int, int] | None = None  # at fault, for a view to mark
+        self.scene: Any = None  # the level, or just the board, that the cell belongs to
+
+    def at(self, cell: tuple[int, int] | None, scene: object) -> Self:
+        self.cell, self.scene = cell, scene
+        return self
 
     def __str__(self) -> str:
         place = [self.source] if self.source else []
@@ -16,4 +24,4 @@ class InputError(ValueError):
         return ": ".join([*place, self.cause])
 
     def within(self, source: str) -> InputError:
-        return InputError(self.cause, self.line, self.source or source)
+        return InputError(self.cause, self.line, self.source or source).at(self.cell, self.scene)

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import VIRUS, Level, Move, Position
+from planner.puzzle.level import VIRUS, Level, Move, Plan, Position
 
 
 class IllegalMove(InputError):
     """A move that loses the game. The message names the molecule and the cell at fault."""
+
+    move: Move | None = None  # if it is one of a plan
 
 
 class Turn(NamedTuple):
@@ -51,7 +54,9 @@ def replay(level: Level, plan: Iterable[Move]) -> list[Turn]:
                 raise IllegalMove("the game is already won")
             turns.append(play(level, position, move))
         except IllegalMove as fault:
-            raise IllegalMove(f"turn {number} ({move}): {fault}") from None
+            located = IllegalMove(f"turn {number} ({move}): {fault}")
+            located.move = move
+            raise located.at(fault.cell, level.starting_at(position)) from None
         position = turns[-1].after
     return turns
 
@@ -59,6 +64,21 @@ def replay(level: Level, plan: Iterable[Move]) -> list[Turn]:
 def position_after(level: Level, plan: Iterable[Move]) -> Position:
     turns = replay(level, plan)
     return turns[-1].after if turns else level.start
+
+
+def without_sliding_out(level: Level, plan: Plan) -> Plan:
+    """The board game has the Virus slid on through the exit, after the move that wins here."""
+    cells, out = level.board.cells, level.board.exit
+    outward = [
+        Move(VIRUS, d) for d in DIRECTIONS if d.behind(out) in cells and d.ahead(out) not in cells
+    ]
+    for extra in range(1, min(len(level.molecules[VIRUS].cells) + 1, len(plan)) + 1):
+        if plan[-extra] not in outward:
+            break
+        with suppress(IllegalMove):
+            if is_won(level, position_after(level, plan[:-extra])):
+                return plan[:-extra]
+    return plan
 
 
 def require_win(level: Level, plan: Iterable[Move]) -> None:
@@ -84,9 +104,13 @@ def _push(
         after[index] = direction.ahead(position[index])
         for cell in molecule.cells_at(after[index]):
             if cell not in level.board.cells:
-                raise IllegalMove(f"molecule {molecule.id} would leave the board at {cell}")
+                raise IllegalMove(f"molecule {molecule.id} would leave the board at {cell}").at(
+                    cell, None
+                )
             if cell in level.dead:
-                raise IllegalMove(f"molecule {molecule.id} would hit the dead cell {cell}")
+                raise IllegalMove(f"molecule {molecule.id} would hit the dead cell {cell}").at(
+                    cell, None
+                )
             if cell in owners and owners[cell] not in chain:
                 chain.append(owners[cell])
     pushed = tuple(sorted(level.molecules[index].id for index in chain[1:]))

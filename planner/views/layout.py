@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from planner.formats.drawings import tray_place
-from planner.formats.plans import ARROWS, TRAY_WORDS
 from planner.puzzle.board import Cell
-from planner.puzzle.level import VIRUS, Move
+from planner.puzzle.level import VIRUS
 
 _VIRUS_COLOUR = "#d7263d"
 _ENZYME_COLOURS = (
@@ -35,14 +34,6 @@ def bonds(cells: tuple[Cell, ...]) -> Iterator[tuple[Cell, Cell]]:
         if joining != joined:
             part = {cell: joined if label == joining else label for cell, label in part.items()}
             yield first, second
-
-
-def caption(move: Move, pushed: tuple[int, ...], view: str) -> str:
-    molecule, direction = move
-    text = f"{move} {ARROWS[view][direction]}"
-    if view == "tray":
-        text = f"{molecule} {ARROWS[view][direction]} {TRAY_WORDS[direction]}"
-    return text + (f", pushing {', '.join(map(str, pushed))}" if pushed else "")
 
 
 def _squared_length(pair: tuple[Cell, Cell]) -> int:

@@ -1,35 +1,66 @@
-"""One offline page that animates a plan."""
+"""A plan as frames that a page can step through, and one offline page that does."""
 
 from __future__ import annotations
 
-from planner.puzzle.level import Level, Plan
+from itertools import accumulate
+from typing import Any
+
+from planner.game.slides import slides_of
+from planner.puzzle.board import DIRECTIONS
+from planner.puzzle.level import Level, Move, Plan, Position
 from planner.puzzle.rules import is_won, replay
-from planner.views.layout import caption
 from planner.views.svg import figure, point
 from planner.views.templating import render
+from planner.views.words import caption, direction_words, slide_words
 
 SIGNATURE = "<title>The Virus: "
 
 
 def replay_page(level: Level, plan: Plan, title: str, view: str = "diamond") -> str:
-    turns = replay(level, plan)
+    picture = figure(level, view, coordinates=True)
+    return render("replay.html", title=title, figure=picture, story=story(level, plan, view))
+
+
+def story(level: Level, plan: Plan, view: str) -> dict[str, Any]:
+    """What board.js shows. A frame has each molecule's shift from the start, and the next move."""
+    turns, slides = replay(level, plan), slides_of(plan)
     positions = [level.start, *[turn.after for turn in turns]]
-    origins = [point(anchor, view) for anchor in level.start]
+    captions = ["Start", *[caption(turn.move, turn.pushed, view) for turn in turns]]
     frames = [
         {
             "caption": text,
             "won": is_won(level, position),
-            "shifts": [
-                [round(x - x0, 1), round(y - y0, 1)]
-                for (x, y), (x0, y0) in zip(
-                    [point(a, view) for a in position], origins, strict=True
-                )
-            ],
+            "shifts": _shifts(level.start, position, view),
+            "next": move and as_json(move),
         }
-        for position, text in zip(
-            positions,
-            ["Start", *[caption(turn.move, turn.pushed, view) for turn in turns]],
-            strict=True,
-        )
+        for position, text, move in zip(positions, captions, [*plan, None], strict=True)
     ]
-    return render("replay.html", title=title, figure=figure(level, view), frames=frames)
+    ends = accumulate(map(len, slides))
+    return {
+        "frames": frames,
+        "slides": [
+            {"text": slide_words(s, view), "end": end} for s, end in zip(slides, ends, strict=True)
+        ],
+        "directions": directions(view),
+    }
+
+
+def directions(view: str) -> dict[str, Any]:
+    return {
+        d.name: {
+            "cell": d.value,
+            "step": _shifts(((0, 0),), (d.value,), view)[0],
+            "words": direction_words(d, view),
+        }
+        for d in DIRECTIONS
+    }
+
+
+def as_json(move: Move) -> tuple[str, str]:
+    """The id is text, since JavaScript rounds large numbers."""
+    return str(move.molecule), move.direction.name
+
+
+def _shifts(start: Position, position: Position, view: str) -> list[tuple[float, float]]:
+    pairs = [(point(a, view), point(b, view)) for a, b in zip(start, position, strict=True)]
+    return [(round(x - x0, 1), round(y - y0, 1)) for (x0, y0), (x, y) in pairs]

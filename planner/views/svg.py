@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Container, Iterable
 from math import sqrt
 
-from planner.puzzle.board import Cell
+from planner.puzzle.board import Board, Cell
 from planner.puzzle.level import VIRUS, Level, Molecule
 from planner.views.layout import bonds, colour, place
 
@@ -19,38 +21,62 @@ def point(cell: Cell, view: str) -> tuple[float, float]:
     return round(column * scale, 1), round(row * scale, 1)
 
 
-def figure(level: Level, view: str = "diamond") -> str:
-    xs, ys = zip(*[point(cell, view) for cell in level.board.cells], strict=True)
-    margin = PITCH * 0.85
+def figure(level: Level, view: str = "diamond", *, coordinates: bool = False) -> str:
+    return scene(level.board, level.dead, level.molecules, view, coordinates=coordinates)
+
+
+def scene(
+    board: Board,
+    dead: Container[Cell],
+    molecules: Iterable[Molecule],
+    view: str,
+    *,
+    coordinates: bool,
+) -> str:
+    """It need not be a valid level."""
+    cells = [*sorted(board.cells - {board.exit}), board.exit]
+    parts = [f"{SIGNATURE}. Molecule 0 has to reach the exit.</title>"]
+    parts += [_cell(cell, cell == board.exit, cell in dead, view, coordinates) for cell in cells]
+    return _svg(cells, [*parts, *[_molecule(molecule, view) for molecule in molecules]], view, 0.85)
+
+
+def piece(molecule: Molecule | None, view: str) -> str:
+    """A molecule, or a dead cell, on its own."""
+    if molecule is None:
+        return _svg([(0, 0)], [_cell((0, 0), False, True, view, False)], view, 0.7)
+    return _svg(molecule.cells, [re.sub(' id="[^"]*"', "", _molecule(molecule, view))], view, 0.42)
+
+
+def _svg(cells: Iterable[Cell], parts: list[str], view: str, pitches_around: float) -> str:
+    xs, ys = zip(*[point(cell, view) for cell in cells], strict=True)
+    margin = PITCH * pitches_around
     width, height = max(xs) - min(xs) + 2 * margin, max(ys) - min(ys) + 2 * margin
-    parts = [
+    opening = (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="{min(xs) - margin:.1f} {min(ys) - margin:.1f} {width:.1f} {height:.1f}" '
-        'font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">',
-        f"{SIGNATURE}. Molecule 0 has to reach the exit.</title>",
-        *[_cell(level, cell, view) for cell in sorted(level.board.cells - {level.board.exit})],
-        _cell(level, level.board.exit, view),
-        *[_molecule(molecule, view) for molecule in level.molecules],
-        "</svg>",
-    ]
-    return "\n".join(parts) + "\n"
+        'font-family="Helvetica, Arial, sans-serif" text-anchor="middle" role="img">'
+    )
+    return "\n".join([opening, *parts, "</svg>"]) + "\n"
 
 
-def _cell(level: Level, cell: Cell, view: str) -> str:
+def _cell(cell: Cell, is_exit: bool, is_dead: bool, view: str, coordinates: bool) -> str:
     x, y = point(cell, view)
-    half, is_exit = PITCH // 2 - 1, cell == level.board.exit
+    half, name = PITCH // 2 - 1, f"{cell[0]},{cell[1]}"
     look = f'fill="#fff" stroke="{INK}" stroke-width="1.5" stroke-dasharray="5 3"'
     if not is_exit:
         look = 'fill="#e9ecef" stroke="#c5cad0"'
     body = f'<rect x="-{half}" y="-{half}" width="{2 * half}" height="{2 * half}" rx="6" {look}/>'
     if view == "tray":
         body = f'<g transform="rotate(45)">{body}</g>'
-    if cell in level.dead:
+    if is_dead:
         body += f'<circle r="16" fill="{INK}"/>'
         body += '<path d="M-7-7 7 7M7-7-7 7" stroke="#fff" stroke-width="3"/>'
     elif is_exit:
         body += f'<text y="4" font-size="12" font-weight="bold" fill="{INK}">EXIT</text>'
-    return f'<g transform="translate({x} {y})">{body}</g>'
+    if coordinates:
+        corner = 'y="-23"' if view == "tray" else 'x="-17" y="-18"'
+        body += f'<text class="coordinates" {corner} font-size="8.5" fill="#5a626b">{name}</text>'
+    return f'<g data-cell="{name}" transform="translate({x} {y})">{body}</g>'
 
 
 def _molecule(molecule: Molecule, view: str) -> str:

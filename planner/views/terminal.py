@@ -2,38 +2,47 @@
 
 from __future__ import annotations
 
-from planner.puzzle.board import Cell
+from math import dist
+
+from planner.formats.pictures import legend, pitch
+from planner.puzzle.board import Board, Cell
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import replay
-from planner.views.layout import bonds, caption, colour, place
+from planner.views.layout import bonds, colour, place
+from planner.views.words import caption
 from planner.wording import counted
-
-LEGEND = "0 the Virus   [ ] the exit   # a dead cell"
 
 _CROSSINGS = {frozenset("/\\"): "X", frozenset("-|"): "+"}
 
 Canvas = dict[Cell, tuple[str, str]]  # (column, row) -> character, ANSI style
 
 
-def draw(level: Level, view: str = "diamond", in_colour: bool = False) -> str:
+def draw(
+    scene: Level | Board, view: str = "diamond", in_colour: bool = False, marked: Cell | None = None
+) -> str:
+    """A marked cell stands between > and <."""
     canvas: Canvas = {}
-    width = max(len(str(id_)) for id_ in level.ids) + 2
-    pitch = (width + 2) // 2 * 2
+    level = scene if isinstance(scene, Level) else None
+    board, dead = (scene.board, scene.dead) if isinstance(scene, Level) else (scene, frozenset())
+    ids = list(level.ids) if level else [0]
+    width, columns = len(str(max(ids))) + 2, pitch(ids)
 
     def centre(cell: Cell) -> Cell:
         column, row = place(cell, view)
-        return column * pitch, row * 2
+        return column * columns, row * 2
 
-    marks = {cell: ("#", "1") if cell in level.dead else (".", "2") for cell in level.board.cells}
-    for molecule in level.molecules:
+    marks = {cell: ("#", "1") if cell in dead else (".", "2") for cell in board.cells}
+    for molecule in level.molecules if level else ():
         shade = _terminal_colour(colour(molecule.id))
         ink = 16 if molecule.id else 231
         marks |= dict.fromkeys(molecule.cells, (str(molecule.id), f"1;38;5;{ink};48;5;{shade}"))
         for first, second in bonds(molecule.cells):
             if max(abs(first[0] - second[0]), abs(first[1] - second[1])) == 1:
                 _join(canvas, centre(first), centre(second), f"1;38;5;{shade}")
+    if marked and min(dist(marked, cell) for cell in marks) < 3:
+        marks[marked] = f">{marks.get(marked, ' ')[0]}<", "1;7"
     for cell, (text, style) in marks.items():
-        if cell == level.board.exit:
+        if cell == board.exit:
             text, style = ("[ ]", "1") if text == "." else (f"[{text}]", style)
         elif in_colour and text.isdigit():
             text = text.center(width)
@@ -44,7 +53,7 @@ def draw(level: Level, view: str = "diamond", in_colour: bool = False) -> str:
 
 
 def draw_steps(level: Level, plan: Plan, view: str, in_colour: bool) -> str:
-    boards = [f"Start   ({LEGEND})\n{draw(level, view, in_colour)}"]
+    boards = [f"Start   ({legend(level, view)})\n{draw(level, view, in_colour)}"]
     for number, turn in enumerate(replay(level, plan), 1):
         board = draw(level.starting_at(turn.after), view, in_colour)
         boards.append(

@@ -1,0 +1,47 @@
+"""Moves and refusals in words, with the directions of either view."""
+
+from __future__ import annotations
+
+import re
+from itertools import groupby
+
+from planner.formats.plans import ARROWS, WORDS
+from planner.puzzle.board import Direction
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Move, Plan
+from planner.puzzle.rules import IllegalMove
+
+SLID_OUT = "the game ends when the Virus reaches the exit, so sliding it on out is not counted"
+
+
+def direction_words(direction: Direction, view: str) -> str:
+    arrow, word = ARROWS[view][direction], WORDS[view][direction]
+    return f"{arrow} {word}" if view == "tray" else f"{word} {arrow}"
+
+
+def caption(move: Move, pushed: tuple[int, ...], view: str) -> str:
+    along = f", pushing {', '.join(map(str, pushed))}" if pushed else ""
+    return f"{move.molecule} {direction_words(move.direction, view)}{along}"
+
+
+def slide_words(slide: Plan, view: str) -> str:
+    runs = [(direction, len(list(run))) for direction, run in groupby(d for _, d in slide)]
+    words = [direction_words(d, view) if view == "tray" else d.name for d, _ in runs]
+    counted = [
+        word + f" ×{times}" * (times > 1) for word, (_, times) in zip(words, runs, strict=True)
+    ]
+    return f"{slide[0].molecule} {', '.join(counted)}"
+
+
+def fault_words(fault: InputError, view: str) -> str:
+    """On the tray, coordinates mean nothing, so the caller marks the cell instead."""
+    if view != "tray":
+        return str(fault)
+    cause = (
+        re.sub(r"(?: at)? \(-?\d+, -?\d+\)", " (marked)", fault.cause)
+        if fault.cell
+        else fault.cause
+    )
+    if isinstance(fault, IllegalMove) and fault.move:
+        cause = cause.replace(f"({fault.move})", f"({caption(fault.move, (), view)})")
+    return str(InputError(cause, fault.line, fault.source))
