@@ -1,78 +1,65 @@
-"""The comparisons in the docs:  python -m benchmarks.study OUT [PART...]
+"""The comparisons in the docs:  python -m benchmarks.study OUT [methods] [techniques]
 
 It only calls `generate` and `compare`, so running it again resumes it.
 """
 
 from __future__ import annotations
 
-import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.harness import PLANNER, SHARED
+from benchmarks.suites import level_sets
+from planner import compare
+from planner.formats.tables import as_markdown
+from planner.studies.analysis import Analysis
+from planner.studies.store import load_study
 
-REFERENCE = SHARED / "levels"
-ALL_METHODS = (
-    "sat",
-    "sat-frontier",
-    "sat-unrolled",
-    "sat-unrolled:solver=glucose4",
-    "sat-unrolled:solver=glucose4,bound=30000",
-    "sat-unrolled:encoding=cells",
-    "sat-unrolled:schedule=doubling",
-    "sat-unrolled:solver=kissat404,incremental=off",
-    "search",
-    "bfs",
-    "fast-downward",
-    "symk",
+METHODS = (
+    *("sat", "sat-probing", "sat-unrolled", "sat-frontier", "search", "bfs"),
+    *("asp", "cp-sat", "bdd", "fast-downward", "symk"),
 )
-MAIN_METHODS = ("sat", "sat-frontier", "sat-unrolled", "search", "bfs", "fast-downward", "symk")
-TECHNIQUES = (
-    *("sat", "sat:symmetry=off", "sat:bound=0", "sat:unroll=off", "sat:refresh=off"),
-    *("sat:warm=off", "sat:solver=cadical195", "search", "search:symmetry=off", "search:bound=0"),
-)
-RECIPES = {
-    "tight": "--count 60 --turns 15-90",
-    "loose": "--count 8 --shapes random --size 1-2 --molecules 9 --dead 0-1 --turns 10-15",
-    "crowded": "--count 8 --molecules 4-5 --singles 3 --turns 20-60",
-    "pairs": "--count 5 --shapes random --size 2 --molecules 7 --turns 25-90",
-} | {
-    f"size/{radius:02}": f"--count 3 --radius {radius} --shapes random --size 2-3 --molecules 7 "
-    f"--dead {radius * radius // 4} --turns 10-12"
-    for radius in (3, 4, 6, 8, 11)
+TECHNIQUES = {
+    "sat": ("symmetry=off", "bound=0", "unroll=off", "propagate=off"),
+    "sat-probing": (
+        *[f"{name}=off" for name in ("probe", "ration", "prune", "twins", "support", "across")],
+        "encoding=compact",
+    ),
 }
 
 
-def generated(out: Path, prefix: str) -> Path:
-    for name, recipe in RECIPES.items():
-        if name.startswith(prefix) and not (folder := out / "levels" / name).exists():
-            flags = [*recipe.split(), "--seed", "1", "--timeout", "600"]
-            subprocess.run([PLANNER, "generate", "--out", folder, *flags], check=True)
-    return out / "levels" / prefix
-
-
-def compare(out: Path, methods: tuple[str, ...], *arguments: str | Path) -> None:
-    flags = [f"--method={method}" for method in methods]
-    print(f"\n{out.name}", flush=True)
-    subprocess.run([PLANNER, "compare", *arguments, *flags, "--jobs=2", "--out", out], check=True)
+def table(out: Path, methods: Sequence[str], sets: dict[str, tuple[Sequence[Path], float]]) -> None:
+    """For each set and method, the levels solved and PAR-2. Exits at a disagreement."""
+    rows = [["set", *methods]]
+    for name, (levels, timeout) in sets.items():
+        compare(levels, methods, out / name, timeout=timeout, jobs=2)
+        analysis = Analysis(load_study(out / name))
+        if alarms := analysis.alarms():
+            sys.exit("\n".join(alarms))
+        results = analysis.summary()[1 : len(methods) + 1]
+        rows.append([name, *[f"{solved}, {float(par2):.2g}" for _, solved, par2, *_ in results]])
+        print(*rows[-1], sep=" | ", file=sys.stderr, flush=True)
+    print(as_markdown(rows))
 
 
 def methods(out: Path) -> None:
-    compare(out / "booklet", ALL_METHODS, REFERENCE / "booklet", "--timeout=10")
-    for name in ("loose", "crowded"):
-        compare(out / name, ALL_METHODS, generated(out, name), "--timeout=10")
-    compare(out / "size", MAIN_METHODS, generated(out, "size"), "--timeout=10")
+    def timeout(name: str) -> float:
+        return 8 if name.endswith("large") else 3
+
+    sets = {name: ([path], timeout(name)) for name, path in level_sets(out / "levels").items()}
+    table(out, METHODS, dict(sets))
 
 
 def techniques(out: Path) -> None:
-    # Some effects are no larger than the noise of a single run.
-    flags = ("--timeout=30", "--repeat=3")
-    compare(out / "techniques-booklet", TECHNIQUES, REFERENCE / "booklet", *flags)
-    wide = (REFERENCE / "crowded", REFERENCE / "pairs")
-    compare(out / "techniques-wide", TECHNIQUES, *wide, *flags)
-    compare(out / "refresh", ("sat-frontier", "sat-frontier:refresh=off"), *wide, "--timeout=60")
-    for name in ("loose", "crowded", "pairs"):
-        compare(out / f"techniques-{name}", TECHNIQUES, generated(out, name), *flags)
+    folders = level_sets(out / "levels")
+    sets = {
+        name: sorted(folders[f"seeded-{name}"].glob("*.txt"))
+        for name in ("loose", "crowded", "pairs")
+    }
+    sets["census"] = [folders["seeded-census"] / f"{number}.txt" for number in range(3, 7)]
+    for method, changes in TECHNIQUES.items():
+        variants = [method, *[f"{method}:{change}" for change in changes]]
+        table(out / method, variants, {name: (levels, 10) for name, levels in sets.items()})
 
 
 if __name__ == "__main__":

@@ -1,195 +1,152 @@
-"""The speed and memory targets:  python -m benchmarks.targets [PART...]
+"""Speed and memory:  python -m benchmarks.targets OUT [PART...]
 
-Each ratio compares whole processes in the same run. Every answer is checked.
+Whole processes on one core. Where the reference levels are present, a time is also given in Y: the
+time of their plain breadth-first solver over the 60 booklet levels, measured between the runs.
 """
 
 from __future__ import annotations
 
-import json
+import shutil
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import (
-    PLANNER,
-    YARDSTICK,
-    Timing,
-    expected,
-    levels,
-    row,
-    short,
-    solve,
-    timed,
-)
-from benchmarks.study import generated
+from benchmarks.harness import PLANNER, solve, succeeded
+from benchmarks.suites import SHARED, level_sets
+
+EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 
 
-def ratios(
-    ours: Sequence[Callable[[], Timing]], unit: Sequence[str | Path], rounds: int
-) -> list[tuple[float, str]]:
-    """For each of ours, the median ratio to the unit over interleaved rounds, and it in words."""
-    runs = [[timed(unit), *[each() for each in ours]] for _ in range(rounds)]
-    if any(timing.code for timings in runs for timing in timings):
-        sys.exit("a timed command failed")
-    found = []
-    for index in range(1, len(ours) + 1):
-        each = [timings[index].seconds / timings[0].seconds for timings in runs]
-        cpu = median(timings[index].cpu_seconds / timings[0].cpu_seconds for timings in runs)
-        mine, theirs = (median(timings[i].seconds for timings in runs) for i in (index, 0))
-        spread = f"{min(each):.2f}–{max(each):.2f}"
-        words = (
-            f"{median(each):.2f}× ({spread}; CPU {cpu:.2f}×): {mine:.3f} s against {theirs:.3f} s"
+class Unit:
+    """Y, as the median of every measurement so far."""
+
+    def __init__(self) -> None:
+        self.times: list[float] = []
+
+    def measure(self) -> None:
+        if booklet := sorted(SHARED.glob("levels/booklet/*.txt")):
+            self.times.append(
+                succeeded([sys.executable, SHARED / "yardstick.py", *booklet]).seconds
+            )
+
+    def __call__(self, seconds: float) -> str:
+        return f"{seconds:.2f} s" + (
+            f" = {seconds / median(self.times[-3:]):.1f} Y" if self.times else ""
         )
-        found.append((median(each), words))
-    return found
 
 
-def booklet() -> None:
-    paths = levels("booklet")
-    targets = {"sat": 1.5, "sat --jobs 1": None, "search": 0.5, "search --jobs 1": None}
-
-    def solving(flags: str) -> Callable[[], Timing]:
-        return lambda: solve(paths, "--method", *flags.split())[0]
-
-    measured = ratios(list(map(solving, targets)), [*YARDSTICK, *paths], rounds=11)
-    for (flags, most), (ratio, words) in zip(targets.items(), measured, strict=True):
+def solving(sets: dict[str, Path], unit: Unit, method: str, names: list[str]) -> None:
+    for name in names:
+        unit.measure()
+        timing, results = solve(sets[name], method)
+        slowest = max(results, key=lambda result: result["seconds"])
+        solved = sum(result["status"] != "unknown" for result in results)
+        worst = f"slowest {Path(slowest['level']).stem}, {unit(slowest['seconds'])}"
         row(
-            f"`{flags}`, booklet",
-            words,
-            f"≤ {most}×" if most else "",
-            ratio <= most if most else None,
+            method,
+            name,
+            f"{solved}/{len(results)}",
+            unit(timing.seconds),
+            worst,
+            f"{timing.peak_mib:.0f} MiB",
         )
 
 
-def startup() -> None:
-    unit = [sys.executable, "-c", "import pysat.solvers"]
-    level = levels("codingame")[0]
-    ((ratio, words),) = ratios([lambda: timed([PLANNER, "solve", level])], unit, rounds=61)
-    row("three-turn level, against importing python-sat", words, "≤ 2×", ratio <= 2)
+def sat(sets: dict[str, Path], unit: Unit) -> None:
+    solving(sets, unit, "sat", list(sets))
 
 
-def limits() -> None:
-    tight = ("booklet", "codingame", "rules", "deep", "loose", "unsolvable")
-    for method, folders, seconds, mib in (
-        ("sat", tight, 10, 1024),
-        ("sat", ("crowded", "pairs"), 30, 1024),
-        ("search", ("crowded", "pairs"), 10, 768),
-        ("sat-unrolled", ("codingame", "rules", "loose"), 10, 1024),
-    ):
-        runs = {
-            short(p): solve([p], "--method", method, "--timeout", "60")[0] for p in levels(*folders)
-        }
-        slowest = max(runs, key=lambda name: runs[name].seconds)
-        peak = max(timing.peak_mib for timing in runs.values())
-        figure = f"slowest {runs[slowest].seconds:.1f} s ({slowest}), {peak:.0f} MiB"
-        met = runs[slowest].seconds <= seconds and peak <= mib
-        met &= all(timing.code in (0, 1) for timing in runs.values())
-        row(f"`{method}`, each of {', '.join(folders)}", figure, f"{seconds} s, {mib} MiB", met)
+def probing(sets: dict[str, Path], unit: Unit) -> None:
+    kinds = ("booklet", "deep", "crowded", "pairs", "loose", "large")
+    solving(sets, unit, "sat-probing", [name for name in sets if name.endswith(kinds)])
+    solving(sets, unit, "sat-unrolled", [name for name in sets if name.endswith("loose")])
 
 
-def unrolled() -> None:
-    for method, least in (("sat-unrolled", 51), ("sat-unrolled:solver=glucose4,bound=30000", 60)):
-        results = solve(levels("booklet"), "--method", method, "--timeout", "10", "--jobs", "1")[1]
-        missed = [Path(result["level"]).stem for result in results if result["turns"] is None]
-        figure = f"{60 - len(missed)} of 60; not {', '.join(missed) or '-'}"
-        row(f"`{method}`, booklet, 10 s each", figure, f"≥ {least}", 60 - len(missed) >= least)
+def startup(sets: dict[str, Path], unit: Unit) -> None:
+    commands: list[list[str | Path]] = [
+        [PLANNER, "solve", EXAMPLE],
+        [sys.executable, "-c", "import pysat.solvers"],
+    ]
+    rounds = [[succeeded(command).seconds for command in commands] for _ in range(31)]
+    row(
+        "start-up against importing python-sat",
+        f"{median(ours / theirs for ours, theirs in rounds):.2f}×",
+    )
 
 
-def wide() -> None:
-    """The yardstick needs minutes and gigabytes here, so each is timed once."""
-    for folders, least in ((("crowded", "pairs"), 3), (("loose",), 30)):
-        paths = levels(*folders)
-        ours, theirs = solve(paths, "--jobs", "1")[0], timed([*YARDSTICK, *paths])
-        speedup = theirs.seconds / ours.seconds
-        figure = f"{speedup:.1f}× faster: {ours.seconds:.1f} s against {theirs.seconds:.0f} s"
-        met = speedup >= least and not ours.code and not theirs.code
-        row(f"`sat --jobs 1`, {' and '.join(folders)}", figure, f"≥ {least}×", met)
-
-
-def fresh() -> None:
-    """The same comparisons on levels that nothing was tuned on, each timed once."""
-    with tempfile.TemporaryDirectory() as scratch:
-        for name in ("tight", "pairs", "crowded", "loose"):
-            paths = sorted(generated(Path(scratch), name).glob("*.txt"))
-            theirs = timed([*YARDSTICK, *paths])
-            optima = [int(line.split()[-2]) for line in theirs.output.splitlines()]
-            for method in ("sat", "search"):
-                ours = timed([PLANNER, "solve", "--json", "--jobs=1", "--method", method, *paths])
-                if [json.loads(line)["turns"] for line in ours.output.splitlines()] != optima:
-                    sys.exit(f"{method} and the yardstick differ on the fresh {name} levels")
-                times = f"{ours.seconds:.2f} s against {theirs.seconds:.2f} s"
-                figure = f"{ours.seconds / theirs.seconds:.3f}×: {times}"
-                row(f"`{method} --jobs 1`, fresh {name}", figure)
-
-
-def certificates() -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        paths = levels("booklet", "deep", "loose", "rules", "unsolvable", "crowded", "pairs")
-        folders = {path: Path(scratch, short(path)) for path in paths}
-        proving = [timed([PLANNER, "prove", path, "--out", out]) for path, out in folders.items()]
-        checking = [timed([PLANNER, "verify", out]) for out in folders.values()]
-        good = sum(not a.code and not b.code for a, b in zip(proving, checking, strict=True))
-        slowest = [max(timing.seconds for timing in each) for each in (proving, checking)]
-        figure = f"{good} of {len(paths)}; slowest {slowest[0]:.1f} s and {slowest[1]:.1f} s"
-        row("`prove`, then `verify`", figure, "all", good == len(paths))
-        size = sum(file.stat().st_size for file in Path(scratch).glob("booklet/*/*")) / 1e6
-        row("booklet certificates", f"{size:.2f} MB", "< 5 MB", size < 5)
-        command: list[str | Path] = [PLANNER, "verify", *Path(scratch).glob("booklet/*")]
-        unit: list[str | Path] = [*YARDSTICK, *levels("booklet")]
-        ((ratio, words),) = ratios([lambda: timed(command)], unit, rounds=5)
-        row("`verify`, booklet", words, "≤ 2×", ratio <= 2)
-
-
-def drat() -> None:
-    accepted, rows = 0, []
-    for path in levels("booklet"):
+def certificates(sets: dict[str, Path], unit: Unit, kind: str = "auto") -> None:
+    for name, folder in sets.items():
         with tempfile.TemporaryDirectory() as out:
-            proving = timed([PLANNER, "prove", path, "--kind", "drat", "--out", out])
-            checking = timed([PLANNER, "verify", out, "--timeout", "900"])
-            accepted += not proving.code and not checking.code
-            rows.append(
-                (Path(out, "proof.drat").stat().st_size / 1e6, short(path), proving, checking)
+            unit.measure()
+            limits = ["--jobs=1", "--memory=1G"]
+            proving = succeeded([PLANNER, "prove", folder, "--out", out, f"--kind={kind}", *limits])
+            checking = succeeded([PLANNER, "verify", out, *limits])
+            largest = max(path.stat().st_size for path in Path(out).rglob("*")) / 1e6
+            peak = f"{max(proving.peak_mib, checking.peak_mib):.0f} MiB"
+            row(
+                kind,
+                name,
+                f"proved {unit(proving.seconds)}",
+                f"verified {unit(checking.seconds)}",
+                f"{largest:.1f} MB",
+                peak,
             )
-            if checking.code:
-                row(f"DRAT proof of {short(path)}", f"not accepted: exit {checking.code}")
-    row("DRAT proofs of the booklet", f"{accepted} accepted", "60", accepted == 60)
-    size, name, proving, checking = max(rows)
-    peak = max(entry[2].peak_mib for entry in rows)
-    figure = f"{size:.0f} MB ({name}), written in {proving.seconds:.0f} s; at most {peak:.0f} MiB"
-    row("largest DRAT proof", figure, "< 150 MB, < 1024 MiB", size < 150 and peak < 1024)
-    row("checking it", f"{checking.seconds:.0f} s, {checking.peak_mib:.0f} MiB")
 
 
-def bots() -> None:
-    real = ("booklet", "codingame", "deep", "loose")
+def lrat(sets: dict[str, Path], unit: Unit) -> None:
+    certificates(
+        {n: path for n, path in sets.items() if n.endswith(("loose", "large", "booklet"))},
+        unit,
+        "lrat",
+    )
+
+
+def census(sets: dict[str, Path], unit: Unit) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        timed([PLANNER, "bot", "--export", exported := f"{scratch}/bot.py"])
-        for name, command, folders in (
-            ("`bot`", [PLANNER, "bot"], real),
-            ("exported bot", [sys.executable, "-I", "-S", exported], (*real, "crowded", "pairs")),
-        ):
-            referee = [PLANNER, "referee", "--memory", "768", "--max-turns"]
-            games = [
-                timed([*referee, str(expected(path)[1]), path, "--", *command])
-                for path in levels(*folders)
-            ]
-            won = sum(not game.code for game in games)
-            figure = (
-                f"won {won} of {len(games)}; longest game {max(g.seconds for g in games):.1f} s"
+        succeeded([PLANNER, "census", "--enzymes=0", "--out", scratch])  # compiles the kernel
+        for enzymes in (3, 4):
+            command = [PLANNER, "census", f"--enzymes={enzymes}", "--out"]
+            one, two = (
+                succeeded([*command, f"{scratch}/{enzymes}-{n}", f"--jobs={n}"]).seconds
+                for n in (1, 2)
             )
-            row(f"{name}, {', '.join(folders)}", figure, "all", won == len(games))
+            row(
+                "census",
+                f"{enzymes} enzymes",
+                f"{one:.1f} s",
+                f"{one / two:.2f}× as fast on two cores",
+            )
+            if (
+                enzymes == 3
+                and (source := SHARED / "census_yardstick.cpp").exists()
+                and shutil.which("g++")
+            ):
+                succeeded(["g++", "-O2", "-std=c++17", source, "-o", f"{scratch}/plain"])
+                plain = 50 * succeeded([f"{scratch}/plain", "3", "0", "50"]).seconds
+                row("census", f"{plain / one:.0f}× as fast as the plain C++ one, by a 50th of that")
 
 
-PARTS = {
-    part.__name__: part
-    for part in (booklet, startup, limits, unrolled, wide, fresh, certificates, drat, bots)
-}
+def bots(sets: dict[str, Path], unit: Unit) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        succeeded([PLANNER, "bot", "--export", exported := f"{scratch}/bot.py"])
+        for name in (
+            name for name in sets if not name.endswith(("large", "mutation", "unsolvable"))
+        ):
+            bot = [sys.executable, "-I", "-S", exported]
+            games = succeeded([PLANNER, "referee", sets[name], "--memory=768M", "--", *bot])
+            row("exported bot", name, games.output.splitlines()[-1])
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+PARTS = {part.__name__: part for part in (sat, probing, startup, certificates, lrat, census, bots)}
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(PARTS):
-        sys.exit(f"the parts are {', '.join(PARTS)}")
-    print("| measure | figure | target | |\n|---|---|---|---|")
-    for name in sys.argv[1:] or PARTS:
-        PARTS[name]()
+    if len(sys.argv) < 2 or not set(sys.argv[2:]) <= set(PARTS):
+        sys.exit(f"usage: python -m benchmarks.targets OUT [{'] ['.join(PARTS)}]")
+    folders, y = level_sets(Path(sys.argv[1], "levels")), Unit()
+    for chosen in sys.argv[2:] or PARTS:
+        PARTS[chosen](folders, y)

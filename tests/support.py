@@ -21,7 +21,7 @@ from planner.methods.table import resolve
 ROOT = Path(__file__).resolve().parents[1]
 SHARED = ROOT.parent / "shared"
 LEVELS = ROOT / "examples" / "levels"
-EASY, MEDIUM, HARD, CROWDED, LARGER, UNSOLVABLE = sorted(LEVELS.iterdir())
+EASY, MEDIUM, HARD, CROWDED, LARGER, UNSOLVABLE, DEEPEST = sorted(LEVELS.iterdir())
 EASY_TURNS, MEDIUM_TURNS, HARD_TURNS = 8, 22, 50
 COMMAND = [sys.executable, "-m", "planner"]
 

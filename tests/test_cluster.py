@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.support import EASY, cli, csv_rows, is_gone, method_file, need, start, wait_for
+from tests.support import EASY, ROOT, cli, csv_rows, is_gone, method_file, need, start, wait_for
 from tests.test_compare import SLOW_BUT_RIGHT, copies, pairs, stored
 
 
@@ -79,3 +80,15 @@ def test_stopping_a_study_frees_the_workers(tmp_path, cluster, stop):
         pid = int(wait_for(lambda: mark.exists() and mark.read_text()))
         study.send_signal(stop)
     assert wait_for(lambda: is_gone(pid), 20)
+
+
+def test_an_encoding_travels(tmp_path, cluster):
+    shutil.copy(ROOT / "examples" / "my_encoding.py", tmp_path)
+    method = "--method=sat-probing:encoding=my_encoding.py"
+    assert cli("compare", EASY, method, *cluster.flags, cwd=tmp_path).returncode == 0
+    assert [row["turns"] for row in csv_rows(tmp_path / "out/results.csv")] == ["8"]
+
+
+def test_a_census(tmp_path, cluster):
+    need(find_spec("numba"), "the census extra")
+    assert "673,350" in cli("census", "--enzymes", 1, *cluster.flags, cwd=tmp_path).stdout

@@ -158,3 +158,53 @@ def test_a_method_from_an_entry_point(tmp_path):
     env = {"PYTHONPATH": str(tmp_path)}
     assert "\nguest" in cli("methods", env=env).stdout
     assert cli("solve", EASY, "--method", "guest", env=env).stdout.count("\n") == 8
+
+
+def test_horizons_counters_and_seeds(tmp_path):
+    mine = method_file(
+        tmp_path, "progress.count(gadgets=3, turns=1)\nreturn Answer(Status.UNKNOWN)"
+    )
+    runs = planner.compare(
+        EASY, ["sat-unrolled", str(mine)], tmp_path / "out", repeat=2, vary_seed=True
+    )
+    assert [run["options"] for run in runs if "seed" in run["options"]][1]["seed"] == 2
+    rows = [row for row in csv_rows(tmp_path / "out/horizons.csv") if row["repeat"] == "1"]
+    assert [(row["horizon"], row["result"]) for row in rows] == [
+        (str(turns), "sat" if turns == 8 else "unsat") for turns in range(9)
+    ]
+    assert sum(int(row["conflicts"]) for row in rows) == runs[0]["counts"]["conflicts"]
+    assert int(rows[-1]["clauses"]) > int(rows[1]["clauses"]) > 0 < int(rows[-1]["propagations"])
+    results = csv_rows(tmp_path / "out/results.csv")
+    assert results[0]["propagations"] != results[1]["propagations"]
+    assert (results[2]["gadgets"], results[2]["count_turns"], results[2]["turns"]) == ("3", "1", "")
+    median = (runs[0]["seconds"] + runs[1]["seconds"]) / 2
+    assert f"| virtual best | 1/1 | {median:.3f} |" in (tmp_path / "out/summary.md").read_text()
+    page = (tmp_path / "out/report.html").read_text()
+    assert page.index("horizon-conflicts plot") < page.index("cactus plot")
+    assert "Spread over the repeats" in page
+
+
+@pytest.mark.parametrize(
+    ("table", "code", "words"),
+    [
+        ("level,status,turns\nset/1.txt,optimal,8\n", 0, "no disagreement"),
+        ("level,status,turns\nset/1.txt,optimal,9\n", 4, "expected.csv says 9 turns"),
+        (
+            "\ufeffAnswers\r\nLevel;Turns;Status\r\n.\\set\\1.txt; 7,0 ;Optimal\r\n",
+            4,
+            "says 7 turns",
+        ),
+        ("level,status,turns\nset/1.txt,unsolvable,\n", 4, "says unsolvable"),
+        ("level,status,turns\n1.txt,optimal,9\n", 0, "nothing confirms"),
+        ("level,status,turns\nset/1.txt,optimal,many\n", 2, "expected.csv: line 2"),
+    ],
+)
+def test_a_known_answer_is_one_more_voice(tmp_path, table, code, words):
+    (tmp_path / "all" / "set").mkdir(parents=True)
+    shutil.copy(EASY, tmp_path / "all/set/1.txt")
+    (tmp_path / "expected.csv").write_text("level,status,turns\nall/set/1.txt,optimal,1\n")
+    (tmp_path / "all/expected.csv").write_bytes(table.encode())
+    run = cli("compare", "all/set", "--method", "search", "--out", "out", cwd=tmp_path)
+    assert (run.returncode, words in run.stdout + run.stderr) == (code, True)
+    shutil.rmtree(tmp_path / "all")
+    assert cli("report", tmp_path / "out").returncode == code

@@ -1,3 +1,5 @@
+import shutil
+import subprocess
 import sys
 
 import pytest
@@ -19,6 +21,7 @@ from tests.support import (
     cli,
     is_gone,
     json_lines,
+    need,
     start,
     wait_for,
 )
@@ -153,3 +156,54 @@ def test_following_the_hints_wins():
         played += move + "\n"
     assert cli("hint", EASY, "--after", "-", stdin=played).stdout == "the Virus is already out\n"
     assert cli("hint", UNSOLVABLE).returncode == 1
+
+
+def test_the_referee_takes_a_folder(tmp_path, best):
+    for name, level in (("a.txt", EASY), ("b.txt", MEDIUM)):
+        (tmp_path / name).write_text(level.read_text())
+    detour = "0 LEFT\n0 RIGHT\n" + format_plan(best)
+    run = cli("referee", ".", *RELAXED_CLOCKS, "--", "printf", detour, cwd=tmp_path)
+    first, second, total = run.stdout.splitlines()
+    assert first == "a.txt: won in 10 turns; that is 2 more than the optimum of 8"
+    assert second.startswith("b.txt: lost on turn")
+    assert (run.returncode, total) == (1, "won 1 of 2 levels, 0 in the fewest turns")
+
+
+def test_a_bot_in_c_that_never_flushes(tmp_path, best):
+    answers = "".join(f'puts("{move}"); ' for move in best)
+    (tmp_path / "bot.c").write_text(
+        f"#include <stdio.h>\nint main() {{ {answers} while (getchar() != EOF); }}"
+    )
+    subprocess.run([need(shutil.which("cc"), "cc"), "bot.c", "-o", "bot"], cwd=tmp_path, check=True)
+    assert cli("referee", EASY, "--turn-timeout", 5, "--", tmp_path / "bot").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("heap", "code"), [("mmap.mmap(-1, 4 << 30)", 0), ("b'x' * (200 << 20)", 1)]
+)
+def test_the_referee_limits_resident_memory_and_not_address_space(best, heap, code):
+    script = f"import mmap, sys; heap = {heap}; print({format_plan(best)!r}); sys.stdin.read()"
+    run = cli(
+        "referee", EASY, "--memory", "100M", *RELAXED_CLOCKS, "--", sys.executable, "-c", script
+    )
+    assert (run.returncode, "over 100 MiB" in run.stdout) == (code, bool(code))
+
+
+def test_the_tray_view_speaks_of_the_tray(best):
+    for command in (["check", EASY, "-"], ["hint", EASY, "--after", "-"]):
+        run = cli(*command, "--view", "tray", stdin="0 up-left\n0 up-right")
+        assert "turn 2 (0 ↗ up-right): molecule 0 would hit the dead cell (marked)" in run.stdout
+        assert ">#<" in run.stdout
+        assert "LEFT" not in cli(*command, "--view", "tray", stdin="0 sideways").stderr
+    assert "> <" in cli("check", EASY, "-", "--view", "tray", stdin="0 up-right").stdout
+    bad = cli("show", "-", "--view", "tray", stdin="9\n0\n2\n0 3 3\n1 3 3").stderr
+    assert ("(3, 3)" in bad, ">.<" in bad) == (False, True)
+    slid_out = format_plan(best) + "0 up-left ×2"
+    run = cli("check", EASY, "-", "--view", "tray", stdin=slid_out)
+    assert (run.returncode, run.stdout) == (0, "won in 8 turns; that is optimal\n")
+    assert "not counted" in run.stderr
+    assert cli("check", EASY, "-", stdin=slid_out).returncode == 1
+    assert (
+        cli("check", EASY, "-", "--view", "tray", stdin=format_plan(best) + "0 RIGHT").returncode
+        == 1
+    )

@@ -147,6 +147,7 @@ def test_prove_then_verify_on_the_examples(tmp_path):
         31,
         20,
         None,
+        148,
         None,
         0,
     ]

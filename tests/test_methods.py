@@ -1,3 +1,6 @@
+import re
+import shutil
+import subprocess
 from functools import cache
 from importlib.util import find_spec
 
@@ -8,13 +11,15 @@ from planner import Answer, InputError, Progress, Status, load_level, solve
 from planner.encodings.lemmas import DistanceLemmas
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
+from planner.formats.plans import parse_plan
 from planner.methods.contract import finish
+from planner.methods.declaration import declaration_of
 from planner.methods.explicit import astar
 from planner.methods.sat import enumeration, portfolio
 from planner.methods.sat.backends import INCREMENTAL, PySat
 from planner.methods.sat.relaxation import distances
 from planner.methods.sat.unrolled import Incremental
-from planner.methods.table import resolve
+from planner.methods.table import find, resolve
 from planner.puzzle.rules import require_win
 from tests.support import (
     CROWDED,
@@ -28,6 +33,7 @@ from tests.support import (
     UNSOLVABLE,
     WIDE_UNSOLVABLE,
     answer_of,
+    cli,
     need,
     random_level,
     sketch,
@@ -43,6 +49,7 @@ COMPLETE = [
     "sat-frontier",
     "sat-frontier:symmetry=off,warm=off,refresh=off",
     "sat-frontier:bound=200",
+    "bdd",
     "search",
     "search:symmetry=off",
     "search:bound=0",
@@ -50,6 +57,9 @@ COMPLETE = [
 UNROLLED = [
     "sat-unrolled",
     "sat-unrolled:encoding=compact,seed=2",
+    "asp",
+    "cp-sat",
+    "cp-sat:schedule=doubling",
     "sat-probing",
     "sat-probing:ration=off",
     "sat-probing:ration=off,encoding=compact,seed=1",
@@ -61,6 +71,11 @@ UNROLLED = [
     "sat-unrolled:bound=300,schedule=doubling,incremental=off",
     "sat-unrolled:solver=kissat404,incremental=off",
 ]
+
+
+def need_extra_of(method):
+    if extra := declaration_of(find(method.partition(":")[0])[0]).needs:
+        need(find_spec(extra.module.partition(".")[0]), f"the {extra.name} extra")
 
 
 @cache
@@ -84,6 +99,7 @@ def test_the_sample_has_every_kind_of_level():
 
 @pytest.mark.parametrize("method", COMPLETE + UNROLLED)
 def test_all_methods_agree(method, monkeypatch):
+    need_extra_of(method)
     # Small thresholds send small levels down the routes that are meant for wide ones.
     monkeypatch.setattr(portfolio, "WIDE_LAYER", 2)
     monkeypatch.setattr(portfolio, "SLICE", 500)
@@ -242,3 +258,36 @@ def test_distance_lemmas_spare_the_solver_conflicts():
         return progress.counts["conflicts"]
 
     assert 5 * conflicts(True) < conflicts(False)
+
+
+@pytest.mark.parametrize("method", ["asp", "cp-sat", "bdd"])
+def test_another_paradigm(method, monkeypatch):
+    need_extra_of(method)
+    for level in (
+        sketch("E.0..", ".12..", ".21.."),
+        sketch("E1.0.", "2.1..", ".2...", "....."),
+        load_level(EASY),
+    ):
+        assert solve(level, method, cross_check=True).cross_check == "agreed"
+    assert solve(EASY, method, max_turns=7).lower_bound == 8
+    stopped = solve(
+        load_level(UNSOLVABLE).limited_to(None) if method != "bdd" else WIDE_UNSOLVABLE,
+        method,
+        timeout=1,
+    )
+    assert (stopped.stopped, stopped.lower_bound > 0) == ("timeout", True)
+    monkeypatch.setattr("planner.methods.declaration.find_spec", lambda _: None)
+    with pytest.raises(InputError, match=f"`{method}` extra"):
+        resolve(method)
+
+
+def test_stock_clingo_solves_the_exported_program():
+    clingo = need(shutil.which("clingo"), "clingo")
+    for flags, turns in (([], 8), (["--horizon", 8], 8), (["--horizon", 7], 0)):
+        program = cli("export", EASY, "--format", "asp", *flags).stdout
+        output = subprocess.run([clingo], input=program, capture_output=True, text=True).stdout
+        moves = sorted(re.findall(r"move\((\d),(\w+),(\d)\)", output), key=lambda move: move[2])
+        assert (len(moves), "UNSATISFIABLE" in output) == (turns, not turns)
+        assert planner.check(
+            EASY, parse_plan(" ".join(f"{m} {d}," for m, d, _ in moves))
+        ).won == bool(turns)

@@ -1,11 +1,16 @@
 """Against the reference levels and the outside oracle, which are not part of the repository."""
 
+import json
 import runpy
+import shutil
+import subprocess
+from importlib.util import find_spec
 
 import pytest
 
-from planner import load_level, solve
-from tests.support import SHARED, cli, csv_rows, json_lines
+from planner import census, load_level, solve
+from planner.game.slides import slides_of
+from tests.support import SHARED, cli, csv_rows, json_lines, need
 
 pytestmark = pytest.mark.skipif(
     not (SHARED / "levels").is_dir(), reason="the reference levels in ../shared are absent"
@@ -52,3 +57,17 @@ def test_the_reference_levels_get_certificates(tmp_path, folder):
     verdicts = json_lines(cli("verify", "--json", *sorted(tmp_path.iterdir())).stdout)
     claims = [(v["claim"]["status"], v["claim"]["turns"]) for v in verdicts if v["verified"]]
     assert claims == list(expected(folder).values())
+
+
+def test_the_first_booklet_level_takes_three_slides():
+    assert len(slides_of(solve(SHARED / "levels/booklet/01.txt").plan)) == 3
+
+
+@pytest.mark.parametrize("enzymes", ["0", "1", "2"])
+def test_the_census_equals_the_oracles(tmp_path, enzymes):
+    compiler = need(find_spec("numba") and shutil.which("g++"), "the census extra and g++")
+    source = SHARED / "census_yardstick.cpp"
+    subprocess.run([compiler, "-O2", "-std=c++17", source, "-o", tmp_path / "oracle"], check=True)
+    theirs = json.loads(subprocess.check_output([tmp_path / "oracle", enzymes]))
+    del theirs["level"]
+    assert census(tmp_path / "out", enzymes=enzymes)["enzymes"] == {enzymes: theirs}

@@ -8,9 +8,10 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from planner import Status, load_level, solve
+from planner import Status, format_level, graph, load_level, solve
 from planner.cli.main import COMMANDS
 from planner.formats.plans import parse_plan
+from planner.game.slides import slides_of, with_few_slides
 from planner.puzzle.rules import require_win
 from tests.support import (
     COMMAND,
@@ -25,6 +26,7 @@ from tests.support import (
     is_gone,
     json_lines,
     method_file,
+    sketch,
     start,
     wait_for,
 )
@@ -150,3 +152,39 @@ def test_bad_usage(flags):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_help(command):
     assert cli(command, "--help").stdout.startswith(f"usage: virus-planner {command}")
+
+
+def test_a_terminal_gets_the_same_plan_in_slides():
+    screen, terminal = pty.openpty()
+    subprocess.run([*COMMAND, "solve", MEDIUM, "--view", "tray"], stdout=terminal, check=True)
+    shown = os.read(screen, 1 << 16).decode()
+    for descriptor in (screen, terminal):
+        os.close(descriptor)
+    piped = cli("solve", MEDIUM, "--view", "tray").stdout
+    assert (
+        parse_plan(shown) == parse_plan(piped) == parse_plan(cli("solve", MEDIUM, "--json").stdout)
+    )
+    assert "up-left" in shown and "LEFT" in piped
+    assert shown.count("\n") == len(slides_of(parse_plan(piped))) < MEDIUM_TURNS
+
+
+def test_few_slides_are_preferred():
+    level = sketch("E.1.0", " .1..", " ...2")
+    zigzag = parse_plan("1 DOWN, 0 LEFT, 0 LEFT, 0 LEFT, 0 LEFT")
+    assert with_few_slides(level, zigzag) == zigzag
+    assert with_few_slides(level, (zigzag[1], zigzag[0], *zigzag[2:])) == zigzag
+
+
+@pytest.mark.parametrize(
+    "level", [sketch("E...", "  .0"), sketch("E01", ".10"), sketch("E.11.0", " .22..", "  ....")]
+)
+def test_all_shortest_plans(level):
+    count, text = graph(level)["optimal_plans"], format_level(level)
+    for most, complete in ((count + 1, True), (count, True), (count - 1, False)):
+        (result,) = json_lines(cli("solve", "-", "--json", "--all", most, stdin=text).stdout)
+        assert (len(set(map(tuple, result["plans"]))), result["all_plans"]) == (
+            min(most, count),
+            complete,
+        )
+        assert {len(plan) for plan in result["plans"]} == {result["turns"]}
+    assert cli("solve", "-", "--all", count, stdin=text).stdout.endswith("those are all\n")

@@ -75,11 +75,12 @@ class _Space:
         out = [p for p, cells in self.fits[VIRUS].items() if level.board.exit in cells]
         self.goal = self.any_of(self.at[VIRUS][p] for p in out)
         self._covers = [self._covering(m) for m in self.molecules]
-        self._bumps = {d: self._bumping(d) for d in DIRECTIONS}
+        self._pushes = {d: self._pushing(d) for d in DIRECTIONS}
+        self._choices = {d: [self._choice(m, d) for m in self.molecules] for d in DIRECTIONS}
         self._steps = {d: [self._stepping(m, d) for m in self.molecules] for d in DIRECTIONS}
 
     def image(self, positions: Diagram, d: Direction) -> Diagram:
-        found = self.any_of(self._chains(positions, chosen, d) for chosen in self.molecules)
+        found = self._chains(positions & self.any_of(self._choices[d]), d)
         for m, (back, has_origin) in enumerate(self._steps[d]):
             found = found.substitute(back).apply_exists(self._and, has_origin, self.moves[m])
         return found
@@ -110,41 +111,47 @@ class _Space:
                 for m, p in enumerate(target)
             )
             near = layer.apply_exists(self._and, sources, self.all_of(self.moves.values()))
-            for chosen, id_ in enumerate(self.level.ids):
-                if (before := self._chains(near, chosen, d) & sources).satisfiable():
+            for id_, choice in zip(self.level.ids, self._choices[d], strict=True):
+                if (before := self._chains(near & choice, d) & sources).satisfiable():
                     yield Move(id_, d), before
 
-    def _chains(self, positions: Diagram, chosen: int, d: Direction) -> Diagram:
-        """The positions in which that move is legal, each with the set that it moves."""
-        bumps, stuck = self._bumps[d]
-        legal = positions & ~stuck[chosen]
-        moving, pending = {chosen: legal}, [chosen]  # where each molecule is in the chain
-        while pending:
-            m = pending.pop()
-            for n, bump in bumps[m].items():
-                known = moving.get(n, self.manager.false())
-                if n != chosen and (new := moving[m] & bump & legal & ~known).satisfiable():
-                    legal &= ~(new & stuck[n])
-                    moving[n] = known | new
-                    pending.append(n)
-        for m in self.molecules:
-            legal &= self.moves[m].equiv(moving[m]) if m in moving else ~self.moves[m]
-        return legal
+    def _chains(self, choices: Diagram, d: Direction) -> Diagram:
+        """From positions with one molecule moving, the legal ones with its whole chain moving."""
+        bumped, room = self._pushes[d]
+        found, growing = self.manager.false(), choices
+        while growing.satisfiable():
+            complete = growing
+            growing = self.manager.false()
+            for n in self.molecules:  # each way goes on with the first molecule that it bumps
+                if (hit := complete & bumped[n]).satisfiable():
+                    complete &= ~hit
+                    growing |= (hit & room[n]).exists(self.moves[n]) & self.moves[n]
+            found |= complete
+        return found
 
-    def _bumping(self, d: Direction) -> tuple[list[dict[int, Diagram]], list[Diagram]]:
-        """Where m's step meets n, and where m has no step."""
-        bumps: list[dict[int, Diagram]] = [{} for _ in self.molecules]
+    def _pushing(self, d: Direction) -> tuple[list[Diagram], list[Diagram]]:
+        """For each molecule: where it is at rest and bumped; and where it has room to step."""
+        bumped = [self.manager.false() for _ in self.molecules]
         for m, n in permutations(self.molecules, 2):
-            bumps[m][n] = self.any_of(
-                self.at[m][p]
-                & self.any_of(self._covers[n][cell] for cell in ahead if cell in self._covers[n])
-                for p in self.fits[m]
-                if (ahead := self.fits[m].get(d.ahead(p)))
+            bumped[n] |= (
+                self.moves[m]
+                & ~self.moves[n]
+                & self.any_of(
+                    self.at[m][p]
+                    & self.any_of(self._covers[n][c] for c in ahead if c in self._covers[n])
+                    for p in self.fits[m]
+                    if (ahead := self.fits[m].get(d.ahead(p)))
+                )
             )
-        at = [self.at[m] for m in self.molecules]
-        return bumps, [
-            self.any_of(v for p, v in each.items() if d.ahead(p) not in each) for each in at
+        room = [
+            self.any_of(at for p, at in self.at[m].items() if d.ahead(p) in self.at[m])
+            for m in self.molecules
         ]
+        return bumped, room
+
+    def _choice(self, chosen: int, d: Direction) -> Diagram:
+        alone = (moves if m == chosen else ~moves for m, moves in self.moves.items())
+        return self.all_of(alone) & self._pushes[d][1][chosen]
 
     def _stepping(self, m: int, d: Direction) -> tuple[Any, Diagram]:
         """If m moves: each bit of its old placement in terms of the new, and where there is one."""

@@ -10,6 +10,7 @@ modes.setup = (() => {
   const between = (from, to) => [to[0] - from[0], to[1] - from[1]];
   const pieceOf = (id) => state.draft.molecules.find((piece) => piece.id === id);
   const middle = (cells) => cells[Math.floor((cells.length - 1) / 2)];
+  const outline = (cells) => String(cells.flatMap((a) => cells.map((b) => Math.hypot(...between(a, b)))).sort());
 
   function freeId(from) {
     while (pieceOf(String(from))) from++;
@@ -127,7 +128,7 @@ modes.setup = (() => {
   function boxButton(item) {
     const button = Object.assign(document.createElement("button"), { id: "box-" + item.id, innerHTML: item.figure });
     button.ariaLabel = { 0: "The Virus", dead: "A dead cell" }[item.id] ?? "Piece " + item.id;
-    button.classList.toggle("used", Boolean(pieceOf(item.id)));
+    button.classList.toggle("used", outline(pieceOf(item.id)?.cells ?? []) === outline(item.cells));
     button.addEventListener("pointerdown", (event) => pressInBox(event, item));
     button.addEventListener("click", (event) => {
       const cells = document.querySelectorAll("#board [data-cell]");
