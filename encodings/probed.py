@@ -5,8 +5,9 @@ A fact is "molecule m is at p" or, for twins that are sorted, "one of them is at
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 from planner.encodings import aids
@@ -47,10 +48,10 @@ class ProbedFormula:
         self.timeline = Timeline(turn, clauses, prune=techniques.prune)
         self._filled: dict[tuple[int, Literal], Literal] = {}  # by turn and first twin's variable
 
-    def grow(self) -> list[Sequence[Literal]]:
+    def grow(self) -> Iterator[Sequence[Literal]]:
         """One more turn. Twins land in variables of their own, and are then relabelled."""
         timeline = self.timeline
-        clauses = timeline.grow()
+        turn, clauses = timeline.grow(), list[Clause]()
         now = timeline.at(timeline.turns)
 
         def fresh(row: list[Literal]) -> list[Literal]:
@@ -63,7 +64,8 @@ class ProbedFormula:
             for row, variables in zip(rows, relabelled, strict=True):
                 for at, variable in zip(row, variables, strict=True):
                     now[at] = variable
-        return clauses
+        timeline.clause_count += len(clauses)
+        return chain(turn, clauses)
 
     def goal_at(self, t: int) -> tuple[Literal, Clause]:
         """A literal to assume, and the clause that makes it ask for the goal."""

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
-from itertools import chain
-from operator import itemgetter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, repeat
+from operator import call, itemgetter
 
 from planner.encodings.cnf import Clause, Literal
 from planner.encodings.turn import TurnEncoding
@@ -23,7 +23,7 @@ class Timeline:
     def __init__(self, turn: TurnEncoding, clauses: Iterable[Clause], *, prune: bool) -> None:
         self.turn, self.turns = turn, 0
         self.variables: list[list[Literal]] = []
-        self.variable_count = FALSE
+        self.variable_count, self.clause_count = FALSE, 0
         stride, clauses = turn.stride, list(clauses)
         self._earliest = [turn.earliest.get(v, 0) if prune else 0 for v in range(stride + 1)]
         self._span = -(-max(map(abs, chain.from_iterable(clauses))) // stride)  # in turns
@@ -52,13 +52,14 @@ class Timeline:
         first = self.at(0)
         return [[-FALSE], *[[first[v] if v > 0 else -first[-v]] for (v,) in self.turn.start()]]
 
-    def grow(self) -> list[Sequence[Literal]]:
+    def grow(self) -> Iterator[Sequence[Literal]]:
         """The clauses of one more turn."""
         table = [v for ahead in range(self._span) for v in self.at(self.turns + ahead)[1:]]
         table = [FALSE, *table, *[-v for v in reversed(table)]]
         needed = self._getters[: bisect_right(self._needed, self.turns)]
         self.turns += 1
-        return [get(table) for get in needed]
+        self.clause_count += len(needed)
+        return map(call, needed, repeat(table))
 
     def view(self, model: Sequence[Literal], t: int) -> list[Literal]:
         """What a model says of turn t, in the turn's own variables."""

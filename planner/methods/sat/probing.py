@@ -1,6 +1,6 @@
 """One unrolled formula, deepened, in which the solver proves mutexes for each turn."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from math import inf
 from typing import Annotated, NamedTuple
@@ -128,14 +128,15 @@ class Probing:
             self._reach = inf
         self.formula = ProbedFormula(turn, self._techniques, settings.seed)
         self._backend = PySat(settings.solver, self.progress)
-        self._goal_work = self._probe_work = self._variables = 0
+        self._goal_work, self._probe_work, self._size = 0, 0, (0, 0)
         self._load(self.formula.timeline.start())
         self.prober = None
 
-    def _load(self, clauses: Sequence[Sequence[int]]) -> None:
+    def _load(self, clauses: Iterable[Sequence[int]]) -> None:
         self._backend.add(clauses)
-        variables, self._variables = self._variables, self.formula.timeline.variable_count
-        self.progress.count(variables=self._variables - variables, clauses=len(clauses))
+        (variables, loaded), timeline = self._size, self.formula.timeline
+        self._size = timeline.variable_count, timeline.clause_count
+        self.progress.count(variables=self._size[0] - variables, clauses=self._size[1] - loaded)
 
     def _probe(self) -> Iterator[None]:
         pairs = self.formula.turn.position_size**2 // 2
