@@ -27,7 +27,7 @@ class Timeline:
         stride, clauses = turn.stride, list(clauses)
         self._earliest = [turn.earliest.get(v, 0) if prune else 0 for v in range(stride + 1)]
         self._span = -(-max(map(abs, chain.from_iterable(clauses))) // stride)  # in turns
-        # Negative literals index from the end: ¬v is of interest once v can be true.
+        # Indexed like a table: a clause with ¬v is needed once v can be true.
         since = [t - ahead for ahead in range(self._span) for t in self._earliest[1:]]
         since = [0] * (len(since) + 1) + since[::-1]
         # A getter of one item would not return a tuple.
@@ -49,13 +49,12 @@ class Timeline:
         return self.variables[t]
 
     def start(self) -> list[Clause]:
-        first = self.at(0)
-        return [[-FALSE], *[[first[v] if v > 0 else -first[-v]] for (v,) in self.turn.start()]]
+        table = self._table(0)
+        return [[-FALSE], *[[table[literal] for literal in clause] for clause in self.turn.start()]]
 
     def grow(self) -> Iterator[Sequence[Literal]]:
         """The clauses of one more turn."""
-        table = [v for ahead in range(self._span) for v in self.at(self.turns + ahead)[1:]]
-        table = [FALSE, *table, *[-v for v in reversed(table)]]
+        table = self._table(self.turns)
         needed = self._getters[: bisect_right(self._needed, self.turns)]
         self.turns += 1
         self.clause_count += len(needed)
@@ -66,3 +65,8 @@ class Timeline:
         known = len(model)
         mine = enumerate(self.at(t)[1:], 1)
         return [v if theirs <= known and model[theirs - 1] > 0 else -v for v, theirs in mine]
+
+    def _table(self, t: int) -> list[Literal]:
+        """The solver's literal for each of the turn's. A negative one indexes from the end."""
+        positive = [v for ahead in range(self._span) for v in self.at(t + ahead)[1:]]
+        return [FALSE, *positive, *[-v for v in reversed(positive)]]

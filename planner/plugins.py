@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import ast
 import re
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
 from types import ModuleType
@@ -87,14 +88,30 @@ def installed(group: str) -> dict[str, Any]:
 
 def sources_of(name: str) -> Sources:
     """The file first, then every neighbour that it imports, directly or not."""
-    from modulefinder import ModuleFinder
+    folder, found = Path(name).resolve().parent, [Path(name).resolve()]
+    for file in found:
+        for module in _imports_in(file, folder):
+            packages = [each / "__init__.py" for each in (module, *module.parents)]
+            candidates = {module.with_name(f"{module.name}.py"), *packages} - {*found}
+            found += sorted(c for c in candidates if c.is_relative_to(folder) and c.is_file())
+    return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
 
-    path = Path(name).resolve()
-    finder = ModuleFinder([str(path.parent)], excludes=["planner"])
-    finder.run_script(str(path))
-    files = {getattr(module, "__file__", None) for module in finder.modules.values()}
-    neighbours = sorted(Path(file) for file in files - {str(path)} if file)
-    return {f.relative_to(path.parent).as_posix(): f.read_bytes() for f in [path, *neighbours]}
+
+def _imports_in(file: Path, folder: Path) -> Iterator[Path]:
+    """Where each module would lie, if it were a neighbour. Also those imported inside functions."""
+    with suppress(SyntaxError, ValueError, IndexError):  # running it will say so
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            home, names = folder, list[str]()
+            if isinstance(node, ast.Import):
+                names = [alias.name for alias in node.names]
+            elif isinstance(node, ast.ImportFrom):
+                home, module = (
+                    file.parents[node.level - 1] if node.level else folder,
+                    node.module or "",
+                )
+                names = [module, *[f"{module}.{alias.name}" for alias in node.names]]
+            parts = [name.split(".") for name in names if name.split(".")[0] != "planner"]
+            yield from (home.joinpath(*each) for each in parts)
 
 
 def unpack(files: Iterable[tuple[str, Sources]], folder: str) -> None:

@@ -7,6 +7,7 @@ import sys
 import pytest
 
 import planner
+from planner.cli.main import COMMANDS
 from planner.proofs.kinds import KINDS
 from tests.support import EASY, ROOT
 
@@ -85,6 +86,23 @@ def test_search_and_bfs_are_independent_of_each_other_and_of_sat():
     assert outside_the_standard_library(search & bfs) <= FRAME
     assert all(name.startswith("planner.") for name in outside_the_standard_library(search))
     assert not (search | bfs) & set(ENCODINGS)
+
+
+@pytest.mark.parametrize("method", ["asp", "cp_sat", "bdd", "planners"])
+def test_an_outside_method_shares_only_geometry(method):
+    ours = {
+        name for name in reach(f"planner.methods.outside.{method}") if name.startswith("planner.")
+    }
+    models = {"planner.formats.asp", "planner.formats.pddl", "planner.scratch"}
+    assert ours - FRAME - models == {"planner.encodings.geometry"}
+
+
+def test_the_census_kernel_stands_alone_and_nothing_else_needs_numba():
+    assert outside_the_standard_library(reach("planner.studies.census.kernel")) == {
+        "numba",
+        "numpy",
+    }
+    assert [name for name in COMMANDS if "numba" in reach(f"planner.cli.{name}")] == ["census"]
 
 
 def test_solving_loads_nothing_heavy():

@@ -10,6 +10,7 @@ import pytest
 
 import planner
 from planner import Direction, InputError, Move, Status, load_level
+from planner.plugins import sources_of
 from tests.support import (
     EASY,
     EASY_TURNS,
@@ -120,6 +121,20 @@ def test_numpy_numbers_and_a_decorator(tmp_path):
             cli("solve", EASY, "--json", f"--method={tmp_path}/mine.py:upto={upto}").stdout
         )
         assert (result["lower_bound"], result["counts"]) == (bound, {"nodes": 5, "share": 0.5})
+
+
+def test_the_neighbours_of_a_file(tmp_path):
+    files = {
+        "mine.py": "import json, planner\ndef run():\n    from loose.helper import x\n    import package",
+        "loose/helper.py": "not Python at all",
+        "package/__init__.py": "from . import part",
+        "package/part.py": "",
+        "unused.py": "",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert set(sources_of(str(tmp_path / "mine.py"))) == set(files) - {"unused.py"}
 
 
 def test_each_method_file_has_its_own_neighbours(tmp_path):

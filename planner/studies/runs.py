@@ -6,7 +6,6 @@ import hashlib
 import inspect
 import json
 import random
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,15 +75,14 @@ class Job(NamedTuple):
 
 def source_of(method: Method) -> str:
     """What stands for a method's code, so that editing it, or a neighbour, runs it again."""
-    parts = [__version__] if method.name in BUILT_IN else []
-    files = method.files
-    if not parts and not files:
+    contents = [content for file in method.files for content in sources_of(file).values()]
+    if not contents and method.name not in BUILT_IN:
         function = inspect.unwrap(getattr(method.function, "func", method.function))
-        with suppress(TypeError):
-            files = [path for path in [inspect.getfile(function)] if Path(path).is_file()]
-        if not files:  # typed at a prompt
+        try:
+            contents = [Path(inspect.getfile(function)).read_bytes()]
+        except (OSError, TypeError):  # typed at a prompt
             code = getattr(function, "__code__", None)
             return repr((code.co_code, code.co_consts, code.co_names) if code else function)
-    contents = [content for file in files for content in sources_of(file).values()]
-    parts += [hashlib.sha256(content).hexdigest() for content in contents]
-    return " ".join([*parts, *method.programs.values()])
+    ours = [__version__] if method.name in BUILT_IN else []
+    theirs = [hashlib.sha256(content).hexdigest() for content in contents]
+    return " ".join([*ours, *theirs, *method.programs.values()])
