@@ -89,7 +89,7 @@ class ProbedFormula:
         return [self._filled.get((t, first), now[first]) for first in firsts]
 
     def plan_in(self, model: Sequence[Literal]) -> Plan:
-        """With the user's ids. Twins keep their order within a turn only as far as they move."""
+        """With the user's ids, which follow the twins as their labels change."""
         turn, plan = self.turn, []
         ids, anchors = list(turn.level.ids), list(turn.level.start)  # by label
         for t in range(self.timeline.turns):
@@ -98,15 +98,9 @@ class ProbedFormula:
                 break
             plan.append(Move(ids[turn.level.ids.index(move.molecule)], move.direction))
             for group in self._twins:
-                ends = [
-                    (
-                        move.direction.ahead(anchors[m])
-                        if view[turn.moves[m] - 1] > 0
-                        else anchors[m],
-                        ids[m],
-                    )
-                    for m in group
-                ]
-                for m, end in zip(group, sorted(ends), strict=True):
-                    anchors[m], ids[m] = end
+                for m in group:
+                    if view[turn.moves[m] - 1] > 0:
+                        anchors[m] = move.direction.ahead(anchors[m])
+                for m, twin in zip(group, sorted((anchors[m], ids[m]) for m in group), strict=True):
+                    anchors[m], ids[m] = twin
         return tuple(plan)

@@ -125,7 +125,7 @@ def test_numpy_numbers_and_a_decorator(tmp_path):
 
 def test_the_neighbours_of_a_file(tmp_path):
     files = {
-        "mine.py": "import json, planner\ndef run():\n    from loose.helper import x\n    import package",
+        "mine.py": "import json, planner, package\ndef run():\n    from loose.helper import x",
         "loose/helper.py": "not Python at all",
         "package/__init__.py": "from . import part",
         "package/part.py": "",

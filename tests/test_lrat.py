@@ -20,6 +20,7 @@ def probed(monkeypatch):
     """Lemmas even where the solver would not need them."""
     monkeypatch.setattr(writer, "CHEAP_CONFLICTS", 1)
     monkeypatch.setattr("planner.methods.sat.probing.FREE_WORK", 0)
+    monkeypatch.setattr("planner.methods.sat.probing.LONG_PLAN", 1)
 
 
 @pytest.mark.parametrize("encoding", ["placements", "compact"])

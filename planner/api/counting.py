@@ -66,9 +66,7 @@ def census(
         counts = taking.count_levels(parts, executor, Log(folder / "census.jsonl", Part), most)
         if not level:
             counts |= {pieces.mirrored(): by_turns for pieces, by_turns in counts.items()}
-        groups: dict[str, taking.Counts] = {}
-        for pieces, by_turns in counts.items():
-            groups.setdefault(str(len(pieces.shapes) - 1), {})[pieces] = by_turns
+        groups = taking.by_enzymes(counts)
         choices = len(dead_choices(next(iter(counts)).board))
         result = Census(
             {n: Tally.of(choices * len(g), g.values()) for n, g in groups.items()}, name

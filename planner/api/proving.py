@@ -85,9 +85,10 @@ def prove_all(
     named, watcher = _levels_below(Path(levels), bundle.folder), watcher or Watcher()
     bundle.take()
     with sole_writer(bundle.folder), staging.draft_in(bundle.folder) as draft:
-        rows = {name: bundle.row_on_disk(name) for name in bundle.certified()}
-        pending = [name for name in named if force or name not in rows]
-        for name in () if force else named.keys() & rows.keys():
+        kept = [name for name in bundle.certified() if not (force and name in named)]
+        rows = {name: bundle.row_on_disk(name) for name in kept}
+        pending = [name for name in named if name not in rows]
+        for name in filter(named.get, kept):
             other_kind = kind != "auto" and rows[name].kind not in (kind, "none")
             if other_kind or rows[name].fingerprint != fingerprint(named[name]):
                 cause = "it is of another level or kind; --force replaces it"

@@ -69,6 +69,8 @@ def solve_all(
             index, side = runs[number]
             used = methods[side]
             ended[index, side] = judge(levels[index][1], used.label, outcome, used.programs)
+            for line in (ended[index, side].traceback or "").splitlines():
+                (executor.watcher or Watcher()).remark(line)
             while all((reported, side) in ended for side in sides):
                 reported += 1
                 yield result_of(reported - 1)

@@ -122,8 +122,3 @@ def explained(fault: InputError, view: str) -> list[str]:
 
     picture = draw(fault.scene, view, marked=fault.cell).splitlines() if fault.cell else []
     return [fault_words(fault, view), *picture]
-
-
-def show_traceback(traceback: str | None) -> None:
-    for line in (traceback or "").splitlines():
-        remark(line)

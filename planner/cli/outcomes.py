@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from planner.cli.console import Exit, show_traceback
+from planner.cli.console import Exit
 from planner.methods.contract import Status
 from planner.methods.result import Result
 from planner.puzzle.level import Level
@@ -11,8 +11,6 @@ from planner.wording import counted, printable
 
 
 def exit_code(result: Result) -> Exit:
-    """A crash in the user's own code also shows its traceback."""
-    show_traceback(result.traceback)
     if result.error or result.cross_check == "disagreed":
         return Exit.FAULT
     return {Status.OPTIMAL: Exit.YES, Status.UNKNOWN: Exit.LIMIT}.get(result.status, Exit.NO)

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from planner.api.comparing import rebuild_report
-from planner.cli.console import Exit, remark, say, show_traceback
+from planner.cli.console import Exit, remark, say
 from planner.formats.tables import as_text
 from planner.studies.analysis import Analysis
 from planner.studies.store import Study
@@ -28,7 +28,8 @@ def print_summary(study: Study, folder: Path) -> Exit:
         say(printable(line))
     for run in {run.method: run for run in study.runs if run.stopped == "crash"}.values():
         remark(f"{run.method} crashed: {run.error}")
-        show_traceback(run.traceback)
+        for line in (run.traceback or "").splitlines():
+            remark(line)
     if missing := len(study.settings.runs) - len(study.runs):
         remark(f"{missing} of {len(study.settings.runs)} runs are still to do")
     if alone := analysis.unconfirmed():

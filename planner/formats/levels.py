@@ -27,26 +27,25 @@ def as_level(level: LevelLike, max_turns: int | None = None) -> Level:
 
 
 def label_of(level: LevelLike) -> str:
-    return f"level-{fingerprint(level)}" if isinstance(level, Level) else name_of(level)
+    if not isinstance(level, Level):
+        return name_of(level)
+    return f"level-{fingerprint(level)}" + (
+        "" if level.max_turns is None else f"-{level.max_turns}"
+    )
 
 
-def named_levels(
-    levels: LevelLike | Iterable[LevelLike], leaving_out: Source | None = None
-) -> dict[str, Level]:
+def named_levels(levels: LevelLike | Iterable[LevelLike], leaving_out: Source) -> dict[str, Level]:
     """Levels, files and folders, by name. A file that is given twice counts once."""
-    found: dict[object, tuple[str, Level]] = {}
-    skipped = leaving_out and os.path.realpath(leaving_out)
-    for given in (
-        levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
-    ):
-        for each in level_paths([given]) if isinstance(given, str | os.PathLike) else [given]:
-            identity = os.path.realpath(each) if isinstance(each, str) else as_level(each)
-            if identity not in found and identity != skipped:
-                level, name = as_level(each), label_of(each)
-                while isinstance(each, Level) and name in dict(found.values()):
-                    name += "+"  # the same level under another turn limit
-                found[identity] = name, level
-    return dict(found.values())
+    several = levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
+    found: dict[object, LevelLike] = {}
+    for given in several:
+        if isinstance(given, str | os.PathLike):
+            for path in level_paths([given]):
+                found.setdefault(os.path.realpath(path), path)
+        else:
+            found[as_level(given)] = given
+    found.pop(os.path.realpath(leaving_out), None)
+    return {label_of(each): as_level(each) for each in found.values()}
 
 
 def fingerprint(level: Level) -> str:
@@ -78,13 +77,15 @@ def parse_level(text: str) -> Level:
         # Blank out a title and code fences, so that messages keep their line numbers.
         kept = {n: line for n, line in lines if n >= opening and not line.startswith("```")}
         return level_json.read("\n".join(kept.get(n, "") for n in range(1, lines[-1][0] + 1)))
-    if "[" in text:
+    try:
+        lines = drawings.in_plain_marks(lines)
+        return drawings.read(lines) if drawings.is_drawing(lines) else codingame.read(lines)
+    except InputError:
         from planner.formats import pictures
 
         if level := pictures.read(indented):
             return level
-    lines = drawings.in_plain_marks(lines)
-    return drawings.read(lines) if drawings.is_drawing(lines) else codingame.read(lines)
+        raise
 
 
 def format_level(level: Level, format_name: str = "json") -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 
 from planner.formats.text import Lines, Source, name_of, numbered_lines, quoted, read_text, unquoted
 from planner.puzzle.board import DIRECTIONS
@@ -37,6 +38,7 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
+_COMMENT, _COMMENT_BUT_NUMBERING = r"#|//|```", r"#(?!\d)|//|```"
 _CAPTION = re.compile(r"start +\(|turn \d+ of \d+:")  # above a board of `solve --steps`
 _SUMMARY = re.compile(r": optimal, \d+ turns? \(")  # that `solve` shows on a terminal
 
@@ -53,9 +55,9 @@ def parse_plan(text: str, view: str = "diamond") -> Plan:
     lines = [(number, line.strip()) for number, line in unquoted(numbered_lines(text))]
     if len(lines) == 1 and lines[0][1].startswith('{"'):
         lines = _from_json(*lines[0])
-    hashed = any(re.match(r"#\d+\W+\d", line) for _, line in lines)
-    plan = _read(lines, r"#|//|```", view, needs_moves=not hashed)
-    return _read(lines, r"#(?!\d)|//|```", view) if hashed and not plan else plan
+    hashed = any(_is_numbered_move(line) for _, line in lines)
+    plan = _read(lines, _COMMENT, view, needs_moves=not hashed)
+    return _read(lines, _COMMENT_BUT_NUMBERING, view) if hashed and not plan else plan
 
 
 def format_plan(plan: Iterable[Move]) -> str:
@@ -117,6 +119,14 @@ def _moves_in(line: str) -> list[Move]:
     if numbers or numbered:
         raise InputError("the direction is missing")
     return moves
+
+
+def _is_numbered_move(line: str) -> bool:
+    with suppress(InputError):
+        return line.startswith("#") and bool(
+            _moves_in(re.split(_COMMENT_BUT_NUMBERING, line)[0].lower())
+        )
+    return False
 
 
 def _is_title(text: str) -> bool:

@@ -25,7 +25,7 @@ class SpawnedChild(Child):
             [sys.executable, "-P", "-m", "planner.running.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(p or "." for p in sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(str(p) or "." for p in sys.path)},
             start_new_session=True,
         )
         self.pid = self._process.pid

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 # python-sat's compiled core. Its public wrapper doubles the cost of a call, and of our start-up.
 import pysolvers
 
-from planner.methods.contract import Pausable, Progress
+from planner.methods.contract import Progress
 from planner.puzzle.errors import InputError
 
 if TYPE_CHECKING:
@@ -106,12 +106,10 @@ class Backend(ABC):
     def effort(self) -> dict[str, int]:
         """Those of the counters in EFFORT that the solver keeps, since it was made."""
 
-    def decide(self, assumptions: Sequence[int], pause_after: int | None = None) -> Pausable[bool]:
-        while (satisfiable := self.solve(assumptions, pause_after)) is None:
-            self.count_work()
-            yield
+    def decide(self, assumptions: Sequence[int]) -> bool:
+        satisfiable = self.solve(assumptions)
         self.count_work()
-        return satisfiable
+        return bool(satisfiable)
 
     def work(self) -> int:
         return int(work_in(self.effort() | {"calls": self.calls}))

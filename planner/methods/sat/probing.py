@@ -21,7 +21,8 @@ from planner.puzzle.level import Level, Plan
 
 GOAL_SLICE = 200  # conflicts
 # Probing may do RATION times the work that the goal has taken beyond FREE_WORK for each pair of
-# placements. Where the goal comes easily, as on open boards, probing would only cost.
+# placements. Well short of LONG_PLAN it gets far less: on open boards it would only cost.
+LONG_PLAN = 25
 RATION = 20
 FREE_WORK = 100
 
@@ -140,7 +141,8 @@ class Probing:
 
     def _probe(self) -> Iterator[None]:
         pairs = self.formula.turn.position_size**2 // 2
-        allowance = RATION * (self._goal_work - FREE_WORK * pairs) if self.settings.ration else inf
+        ration = RATION * min(1, self.formula.timeline.turns / LONG_PLAN) ** 6
+        allowance = ration * (self._goal_work - FREE_WORK * pairs) if self.settings.ration else inf
         if not self.settings.probe or self._probe_work >= allowance:
             return
         if self.prober is None:

@@ -82,11 +82,14 @@ class Propagator:
 
     def _after_any_set(self, state: Sequence[int], implied: set[int]) -> list[list[int]]:
         """A set that can move together is a union of chains."""
-        unions: dict[int, dict[int, list[int]]] = {}  # by direction, then by the entries that move
+        unions: dict[Direction, dict[int, list[int]]] = {}  # by the entries that move, as bits
         for stuck in self._all_stuck - implied:
-            entry, _, step, takes = self._moves[stuck]
+            entry, direction, step, takes = self._moves[stuck]
             chain = [entry, *[self._entry_of[taken] for taken in takes & implied]]
-            bits, sets = sum([1 << i for i in chain]), unions.setdefault(id(step), {0: list(state)})
+            bits, sets = (
+                sum([1 << i for i in chain]),
+                unions.setdefault(direction, {0: list(state)}),
+            )
             for moved, before in list(sets.items()):
                 if moved | bits not in sets:
                     sets[moved | bits] = after = before.copy()

@@ -90,7 +90,8 @@ class Rebuilt:
         clauses = list(self.formula.formula(horizon))
         backend.add(clauses)
         self.progress.note(variables=self.formula.variable_count(horizon), clauses=len(clauses))
-        if (yield from backend.decide([])):
+        yield
+        if backend.decide([]):
             return self.formula.plan_in(backend.model(), horizon)
         return None
 
@@ -116,7 +117,7 @@ class Incremental(Rebuilt):
         self.progress.note(variables=formula.variable_count(self._turns), clauses=self._clauses + 1)
         won = formula.won_at(horizon)
         backend.add([[-won, *formula.goal_at(horizon)]])
-        if (yield from backend.decide([won])):
+        if backend.decide([won]):
             return formula.plan_in(backend.model(), horizon)
         backend.add([[-won]])
         return None

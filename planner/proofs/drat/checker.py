@@ -37,11 +37,8 @@ Step = tuple[str, tuple[int, ...]]  # "a" or "d", and literals in dratify's numb
 
 def check(level: Level, claim: Claim, folder: Path, progress: Progress) -> str:
     assert claim.turns
-    formula, horizon, proof = (
-        Unrolled(PlacementEncoding(level)),
-        claim.turns - 1,
-        folder / "proof.drat",
-    )
+    formula, horizon = Unrolled(PlacementEncoding(level)), claim.turns - 1
+    proof = folder / "proof.drat"
     require_same(formula, horizon, folder / "formula.cnf")
     proof.open("rb").close()  # an unreadable proof is not a wrong one
     program = shutil.which("drat-trim")

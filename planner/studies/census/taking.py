@@ -42,6 +42,13 @@ def count_levels(
     }
 
 
+def by_enzymes(counts: Counts) -> dict[str, Counts]:
+    groups: dict[str, Counts] = defaultdict(dict)
+    for pieces, by_turns in counts.items():
+        groups[str(len(pieces.shapes) - 1)][pieces] = by_turns
+    return groups
+
+
 def choose(counts: Counts, depths: Iterable[int], size: int) -> Wanted:
     """Where to find `size` levels of each depth: one a set of pieces, or more if those are few."""
     wanted: Wanted = defaultdict(dict)
