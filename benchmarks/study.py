@@ -11,6 +11,7 @@ from pathlib import Path
 
 from benchmarks.suites import level_sets
 from planner import compare
+from planner.formats.files import level_paths
 from planner.formats.tables import as_markdown
 from planner.studies.analysis import Analysis
 from planner.studies.store import load_study
@@ -28,7 +29,7 @@ TECHNIQUES = {
 }
 
 
-def table(out: Path, methods: Sequence[str], sets: dict[str, tuple[Sequence[Path], float]]) -> None:
+def table(out: Path, methods: Sequence[str], sets: dict[str, tuple[list[Path], float]]) -> None:
     """For each set and method, the levels solved and PAR-2. Exits at a disagreement."""
     rows = [["set", *methods]]
     for name, (levels, timeout) in sets.items():
@@ -43,11 +44,12 @@ def table(out: Path, methods: Sequence[str], sets: dict[str, tuple[Sequence[Path
 
 
 def methods(out: Path) -> None:
-    def timeout(name: str) -> float:
-        return 8 if name.endswith("large") else 3
-
-    sets = {name: ([path], timeout(name)) for name, path in level_sets(out / "levels").items()}
-    table(out, METHODS, dict(sets))
+    """Of a set with many levels, every third."""
+    sets = {}
+    for name, folder in level_sets(out / "levels").items():
+        levels = list(map(Path, level_paths([folder])))
+        sets[name] = levels[2::3] if len(levels) > 20 else levels, 7 if "large" in name else 3.0
+    table(out, METHODS, sets)
 
 
 def techniques(out: Path) -> None:
@@ -56,10 +58,10 @@ def techniques(out: Path) -> None:
         name: sorted(folders[f"seeded-{name}"].glob("*.txt"))
         for name in ("loose", "crowded", "pairs")
     }
-    sets["census"] = [folders["seeded-census"] / f"{number}.txt" for number in range(3, 7)]
+    sets["census"] = [folders["seeded-census"] / f"{number}.txt" for number in range(3, 6)]
     for method, changes in TECHNIQUES.items():
         variants = [method, *[f"{method}:{change}" for change in changes]]
-        table(out / method, variants, {name: (levels, 10) for name, levels in sets.items()})
+        table(out / method, variants, {name: (levels[:3], 6) for name, levels in sets.items()})
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import csv
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import time
@@ -94,9 +95,21 @@ def cli(*arguments, stdin="", env=None, traceback=False, **options):
     return run
 
 
+@contextmanager
 def start(*arguments, **options):
+    def heed_ctrl_c():  # a shell starts its background jobs with it ignored
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes, **options)
+    command = [*COMMAND, *map(str, arguments)]
+    with subprocess.Popen(
+        command, text=True, preexec_fn=heed_ctrl_c, **pipes, **options
+    ) as process:
+        try:
+            yield process
+        except BaseException:
+            process.kill()
+            raise
 
 
 def json_lines(text):

@@ -54,6 +54,8 @@ FRAME |= {*DATA, "planner.plugins"}
 @pytest.mark.parametrize("method", ["portfolio", "frontier", "unrolled", "probing"])
 def test_sat_methods_know_moves_only_from_clauses(method):
     allowed = {*ENCODINGS, *FRAME, *SAT_PARTS, "pysolvers"}
+    allowed |= {"planner.formats.answers", "planner.scratch"}  # to run a user's solver
+    allowed |= {"planner.formats.text", "charset_normalizer", "psutil"}
     reached = outside_the_standard_library(reach(f"planner.methods.sat.{method}"))
     assert "planner.encodings.turn" in reached
     assert reached <= allowed

@@ -213,7 +213,7 @@ def test_an_unfinished_proof_leaves_nothing(tmp_path):
     slow = ["prove", CROWDED, "--kind", "drat", "--source", "layers", "--out", tmp_path / "c"]
     assert cli(*slow, "--timeout", "0.3").returncode == 3
     with start(*slow) as process:
-        wait_for(lambda: list(tmp_path.glob("c/.*/level.txt")))
+        wait_for(lambda: list(tmp_path.glob("c/.*/*/level.txt")))
         process.send_signal(signal.SIGINT)
         assert process.wait(30) == 130
 

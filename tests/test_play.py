@@ -88,6 +88,7 @@ def test_a_hint_gives_away_one_move_and_solves_are_few(server):
 
 
 def centre(page, selector):
+    page.wait_for_selector("body[aria-busy=false]")
     box = page.locator(selector).first.bounding_box()
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 

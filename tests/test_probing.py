@@ -32,7 +32,7 @@ def test_no_play_contradicts_a_lemma(encoding):
 
 
 def test_probing_spares_conflicts_and_lists_no_position():
-    probed, plain = (solve(HARD, f"sat-probing:probe={on}", max_turns=38) for on in ("on", "off"))
+    probed, plain = (solve(HARD, f"sat-probing:probe={on}", max_turns=34) for on in ("on", "off"))
     assert probed.counts["conflicts"] < plain.counts["conflicts"]
     assert probed.counts["lemmas"] > 0
     assert not {"positions", "relaxed_positions"} & set(probed.counts)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import cloudpickle
 
-from planner import plugins
+from planner.plugins import sources_of
 from planner.puzzle.errors import InputError
 from planner.running.station import Batch, perform
 from planner.running.tasks import Outcome, Task, Watcher
@@ -33,7 +33,7 @@ def run_on_cluster(
         cause = "--scheduler needs Dask: install virus-planner's `cluster` extra"
         raise InputError(cause) from None
     dask: Any = distributed
-    files = [(name, plugins.sources_of(name)) for name in executor.files]
+    files = [(name, sources_of(name)) for name in executor.files]
     job, waiting = uuid.uuid4().hex, deque(range(len(tasks)))
     try:
         client = dask.Client(address, timeout=10, set_as_default=False)

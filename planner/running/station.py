@@ -8,8 +8,8 @@ import threading
 from functools import partial
 from typing import Any, NamedTuple
 
-from planner import plugins
 from planner.methods.contract import Crash, Progress
+from planner.plugins import Sources, unpack
 from planner.running.local import TICK, receive_from, run_here
 from planner.running.machine import machine
 from planner.running.spawned import SpawnedChild
@@ -27,7 +27,7 @@ _kept: list[Any] = []  # in a station: the folder with users' files
 class Batch(NamedTuple):
     version: str
     job: str
-    files: list[tuple[str, plugins.Sources]]
+    files: list[tuple[str, Sources]]
     packages: tuple[str, ...]
     limits: Limits
     tasks: list[bytes]  # pickled, since unpickling one loads users' code
@@ -80,6 +80,6 @@ def _is_cancelled() -> bool:
 def _supervise(batch: Batch, _: Progress) -> Outcome:
     if batch.files and not _kept:
         _kept.append(scratch_folder())
-        plugins.unpack(batch.files, _kept[0].name)
+        unpack(batch.files, _kept[0].name)
     ((_number, outcome),) = run_here([pickle.loads(batch.tasks[0])], batch.limits, 1, Watcher())
     return outcome

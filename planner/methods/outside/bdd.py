@@ -6,7 +6,7 @@ from itertools import permutations
 from operator import and_, or_
 from typing import Annotated, Any
 
-from planner.encodings.geometry import placements
+from planner.encodings.geometry import placements, steps_to_exit
 from planner.methods.contract import Answer, Progress, Status
 from planner.methods.declaration import Extra, declare
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
@@ -26,6 +26,9 @@ def run(
     """Symbolic breadth-first search with binary decision diagrams."""
     from oxidd.util import DDMemoryError
 
+    if (steps := steps_to_exit(level)) is None:
+        return Answer(Status.UNSOLVABLE, route="relaxed")
+    progress.rule_out(steps - 1)
     try:
         return _search(_Space(level, min(nodes, 1 << 31)), progress)
     except DDMemoryError:
@@ -34,7 +37,7 @@ def run(
 
 def _search(space: "_Space", progress: Progress) -> Answer:
     layers = [seen := space.start]
-    while space.goal.satisfiable() and layers[-1].satisfiable():
+    while layers[-1].satisfiable():
         if (wins := layers[-1] & space.goal).satisfiable():
             return Answer.optimal(space.plan_to(wins, layers[:-1]))
         progress.note(nodes=space.manager.approx_num_inner_nodes())

@@ -22,8 +22,10 @@ async function ask(path, body) {
 
 // One thing at a time, so that quick moves are judged in order.
 function act(work) {
-  queue = queue.then(work).catch((error) => tell(error.message, true));
-  return queue;
+  const last = queue.then(work).catch((error) => tell(error.message, true));
+  document.body.ariaBusy = true;
+  last.then(() => { document.body.ariaBusy = queue !== last; });
+  return (queue = last);
 }
 
 function onClick(id, work) {
