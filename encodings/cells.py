@@ -14,6 +14,8 @@ from planner.puzzle.level import VIRUS, Position
 
 
 class CellEncoding(TurnEncoding):
+    AIDS = ("prune",)
+
     def declare_position(self) -> None:
         self.cells = sorted(self.level.open_cells)
         self.covers = [

@@ -16,6 +16,7 @@ from planner.puzzle.board import DIRECTIONS, Cell
 
 class CompactEncoding(PlacementEncoding):
     PRUNED = True
+    AIDS = ("prune", "twins", "support", "across", "simulate")
 
     def declare_pushes(self) -> None:
         new, self.cells = self.variables.new, sorted(self.level.open_cells)

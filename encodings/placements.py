@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cached_property, partial
 from itertools import combinations, permutations
 
@@ -13,6 +13,8 @@ from planner.puzzle.level import VIRUS, Position
 
 
 class PlacementEncoding(TurnEncoding):
+    AIDS: Collection[str] = ("prune", "twins", "support", "across", "simulate", "bound")
+
     def declare_position(self) -> None:
         self.at = [
             {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}

@@ -7,7 +7,7 @@ by t * stride. A prime marks the next position. m, n and k are molecules, d is a
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from itertools import chain, combinations, permutations
 from math import inf
@@ -28,6 +28,12 @@ class TurnEncoding(ABC):
     """
 
     PRUNED = False  # whether its fixed formula leaves out what is not within reach yet
+    # The techniques that stay right with these clauses, by the names of the methods' options.
+    AIDS: Collection[str] = ()
+
+    def __init_subclass__(cls) -> None:
+        """Aids are not inherited: one more clause can make any of them wrong."""
+        cls.AIDS = vars(cls).get("AIDS", ())
 
     def __init__(
         self,

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from planner.formats.levels import format_level, load_level, parse_level
     from planner.methods.contract import Answer, Progress, Status
     from planner.methods.result import Result
-    from planner.methods.table import register_method
+    from planner.methods.table import register_method, with_options
     from planner.puzzle.board import Board, Direction
     from planner.puzzle.errors import InputError
     from planner.puzzle.level import Level, Molecule, Move
@@ -62,6 +62,7 @@ __all__ = [
     "register_method",
     "solve",
     "verify",
+    "with_options",
 ]
 
 # Imported on first use, so that each command loads only what it needs.
@@ -81,7 +82,7 @@ _HOMES = {
     "formats.levels": ("format_level", "load_level", "parse_level"),
     "methods.contract": ("Answer", "Progress", "Status"),
     "methods.result": ("Result",),
-    "methods.table": ("register_method",),
+    "methods.table": ("register_method", "with_options"),
     "puzzle.board": ("Board", "Direction"),
     "puzzle.errors": ("InputError",),
     "puzzle.level": ("Level", "Molecule", "Move"),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +13,18 @@ from planner.formats.expected import KnownAnswers
 from planner.formats.files import protect_inputs
 from planner.formats.levels import LevelLike, format_level, named_levels
 from planner.formats.text import Source
+from planner.methods.contract import Progress
 from planner.methods.declaration import declaration_of
-from planner.methods.table import resolve
+from planner.methods.idle import idle_option_remarks
+from planner.methods.table import Method, MethodLike, resolve
 from planner.outputs.output import Output, Tell
 from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.log import Log
 from planner.running.machine import machine
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Watcher
+from planner.studies.labels import labelled
 from planner.studies.runs import Job, source_of
 from planner.studies.store import (
     DERIVED,
@@ -33,14 +37,18 @@ from planner.studies.store import (
 )
 
 DEFAULT_TIMEOUT = 60.0
+WALL_SECONDS_PER_CPU_SECOND = 3  # by default, so that a busy machine does not end a run early
+
+Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
 
 
 def compare(
     levels: LevelLike | Iterable[LevelLike],
-    methods: str | Iterable[str],
+    methods: Methods,
     out: Source,
     *,
-    timeout: float = DEFAULT_TIMEOUT,
+    timeout: float | None = None,
+    cpu_limit: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
     max_turns: int | None = None,
     jobs: int | None = None,
@@ -48,55 +56,122 @@ def compare(
     seed: int = 0,
     vary_seed: bool = False,
     scheduler: str | None = None,
+    watcher: Watcher | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
     on_remark: Callable[[str], None] = lambda text: None,
 ) -> list[dict[str, Any]]:
-    """Run methods on levels, files or folders, write the report in `out`, and return the runs."""
-    folder, limits = Path(out), Limits(float(timeout), memory_mib)
-    named = [methods] if isinstance(methods, str) else methods
-    chosen = list({method.label: method for method in map(resolve, named)}.values())
+    """Run methods on levels, files or folders, write the report in `out`, and return the runs.
+
+    To give the methods short labels, pass them as a dictionary with the labels as its keys.
+    `timeout` limits the wall time of a run: 60 s by default, or three times a longer `cpu_limit`.
+    """
+    folder, listeners = Path(out), _Listeners(watcher, on_progress, on_remark)
+    if timeout is None:
+        timeout = max(DEFAULT_TIMEOUT, WALL_SECONDS_PER_CPU_SECOND * (cpu_limit or 0))
+    cpu_limit = None if cpu_limit is None else float(cpu_limit)
+    limits = Limits(float(timeout), memory_mib, cpu_seconds=cpu_limit)
+    chosen = _by_label(methods)
     loaded = named_levels(levels, leaving_out=folder / "study.json")
     if not chosen or not loaded or repeat < 1:
         raise InputError("a comparison needs a level, a method and a repeat")
     protect_inputs([folder / name for name in DERIVED], loaded)
     if max_turns is not None:
         loaded = {name: level.limited_to(max_turns) for name, level in loaded.items()}
-    sources, known = {method.label: source_of(method) for method in chosen}, KnownAnswers()
-    planned = [
-        Job(name, level, method, sources[method.label], limits, seed, number).seeded(vary_seed)
-        for name, level in loaded.items()
-        for method in chosen
-        for number in range(1, repeat + 1)
-    ]
-    declared = [name for method in chosen for name in declaration_of(method.function).packages]
-    executor = Executor(
+    executor = _executor(chosen.values(), limits, listeners, jobs, scheduler)
+    planned = {
+        job.key(): job for job in _jobs(loaded, chosen.values(), limits, seed, repeat, vary_seed)
+    }
+    settings = Settings(
+        methods=[method.label for method in chosen.values()],
+        labels={method.label: label for label, method in chosen.items() if label != method.label},
+        levels=_with_known_answers(loaded, listeners.remark),
+        runs=list(planned),
+        timeout=float(timeout),
+        cpu_limit=cpu_limit,
+        memory_mib=memory_mib,
+        repeat=repeat,
+        seed=seed,
+        jobs=jobs,
+        machine=machine(executor.packages),
+    )
+    for method in chosen.values():
+        for text in idle_option_remarks(method, loaded.values()):
+            listeners.remark(text)
+        if vary_seed and "seed" not in method.options:
+            listeners.remark(f"{method.label}: --vary-seed has no effect, as it has no option seed")
+    with study_folder(folder, listeners.remark) as output:
+        _run_pending(planned, settings, executor, output)
+        return [json.loads(records.encode(run)) for run in _report(output).runs]
+
+
+def _by_label(methods: Methods) -> dict[str, Method]:
+    """A method's label is its name with its options, unless the user has given it one."""
+    if isinstance(methods, Mapping):
+        return labelled([(label, resolve(method)) for label, method in methods.items()])
+    several = [methods] if isinstance(methods, str | Method) else methods
+    return labelled([(None, resolve(method)) for method in several])
+
+
+def _executor(
+    methods: Collection[Method],
+    limits: Limits,
+    watcher: Watcher,
+    jobs: int | None,
+    scheduler: str | None,
+) -> Executor:
+    packages = [name for method in methods for name in declaration_of(method.function).packages]
+    return Executor(
         limits,
-        _Callbacks(on_progress, on_remark),
+        watcher,
         jobs if scheduler else jobs or 1,
         scheduler,
         reuse_below_mib=0,
-        files=list(dict.fromkeys(file for method in chosen for file in method.files)),
-        packages=tuple(declared),
+        files=list(dict.fromkeys(file for method in methods for file in method.files)),
+        packages=tuple(packages),
     )
+
+
+def _jobs(
+    levels: dict[str, Level],
+    methods: Collection[Method],
+    limits: Limits,
+    seed: int,
+    repeat: int,
+    vary_seed: bool,
+) -> Iterator[Job]:
+    sources = [source_of(method) for method in methods]
+    for name, level in levels.items():
+        for method, source in zip(methods, sources, strict=True):
+            in_effect = method.options_on(level)
+            for number in range(1, repeat + 1):
+                job = Job(name, level, method, in_effect, source, limits, seed, number)
+                yield job.seeded(vary_seed)
+
+
+def _with_known_answers(levels: dict[str, Level], tell: Tell) -> list[StudiedLevel]:
+    known = KnownAnswers()
     studied = [
         StudiedLevel(name, len(level.board.cells) - 1, json.loads(format_level(level)), known[name])
-        for name, level in loaded.items()
+        for name, level in levels.items()
     ]
     for text in known.remarks:
-        on_remark(text)
-    by_key, labels = {job.key(): job for job in planned}, [method.label for method in chosen]
-    here = machine(executor.packages)
-    settings = Settings(
-        labels, float(timeout), studied, list(by_key), memory_mib, repeat, seed, jobs, here
+        tell(text)
+    return studied
+
+
+def _run_pending(
+    planned: dict[str, Job], settings: Settings, executor: Executor, output: Output
+) -> None:
+    log = Log(output.folder / "runs.jsonl", Run)
+    output.write("study.json", records.encode(settings))
+    order = list(planned)
+    random.Random(settings.seed).shuffle(order)  # a machine that slows down should hurt all alike
+    executor.resume(
+        log,
+        {key: planned[key].task() for key in order},
+        lambda key, outcome: planned[key].record(outcome, settings.machine),
+        again={key for key, run in log.records.items() if run.disturbed},
     )
-    order = list(by_key)
-    random.Random(seed).shuffle(order)  # a machine that slows down should hurt all alike
-    with study_folder(folder, on_remark) as output:
-        log = Log(folder / "runs.jsonl", Run)
-        output.write("study.json", records.encode(settings))
-        tasks = {key: by_key[key].task() for key in order}
-        executor.resume(log, tasks, lambda key, outcome: by_key[key].record(outcome, here))
-        return [json.loads(records.encode(run)) for run in _report(output).runs]
 
 
 def rebuild_report(folder: Path, tell: Tell) -> Study:
@@ -113,14 +188,24 @@ def _report(output: Output) -> Study:
     return study
 
 
-class _Callbacks(Watcher):
+class _Listeners(Watcher):
+    """The caller's watcher, if there is one, and the two callbacks."""
+
     def __init__(
-        self, on_progress: Callable[[int, int], None], on_remark: Callable[[str], None]
+        self, watcher: Watcher | None, on_progress: Callable[[int, int], None], on_remark: Tell
     ) -> None:
-        self._on_progress, self._on_remark = on_progress, on_remark
+        self._watcher, self._on_progress, self._on_remark = watcher, on_progress, on_remark
+
+    def running(self, name: str, seconds: float, progress: Progress) -> None:
+        if self._watcher:
+            self._watcher.running(name, seconds, progress)
 
     def advanced(self, done: int, total: int) -> None:
+        if self._watcher:
+            self._watcher.advanced(done, total)
         self._on_progress(done, total)
 
     def remark(self, text: str) -> None:
+        if self._watcher:
+            self._watcher.remark(text)
         self._on_remark(text)

@@ -12,6 +12,7 @@ from planner.formats.moves import WORDS
 from planner.formats.plans import load_plan
 from planner.formats.text import Source
 from planner.methods.result import Result
+from planner.methods.table import MethodLike
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
@@ -48,7 +49,7 @@ def hint(
     after: PlanLike = (),
     *,
     view: str = "diamond",
-    method: str = "sat",
+    method: MethodLike = "sat",
     solver: str | None = None,
     timeout: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
@@ -74,7 +75,7 @@ def check(
     plan: PlanLike,
     *,
     view: str = "diamond",
-    method: str = "sat",
+    method: MethodLike = "sat",
     solver: str | None = None,
     max_turns: int | None = None,
     timeout: float | None = 60,

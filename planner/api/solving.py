@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 from math import inf
 from numbers import Integral
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from planner.formats.levels import LevelLike, as_level, label_of
 from planner.game.slides import with_few_slides
 from planner.methods.contract import Status
+from planner.methods.idle import idle_option_remarks
 from planner.methods.result import Result, cross_checked, judge
-from planner.methods.table import Method, resolve
+from planner.methods.table import Method, MethodLike, resolve, with_options
 from planner.methods.umpire import Terms
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
@@ -22,14 +23,18 @@ from planner.running.executor import Executor
 from planner.running.local import sensible_jobs
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Task, Watcher
 
+if TYPE_CHECKING:
+    from planner.methods.sat.options import EncodingLike
+
 Gap = int | Literal["any"] | None
 
 
 def solve(
     level: LevelLike,
-    method: str = "sat",
+    method: MethodLike = "sat",
     *,
     solver: str | None = None,
+    encoding: EncodingLike | None = None,
     max_turns: int | None = None,
     timeout: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
@@ -40,8 +45,9 @@ def solve(
 ) -> Result:
     """Find a shortest plan, or show that there is none.
 
-    `method` may carry options, as in "sat-unrolled:encoding=cells". `max_turns` overrides the
-    level's own limit. A limit reached gives Status.UNKNOWN; bad arguments raise InputError.
+    `method` may carry options, as in "sat-unrolled:encoding=cells"; `solver` and `encoding` are
+    short for those two. `max_turns` overrides the level's own limit.
+    A limit reached gives Status.UNKNOWN; bad arguments raise InputError.
     With a `gap`, it stops at a `best_plan` that is at most so many turns above the lower bound.
     Without `polish`, plans stay as the method gave them.
     """
@@ -49,6 +55,8 @@ def solve(
     loaded = as_level(level, max_turns)
     levels = [("solving" if isinstance(level, Level) else label_of(level), loaded)]
     chosen = resolve(method, solver)
+    if encoding is not None:
+        chosen = with_options(chosen, encoding=encoding)
     (result,) = solve_all(levels, chosen, executor, cross_check=cross_check, gap=gap, polish=polish)
     return result
 
@@ -71,6 +79,9 @@ def solve_all(
         Task(levels[i][0], partial(methods[side].run, levels[i][1], terms=terms))
         for i, side in runs
     ]
+    watcher = executor.watcher or Watcher()
+    for text in idle_option_remarks(method, [level for _, level in levels]):
+        watcher.remark(text)
     ended: dict[tuple[int, int], Result] = {}
     not_begun = Result(Status.UNKNOWN, method.label, stopped="interrupted")
 
@@ -87,7 +98,7 @@ def solve_all(
             used = methods[side]
             ended[index, side] = judge(levels[index][1], used.label, outcome, used.programs)
             for line in (ended[index, side].traceback or "").splitlines():
-                (executor.watcher or Watcher()).remark(line)
+                watcher.remark(line)
             while all((reported, side) in ended for side in sides):
                 reported += 1
                 yield result_of(reported - 1)

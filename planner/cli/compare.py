@@ -2,22 +2,41 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from pathlib import Path
+from typing import Any
 
 from planner.api.comparing import DEFAULT_TIMEOUT, compare
 from planner.cli import options
 from planner.cli.console import console, remark
 from planner.cli.report import print_summary
+from planner.methods.table import resolve
+from planner.studies.labels import labelled
 from planner.studies.store import load_study
+
+
+class _Label(Action):
+    """Keeps each label under the index of the method that was given last."""
+
+    def __call__(
+        self, parser: ArgumentParser, arguments: Namespace, label: Any, flag: str | None = None
+    ) -> None:
+        index = len(arguments.method or ()) - 1
+        if index < 0 or index in arguments.label:
+            raise ArgumentError(self, f"put {label!r} right after the --method that it names")
+        arguments.label = arguments.label | {index: label}
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_levels(parser)
     add = parser.add_argument
     add("--method", action="append", required=True, help="NAME[:OPTION=VALUE,...]; repeat it")
+    add("--label", action=_Label, default={}, help="a short name for the --method before it")
     add("--out", metavar="DIR", type=Path, required=True, help="the same command resumes here")
-    options.add_limits(parser, DEFAULT_TIMEOUT)
+    add("--cpu-limit", type=options.seconds, metavar="SECONDS", help="CPU time for each run (none)")
+    wall = f"wall time for each run ({DEFAULT_TIMEOUT:g}, or three times a longer --cpu-limit)"
+    add("--timeout", type=options.seconds, metavar="SECONDS", help=wall)
+    options.add_memory(parser)
     options.add_max_turns(parser)
     add("--jobs", type=options.positive, metavar="N", help="runs at a time (1; on a cluster, all)")
     add("--repeat", type=options.positive, default=1, metavar="N", help="runs of each pair (1)")
@@ -27,12 +46,15 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    methods = map(resolve, arguments.method)
+    chosen = labelled([(arguments.label.get(index), each) for index, each in enumerate(methods)])
     try:
         compare(
             arguments.levels,
-            arguments.method,
+            chosen,
             arguments.out,
             timeout=arguments.timeout,
+            cpu_limit=arguments.cpu_limit,
             memory_mib=arguments.memory,
             max_turns=arguments.max_turns,
             jobs=arguments.jobs,
@@ -40,8 +62,7 @@ def run(arguments: Namespace) -> int:
             seed=arguments.seed,
             vary_seed=arguments.vary_seed,
             scheduler=arguments.scheduler,
-            on_progress=console.advanced,
-            on_remark=remark,
+            watcher=console,
         )
     except KeyboardInterrupt:
         remark("finished runs are kept; the same command resumes")

@@ -15,8 +15,8 @@ from threading import Thread
 import psutil
 
 from planner.puzzle.errors import InputError
-from planner.running.child import resident_mib
 from planner.running.local import TICK
+from planner.running.meter import read_family
 
 MAX_LINE = 4096  # bytes
 _MARK = "VIRUS_PLANNER_GAME"  # inherited even by descendants that leave the process group
@@ -78,7 +78,7 @@ class Player:
         return line.decode("utf-8", "replace").strip()
 
     def require_memory(self) -> None:
-        if self._memory_mib and resident_mib(self._process.pid) > self._memory_mib:
+        if self._memory_mib and read_family(self._process.pid).resident_mib > self._memory_mib:
             raise Forfeit(f"the bot used over {self._memory_mib} MiB of memory")
 
     def close(self) -> None:

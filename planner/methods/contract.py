@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Generator, Iterable
 from enum import StrEnum
@@ -43,6 +44,15 @@ class Attempt(NamedTuple):
     has_plan: bool
     seconds: float
     counts: dict[str, int | float]
+
+
+class Bounds(NamedTuple):
+    """Both ends of the interval, at a moment when one of them was news."""
+
+    seconds: float
+    cpu_seconds: float
+    lower: int
+    upper: int | None
 
 
 class Crash(Exception):
@@ -102,9 +112,10 @@ class Progress:
         self.umpire = Umpire()
         self.counts: dict[str, float] = {}
         self.attempts: list[Attempt] = []
+        self.history: list[Bounds] = []
         self.remarks: list[str] = []  # not yet shown
         self._publish = publish
-        self._started = time.perf_counter()
+        self._started, self._cpu_before = time.perf_counter(), cpu_clock()
 
     @property
     def horizons(self) -> list[tuple[int, float]]:
@@ -162,6 +173,7 @@ class Progress:
     def _keep_if_best(self, plan: Plan) -> None:
         if self.best_plan is None or len(plan) < len(self.best_plan):
             self.best_plan, self.upper_bound_from = plan, self.route
+            self._note_bounds()
             self._changed()
 
     def _stop_if_settled(self) -> None:
@@ -169,13 +181,25 @@ class Progress:
             raise Settled(answer)
 
     def _decided(self, horizon: int, *, has_plan: bool) -> None:
-        seconds = round(time.perf_counter() - self._started, 6)
+        self._note_bounds()
+        seconds = self.history[-1].seconds
         self.attempts.append(Attempt(horizon, has_plan, seconds, dict(self.counts)))
         self._changed()
+
+    def _note_bounds(self) -> None:
+        seconds = round(time.perf_counter() - self._started, 6)
+        cpu_seconds = cpu_clock() - self._cpu_before
+        self.history.append(Bounds(seconds, cpu_seconds, self.lower_bound, self.upper_bound))
 
     def _changed(self) -> None:
         if self._publish:
             self._publish(self)
+
+
+def cpu_clock() -> float:
+    """The CPU seconds of this process, and of the children that it has waited for."""
+    times = os.times()
+    return time.process_time() + times.children_user + times.children_system
 
 
 def finish(work: Pausable[T]) -> T:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
@@ -18,6 +18,7 @@ from planner.puzzle.errors import InputError
 
 Function = Callable[..., Answer]
 Value = bool | int | float | str
+Given = Value | type  # in a program, an encoding may be given as a class
 F = TypeVar("F", bound=Function)
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
@@ -39,12 +40,28 @@ class Extra(NamedTuple):
             import_module(self.module)
 
 
+class Effect(NamedTuple):
+    """What an option comes to on one level, whatever was asked for."""
+
+    value: Value
+    why_idle: str | None = None  # None if it has only been made definite, as "auto" is
+
+
+Effects = dict[str, Effect]  # by option
+
+
+def switched_off(options: Iterable[str], why: str) -> Effects:
+    return dict.fromkeys(options, Effect(False, why))
+
+
 class Declaration(NamedTuple):
     needs: Extra | None = None
     packages: tuple[str, ...] = ()  # whose versions a study records
     # Gets all the options, raises InputError if they do not go together, and returns the versions
     # of any outside programs that they name.
     check: Callable[..., dict[str, str] | None] | None = None
+    # Gets a level and all the options, and returns those that do not act there as they are given.
+    effects: Callable[..., Effects] | None = None
 
 
 class Option(NamedTuple):
@@ -73,9 +90,10 @@ def declare(
     needs: Extra | None = None,
     packages: tuple[str, ...] = (),
     check: Callable[..., dict[str, str] | None] | None = None,
+    effects: Callable[..., Effects] | None = None,
 ) -> Callable[[F], F]:
     def attach(function: F) -> F:
-        vars(function)["declaration"] = Declaration(needs, packages, check)
+        vars(function)["declaration"] = Declaration(needs, packages, check, effects)
         return function
 
     return attach
@@ -97,7 +115,9 @@ def options_of(function: Function) -> dict[str, Option]:
     }
 
 
-def spelled(value: Value) -> str:
+def spelled(value: Given) -> str:
+    if isinstance(value, type):
+        return value.__name__
     return ("on" if value else "off") if isinstance(value, bool) else str(value)
 
 

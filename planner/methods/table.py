@@ -3,14 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
 from planner.methods.contract import Answer, Crash, Progress, Settled, Status, Umpire
-from planner.methods.declaration import Function, Value, declaration_of, options_of, spelled
+from planner.methods.declaration import (
+    Effects,
+    Function,
+    Given,
+    Option,
+    Value,
+    declaration_of,
+    options_of,
+    spelled,
+)
 from planner.methods.umpire import LevelUmpire, Terms
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -44,7 +53,8 @@ class Method:
     name: str
     label: str  # the name with the options that were given
     function: Function
-    options: dict[str, Value]  # all of them, defaults included
+    options: dict[str, Given]  # all of them, defaults included
+    given: tuple[str, ...]  # the names of those that the user gave
     programs: dict[str, str]  # the versions of the outside programs that the options name
     setting: Setting = nullcontext
 
@@ -53,6 +63,27 @@ class Method:
         """The user's own .py files that it runs."""
         named = [self.name, *(self.options.values() if self.name in BUILT_IN else ())]
         return [name for name in named if isinstance(name, str) and name.endswith(".py")]
+
+    @property
+    def classes(self) -> list[type]:
+        """The encodings that were given as classes."""
+        return [value for value in self.options.values() if isinstance(value, type)]
+
+    @property
+    def plain_options(self) -> dict[str, Value]:
+        """With each class as its name."""
+        options = self.options.items()
+        return {name: spelled(v) if isinstance(v, type) else v for name, v in options}
+
+    def effects_on(self, level: Level) -> Effects:
+        """The options that do not act on this level as they are given."""
+        effects = declaration_of(self.function).effects
+        return effects(level, **self.options) if effects else {}
+
+    def options_on(self, level: Level) -> dict[str, Value]:
+        """Every option, with the value that is in effect on this level."""
+        effects = self.effects_on(level)
+        return self.plain_options | {name: effect.value for name, effect in effects.items()}
 
     def run(self, level: Level, progress: Progress, terms: Terms = _PLAIN_TERMS) -> Answer:
         progress.umpire = LevelUmpire(level, terms)
@@ -67,7 +98,7 @@ class Method:
         except (MemoryError, Crash):
             raise
         except Exception as error:
-            if self.name in BUILT_IN and not self.files:
+            if self.name in BUILT_IN and not self.files and not self.classes:
                 raise
             from traceback import format_exception
 
@@ -76,14 +107,16 @@ class Method:
         finally:
             progress.umpire = Umpire()
 
-    def with_options(self, **options: Value) -> Method:
-        return replace(self, options=self.options | options)
-
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds the method by its name, unless it exists only in this one."""
         if _registered.get(self.name) is self.function:
-            return Method, (self.name, self.label, self.function, self.options, self.programs)
-        return _found_again, (self.label, self.options)
+            described = self.name, self.label, self.function, self.options, self.given
+            return Method, (*described, self.programs)
+        given = {name: self.options[name] for name in self.given}
+        return _found_again, (self.name, self.label, given, self.options)
+
+
+MethodLike = str | Method
 
 
 def register_method(name: str, function: Function) -> None:
@@ -99,30 +132,60 @@ def method_names() -> list[str]:
     return list(dict.fromkeys([*BUILT_IN, *_registered, *installed(ENTRY_POINT_GROUP)]))
 
 
-def resolve(text: str, solver: str | None = None) -> Method:
+def with_options(method: MethodLike, /, **options: Given) -> Method:
+    """A method with more options, to pass wherever a method's name is taken.
+
+    This is the way to give an encoding as a class: `with_options("sat-probing", encoding=Mine)`.
+    """
+    name, settings = _name_and_settings(method)
+    return _method(name, [*settings, *options.items()])
+
+
+def resolve(method: MethodLike, solver: str | None = None) -> Method:
     """Find a method and check its options. Raises InputError."""
-    drive = re.match(r"[A-Za-z]:(?=[\\/])|", text := text.strip())
+    if solver:
+        return with_options(method, solver=solver)
+    return method if isinstance(method, Method) else with_options(method)
+
+
+def _name_and_settings(method: MethodLike) -> tuple[str, list[tuple[str, Given]]]:
+    if isinstance(method, Method):
+        return method.name, [(option, method.options[option]) for option in method.given]
+    if not isinstance(method, str):
+        raise InputError(f"a method is given by its name, not as {method!r}")
+    drive = re.match(r"[A-Za-z]:(?=[\\/])|", text := method.strip())
     assert drive  # the colon in C:\method.py starts no options
     name, _, rest = text[drive.end() :].partition(":")
-    function, setting = find(name := drive[0] + name)
+    settings = [setting.partition("=") for setting in rest.split(",") if setting.strip()]
+    return drive[0] + name, [(option.strip(), value.strip()) for option, _, value in settings]
+
+
+def _method(name: str, settings: list[tuple[str, Given]]) -> Method:
+    function, setting = find(name)
     known, declaration = options_of(function), declaration_of(function)
-    settings = [setting for setting in rest.split(",") if setting.strip()]
-    given: dict[str, Value] = {}
-    for each in settings + ([f"solver={solver}"] if solver else []):
-        option, _, value = (part.strip() for part in each.partition("="))
-        if option not in known:
-            listing = f"its options are {', '.join(known)}" if known else "it has none"
-            raise InputError(f"method {name} has no option {option!r}; {listing}")
-        if option in given:
-            raise InputError(f"the option {option} of method {name} is given twice")
-        given[option] = known[option].parse(value)
+    given = _parsed(name, settings, known)
     options = {option.name: option.default for option in known.values()} | given
     if declaration.needs:
         declaration.needs.require(f"the method {name}")
     programs = declaration.check(**options) if declaration.check else None
     label = ",".join(f"{option}={spelled(value)}" for option, value in given.items())
     label = f"{name}:{label}" if label else name
-    return Method(name, label, function, options, programs or {}, setting)
+    return Method(name, label, function, options, tuple(given), programs or {}, setting)
+
+
+def _parsed(
+    name: str, settings: list[tuple[str, Given]], known: Mapping[str, Option]
+) -> dict[str, Given]:
+    given: dict[str, Given] = {}
+    for option, value in settings:
+        if option not in known:
+            listing = f"its options are {', '.join(known)}" if known else "it has none"
+            raise InputError(f"method {name} has no option {option!r}; {listing}")
+        if option in given:
+            raise InputError(f"the option {option} of method {name} is given twice")
+        is_class = option == "encoding" and isinstance(value, type)
+        given[option] = value if is_class else known[option].parse(spelled(value))
+    return given
 
 
 def find(name: str) -> tuple[Function, Setting]:
@@ -147,5 +210,7 @@ def _has_unproved_plan(answer: object) -> bool:
     return isinstance(answer, Answer) and answer.status in undecided and bool(answer.plan)
 
 
-def _found_again(label: str, options: dict[str, Value]) -> Method:
-    return resolve(label).with_options(**options)
+def _found_again(
+    name: str, label: str, given: dict[str, Given], options: dict[str, Given]
+) -> Method:
+    return replace(_method(name, list(given.items())), label=label, options=options)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
@@ -51,9 +51,11 @@ class Executor:
         log: Log[Record],
         tasks: Mapping[str, Task],
         record_of: Callable[[str, Outcome], Record | None],
+        again: Container[str] = (),
     ) -> None:
-        """Run the tasks whose keys are not in the log, and store each one's record as it ends."""
-        watcher, pending = self.watcher or Watcher(), [k for k in tasks if k not in log.records]
+        """Run the tasks that the log lacks, or has to be done `again`. Store each as it ends."""
+        watcher = self.watcher or Watcher()
+        pending = [key for key in tasks if key not in log.records or key in again]
         if done := len(tasks) - len(pending):
             watcher.remark(f"{done} of {len(tasks)} runs are in {log.path.parent} already")
         watcher.advanced(done, len(tasks))

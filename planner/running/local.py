@@ -13,7 +13,7 @@ from math import inf
 from planner.running.child import Child
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 
-TICK = 0.1  # seconds between looks at the memory
+TICK = 0.1  # seconds between looks at the memory and the CPU time
 
 # select() fails beyond 1,024 open files, but it is all that Windows has.
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
@@ -34,7 +34,8 @@ def run_here(
     def is_overdue(child: Child) -> bool:
         has_plan = child.progress.best_plan is not None
         is_due_with_plan = has_plan and child.seconds >= (limits.seconds_with_plan or inf)
-        return is_due_with_plan or child.seconds >= max_seconds
+        is_out_of_cpu = child.cpu_seconds >= (limits.cpu_seconds or inf)
+        return is_due_with_plan or is_out_of_cpu or child.seconds >= max_seconds
 
     def end(number: int, stopped: str | None) -> tuple[int, Outcome]:
         with _uninterrupted():
@@ -58,10 +59,12 @@ def run_here(
             for number, child in list(running.items()):
                 while child.progress.remarks:
                     watcher.remark(f"{tasks[number].name}: {child.progress.remarks.pop(0)}")
-                stopped = "timeout" if is_overdue(child) else None
+                stopped = None
                 if child.seconds >= next_look[number] and not child.ending:
                     next_look[number] = child.seconds + TICK
-                    stopped = "memory" if child.measure_memory() > max_mib else stopped
+                    child.measure()
+                    stopped = "memory" if child.peak_mib > max_mib else None
+                stopped = stopped or ("timeout" if is_overdue(child) else None)
                 if child.ending or stopped:
                     yield end(number, stopped)
             for number, child in list(running.items())[:1]:

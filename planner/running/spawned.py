@@ -10,7 +10,6 @@ import threading
 from contextlib import suppress
 
 import cloudpickle
-import psutil
 
 from planner.running.child import Child
 from planner.running.guard import Guard, kill_family
@@ -39,9 +38,6 @@ class SpawnedChild(Child):
 
     def kill(self) -> int:
         self._guard.dismiss()
-        if not self.ending:
-            with suppress(psutil.Error):
-                self._note_usage(sum(psutil.Process(self.pid).cpu_times()[:4]), 0)
         kill_family(self.pid)
         self._reports.close()
         with suppress(OSError):

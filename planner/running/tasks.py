@@ -30,6 +30,7 @@ class Limits(NamedTuple):
     seconds: float | None = None
     memory_mib: int | None = DEFAULT_MEMORY_MIB
     seconds_with_plan: float | None = None  # an earlier end, for a task that has found a plan
+    cpu_seconds: float | None = None
 
 
 class LimitReached(Exception):
@@ -44,6 +45,7 @@ class Outcome(NamedTuple):
     cpu_seconds: float = 0.0
     peak_mib: float = 0.0
     machine: Machine | None = None  # if it ran on another
+    disturbed: str | None = None  # starved or suspended
 
     def raise_bad_input(self) -> None:
         """Bad input and failed writes are the caller's to report, and no fault of the task."""

@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, NamedTuple, NoReturn
 
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Attempt, Bounds, Crash, Progress, cpu_clock
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Plan
 from planner.running.tasks import Work
@@ -37,6 +37,16 @@ class Ends(NamedTuple):
     @classmethod
     def of(cls, progress: Progress) -> Ends:
         return cls(progress.best_plan, progress.lower_bound_from, progress.upper_bound_from)
+
+
+class News(NamedTuple):
+    """The state of a task's progress, and what its lists have gained since the last report."""
+
+    lower_bound: int
+    counts: dict[str, float]
+    attempts: list[Attempt]
+    history: list[Bounds]
+    remarks: list[str]
 
 
 def framed(message: bytes) -> bytes:
@@ -75,8 +85,9 @@ class Worker:
         try:
             work = work_for(order)
             if self._shared_bound is None:
-                self.send("began")
-            self._sent, self._last_report, self._bound = 0, time.perf_counter(), 0
+                self.send("began", cpu_clock())  # starting and importing are no part of the task
+            self._last_report, self._bound = time.perf_counter(), 0
+            self._attempts_sent = self._history_sent = 0
             self._ends = Ends()
             progress = Progress(self._publish)
             value = work(progress)
@@ -106,9 +117,13 @@ class Worker:
         if (ends := Ends.of(progress)) != self._ends:
             self._ends = ends
             self.send("ends", tuple(ends))
-        news = progress.attempts[self._sent :]
-        self.send("progress", (progress.lower_bound, progress.counts, news, progress.remarks))
-        self._sent, self._last_report = len(progress.attempts), time.perf_counter()
+        attempts = progress.attempts[self._attempts_sent :]
+        history = progress.history[self._history_sent :]
+        news = News(progress.lower_bound, progress.counts, attempts, history, progress.remarks)
+        self.send("progress", tuple(news))
+        self._attempts_sent += len(attempts)
+        self._history_sent += len(history)
+        self._last_report = time.perf_counter()
         progress.remarks.clear()
 
 
@@ -116,7 +131,7 @@ def _serve_spawned() -> NoReturn:
     import psutil
 
     def usage() -> tuple[float, float]:
-        return sum(os.times()[:4]), psutil.Process().memory_info().rss / (1 << 20)
+        return cpu_clock(), psutil.Process().memory_info().rss / (1 << 20)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:

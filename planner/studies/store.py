@@ -13,7 +13,7 @@ from msgspec import Struct
 
 from planner.formats import records
 from planner.formats.expected import Known
-from planner.methods.contract import Attempt
+from planner.methods.contract import Attempt, Bounds
 from planner.methods.result import Findings
 from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output, Tell
@@ -44,6 +44,8 @@ class Settings(Struct):
     seed: int
     jobs: int | None
     machine: Machine
+    cpu_limit: float | None = None
+    labels: dict[str, str] = {}  # for the methods that the user has given one
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -53,13 +55,16 @@ class Run(Findings[str]):
 
     key: str
     level: str
-    options: dict[str, Any]
+    options: dict[str, Any]  # as they were in effect
     timeout: float | None
     memory_mib: int | float | None
     seed: int
     repeat: int
     machine: Machine
     attempts: tuple[Attempt, ...] = ()
+    cpu_limit: float | None = None
+    bounds: tuple[Bounds, ...] = ()
+    disturbed: str | None = None  # starved or suspended
 
     def decided(self) -> list[Attempt]:
         """Each horizon, the satisfiable one included. Release 0.1.0 stored only their times."""

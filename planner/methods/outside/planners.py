@@ -11,7 +11,7 @@ from typing import Annotated, Literal, NamedTuple
 
 from planner.formats import pddl
 from planner.methods.contract import Answer, Progress, Status
-from planner.methods.declaration import Extra, declare
+from planner.methods.declaration import Effect, Effects, Extra, declare
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.scratch import scratch_folder
@@ -34,10 +34,17 @@ def _check(*, heuristic: str, search: str, **_: object) -> None:
         raise InputError("lama-first has heuristics of its own; heuristic is for search=astar")
 
 
+def _effects(level: Level, *, search: str, **_: object) -> Effects:
+    if search == "lama-first":
+        return {"heuristic": Effect("lama", "lama-first has heuristics of its own")}
+    return {}
+
+
 @declare(
     needs=Extra("planners", "up_fast_downward", imported=False),
     packages=("up-fast-downward",),
     check=_check,
+    effects=_effects,
 )
 def fast_downward(
     level: Level,

@@ -5,14 +5,18 @@ from collections.abc import Callable, Iterator
 
 from planner.encodings.frontier import State
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
-from planner.methods.declaration import declare
+from planner.methods.declaration import Effects, declare
 from planner.methods.sat import options
 from planner.methods.sat.backends import PACKAGES, require_backend
 from planner.methods.sat.enumeration import Lister
 from planner.puzzle.level import Level
 
 
-@declare(packages=PACKAGES, check=lambda solver, **_: require_backend(solver))
+def _effects(level: Level, *, solver: str, propagate: bool, **_: object) -> Effects:
+    return options.listing_effects(solver, propagate)
+
+
+@declare(packages=PACKAGES, check=lambda solver, **_: require_backend(solver), effects=_effects)
 def run(
     level: Level,
     progress: Progress,

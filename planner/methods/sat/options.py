@@ -2,16 +2,19 @@
 
 from typing import Annotated
 
+from planner.encodings.placements import PlacementEncoding
 from planner.encodings.table import ENCODINGS
 from planner.encodings.turn import TurnEncoding
-from planner.methods.sat.backends import require_backend
+from planner.methods.declaration import Effects, spelled, switched_off
+from planner.methods.sat.backends import can_propagate, require_backend
 from planner.puzzle.errors import InputError
 
 ENTRY_POINT_GROUP = "virus_planner.encodings"
 ENCODING_NAMES = f"{', '.join(ENCODINGS)}, or a .py file"
 
 Solver = Annotated[str, "the SAT back end"]
-Encoding = Annotated[str, ENCODING_NAMES]
+EncodingLike = str | type[TurnEncoding]
+Encoding = Annotated[EncodingLike, ENCODING_NAMES]
 Symmetry = Annotated[bool, "merge interchangeable enzymes"]
 Bound = Annotated[int, "positions to spend on a relaxed level for a lower bound; 0 for none"]
 Propagate = Annotated[bool, "list moves by unit propagation; off finds each as a model"]
@@ -20,20 +23,43 @@ Warm = Annotated[bool, "with propagate=off, resume from the last model (minisat2
 Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in order"]
 
 
-def encoding_named(name: str) -> type[TurnEncoding]:
-    """One of ours, the class `Encoding` in a user's file, or an entry point."""
+def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
+    """One of ours, the class `Encoding` in a user's file, an entry point, or the class itself."""
+    if not isinstance(name, str):
+        return _checked(name, "it", spelled(name))
     if name in ENCODINGS:
         return ENCODINGS[name]
     from planner.plugins import Plugin, installed
 
     if not name.endswith(".py") and name not in installed(ENTRY_POINT_GROUP):
         raise InputError(f"encoding is one of {ENCODING_NAMES}, not {name!r}")
-    kind = Plugin(name, "Encoding", ENTRY_POINT_GROUP).content
+    return _checked(Plugin(name, "Encoding", ENTRY_POINT_GROUP).content, "its Encoding", name)
+
+
+def _checked(kind: object, subject: str, source: str) -> type[TurnEncoding]:
     if not (isinstance(kind, type) and issubclass(kind, TurnEncoding)):
-        raise InputError("its Encoding is not a subclass of planner.TurnEncoding", source=name)
+        raise InputError(f"{subject} is not a subclass of planner.TurnEncoding", source=source)
     if missing := sorted(kind.__abstractmethods__):
-        raise InputError(f"its Encoding lacks {', '.join(missing)}", source=name)
+        raise InputError(f"{subject} lacks {', '.join(missing)}", source=source)
+    # All but pruning are stated about placements.
+    possible = PlacementEncoding.AIDS if issubclass(kind, PlacementEncoding) else ("prune",)
+    is_collection = isinstance(kind.AIDS, tuple | list | set | frozenset)
+    if not is_collection or any(aid not in possible for aid in kind.AIDS):
+        cause = f"AIDS is a tuple of names from {tuple(possible)}, not {kind.AIDS!r}"
+        raise InputError(cause, source=source)
     return kind
+
+
+def listing_effects(solver: str, propagate: bool) -> Effects:
+    """Which of `propagate`, `refresh` and `warm` do nothing for a frontier."""
+    if propagate and can_propagate(solver):
+        return switched_off(["refresh", "warm"], "propagate is on")
+    effects: Effects = {}
+    if not can_propagate(solver):
+        effects |= switched_off(["propagate"], f"{solver} does not tell what it propagates")
+    if solver != "minisat22":
+        effects |= switched_off(["warm"], "only minisat22 can resume from a model")
+    return effects
 
 
 def require_pausing_or_auto(*, solver: str, **_: object) -> None:

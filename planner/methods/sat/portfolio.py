@@ -11,7 +11,7 @@ from typing import Annotated, NamedTuple
 
 from planner.encodings.geometry import is_large, steps_to_exit
 from planner.methods.contract import Answer, Pausable, Progress, Status
-from planner.methods.declaration import declare
+from planner.methods.declaration import Effects, declare, switched_off
 from planner.methods.sat import options
 from planner.methods.sat.backends import PACKAGES, PAUSING_DEFAULT, work_in
 from planner.methods.sat.enumeration import Lister
@@ -43,7 +43,20 @@ class Settings(NamedTuple):
     seed: int
 
 
-@declare(packages=PACKAGES, check=options.require_pausing_or_auto)
+def _listing_solver(solver: str) -> str:
+    return "minisat22" if solver == "auto" else solver
+
+
+def _effects(level: Level, *, solver: str, propagate: bool, unroll: bool, **_: object) -> Effects:
+    effects = options.listing_effects(_listing_solver(solver), propagate)
+    if not unroll:
+        return effects | switched_off(["prune"], "unroll is off")
+    if not is_large(level):
+        return effects | switched_off(["prune"], "the level is not large")
+    return effects
+
+
+@declare(packages=PACKAGES, check=options.require_pausing_or_auto, effects=_effects)
 def run(
     level: Level,
     progress: Progress,
@@ -61,8 +74,7 @@ def run(
     seed: options.Seed = 0,
 ) -> Answer:
     """Frontier, unrolling, relaxed levels and plan finders together; reports which answered."""
-    listing = "minisat22" if solver == "auto" else solver
-    lister = Lister(progress, listing, symmetry, refresh, warm, seed, propagate)
+    lister = Lister(progress, _listing_solver(solver), symmetry, refresh, warm, seed, propagate)
     if steps_to_exit(level) is None:
         return Answer(Status.UNSOLVABLE, route="relaxed")
     settings = Settings(bound, unroll, prune, beam, parallel, solver, seed)

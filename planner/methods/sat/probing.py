@@ -6,13 +6,11 @@ from math import inf
 from typing import Annotated, NamedTuple
 
 from planner.encodings.cnf import Clause
-from planner.encodings.compact import CompactEncoding
 from planner.encodings.geometry import is_large, steps_to_exit
-from planner.encodings.placements import PlacementEncoding
 from planner.encodings.probed import ProbedFormula, Techniques
-from planner.encodings.table import ENCODINGS
+from planner.encodings.turn import TurnEncoding
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
-from planner.methods.declaration import declare
+from planner.methods.declaration import Effect, Effects, declare, switched_off
 from planner.methods.deepening import deepen
 from planner.methods.sat import options
 from planner.methods.sat.backends import PACKAGES, PAUSING_DEFAULT, PySat, require_backend
@@ -27,20 +25,43 @@ LONG_PLAN = 25
 RATION = 20
 FREE_WORK = 100
 
+AIDS = ("prune", "twins", "support", "across", "simulate")
+SMALL_LEVEL_AIDS = AIDS[1:]  # these grow with the square of the molecules
 
-def _check(*, solver: str, encoding: str, **_: object) -> None:
+
+def _check(*, solver: str, encoding: options.EncodingLike, **_: object) -> None:
     require_backend(solver, pausing=True)
     if encoding != "auto":
         options.encoding_named(encoding)
 
 
-@declare(packages=PACKAGES, check=_check)
+def _effects(level: Level, *, encoding: options.EncodingLike, probe: bool, **_: object) -> Effects:
+    chosen = _encoding_for(level, encoding)
+    effects = {"encoding": Effect(str(chosen))} if encoding == "auto" else {}
+    if not probe:
+        effects |= switched_off(["ration", "support", "simulate"], "probe is off")
+    return effects | _idle_aids(level, options.encoding_named(chosen))
+
+
+def _encoding_for(level: Level, encoding: options.EncodingLike) -> options.EncodingLike:
+    if encoding != "auto":
+        return encoding
+    return "compact" if is_large(level) else "placements"
+
+
+def _idle_aids(level: Level, kind: type[TurnEncoding]) -> Effects:
+    idle = switched_off(SMALL_LEVEL_AIDS, "the level is large") if is_large(level) else {}
+    refused = [aid for aid in AIDS if aid not in kind.AIDS]
+    return idle | switched_off(refused, "the encoding does not list it in its AIDS")
+
+
+@declare(packages=PACKAGES, check=_check, effects=_effects)
 def run(
     level: Level,
     progress: Progress,
     *,
     solver: options.Solver = PAUSING_DEFAULT,
-    encoding: Annotated[str, f"auto (by size), {options.ENCODING_NAMES}"] = "auto",
+    encoding: Annotated[options.EncodingLike, f"auto (by size), {options.ENCODING_NAMES}"] = "auto",
     probe: Annotated[bool, "prove mutexes, and add them as lemmas"] = True,
     ration: Annotated[bool, "probe only as far as the goal proves hard"] = True,
     prune: Annotated[bool, "leave out placements that are too far away to reach yet"] = True,
@@ -60,7 +81,7 @@ def run(
 
 class Settings(NamedTuple):
     solver: str = PAUSING_DEFAULT
-    encoding: str = "auto"
+    encoding: options.EncodingLike = "auto"
     probe: bool = True
     ration: bool = True
     techniques: Techniques = Techniques(prune=True, twins=True, support=True, across=True)
@@ -72,11 +93,11 @@ class Probing:
     def __init__(self, level: Level, progress: Progress, settings: Settings) -> None:
         self.level, self.progress, self.settings = level, progress, settings
         self._large, self._reach = is_large(level), -1.0
-        self._techniques = settings.techniques
-        if settings.encoding not in ("auto", *ENCODINGS):  # a user's clauses may mean anything
-            self._techniques = Techniques()
-        elif self._large:  # the others grow with the square of the molecules
-            self._techniques = Techniques(prune=settings.techniques.prune)
+        self._kind = options.encoding_named(_encoding_for(level, settings.encoding))
+        idle = _idle_aids(level, self._kind)
+        wanted = settings.techniques._asdict()
+        self._techniques = Techniques(*[on and aid not in idle for aid, on in wanted.items()])
+        self._simulate = settings.simulate and "simulate" not in idle
         self.prober: Prober | None = None
 
     @property
@@ -121,11 +142,7 @@ class Probing:
         """Have a formula for this horizon. On a large board, one holds only for twice as far."""
         if horizon <= self._reach:
             return
-        settings = self.settings
-        automatic = CompactEncoding if self._large else PlacementEncoding
-        kind = (
-            automatic if settings.encoding == "auto" else options.encoding_named(settings.encoding)
-        )
+        settings, kind = self.settings, self._kind
         self._reach = 2 * horizon if self._large and self._techniques.prune else inf
         turn = kind(self.level) if self._reach == inf else kind(self.level, reach=self._reach)
         if max(max(steps.values()) for steps in turn.steps_to) < self._reach:
@@ -162,9 +179,6 @@ class Probing:
 
     def _new_prober(self) -> Prober:
         formula, techniques, witnesses = self.formula, self._techniques, None
-        has_placements = isinstance(formula.turn, PlacementEncoding)
-        is_ours = self.settings.encoding in ("auto", *ENCODINGS)
-        if self.settings.simulate and has_placements and is_ours and not self._large:
+        if self._simulate:
             witnesses = Witnesses(formula, self.progress, symmetry=techniques.twins)
-        supports = techniques.support and has_placements
-        return Prober(formula, self._backend, witnesses, supports=supports)
+        return Prober(formula, self._backend, witnesses, supports=techniques.support)

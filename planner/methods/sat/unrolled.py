@@ -10,7 +10,7 @@ from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.methods import deepening
 from planner.methods.contract import Answer, Pausable, Progress, Status, finish
-from planner.methods.declaration import declare
+from planner.methods.declaration import Effects, declare, switched_off
 from planner.methods.sat import options, relaxation
 from planner.methods.sat.backends import PACKAGES, Backend, GaveUp, PySat, is_path, require_backend
 from planner.methods.sat.enumeration import Lister
@@ -19,11 +19,11 @@ from planner.puzzle.level import Level, Plan
 
 
 def _check(
-    *, solver: str, encoding: str, incremental: bool, bound: int, **_: object
+    *, solver: str, encoding: options.EncodingLike, incremental: bool, bound: int, **_: object
 ) -> dict[str, str]:
-    options.encoding_named(encoding)
-    if bound and encoding != "placements":
-        raise InputError("the option bound needs encoding=placements")
+    kind = options.encoding_named(encoding)
+    if bound and "bound" not in kind.AIDS:
+        raise InputError("the option bound needs encoding=placements, or one with it in its AIDS")
     if is_path(solver):
         from planner.methods.sat.programs import kind_of
 
@@ -32,7 +32,21 @@ def _check(
     return {}
 
 
-@declare(packages=PACKAGES, check=_check)
+def _effects(level: Level, *, solver: str, **_: object) -> Effects:
+    if _is_program(solver):
+        return switched_off(["incremental"], "a program starts afresh at each horizon")
+    return {}
+
+
+def _is_program(solver: str) -> bool:
+    if not is_path(solver):
+        return False
+    from planner.methods.sat.programs import Program, kind_of
+
+    return kind_of(solver) is Program
+
+
+@declare(packages=PACKAGES, check=_check, effects=_effects)
 def run(
     level: Level,
     progress: Progress,
@@ -61,11 +75,10 @@ def run(
         lemmas.append(DistanceLemmas(turn, table.labelled(), progress.lower_bound))
     new_backend: Callable[[], Backend] = partial(PySat, solver, progress)
     if is_path(solver):
-        from planner.methods.sat.programs import Program, kind_of
+        from planner.methods.sat.programs import kind_of
 
         new_backend = partial(kind_of(solver), solver, progress)
-        incremental &= kind_of(solver) is not Program
-    planner = (Incremental if incremental else Rebuilt)(
+    planner = (Incremental if incremental and not _is_program(solver) else Rebuilt)(
         Unrolled(turn, lemmas), new_backend, progress
     )
     order = getattr(deepening, schedule)
