@@ -40,7 +40,8 @@ def level_sets(home: Path) -> dict[str, Path]:
             generate(home / name, seed=1, timeout=900, **recipe)
     (home / "large").mkdir(exist_ok=True)
     for side, molecules in LARGE.items():
-        (home / "large" / f"{side}.json").write_text(format_level(_large(side, molecules)))
+        level = large_level(side, molecules, Random(side))
+        (home / "large" / f"{side}.json").write_text(format_level(level))
     reference = sorted(path for path in SHARED.glob("levels/*") if path.is_dir())
     seeded = {f"seeded-{name}": home / name for name in (*RECIPES, "large")}
     return seeded | {path.name: path for path in reference}
@@ -56,9 +57,9 @@ def dense_sets(home: Path) -> dict[str, Path]:
     return {"seeded-dense": folder} | reference
 
 
-def _large(side: int, count: int) -> Level:
+def large_level(side: int, count: int, random: Random) -> Level:
     """The Virus is some ten steps from the exit, and the rest lie anywhere."""
-    random, cells = Random(side), list(product(range(side), range(side)))
+    cells = list(product(range(side), range(side)))
     molecules = [Molecule(0, ((8, side // 2 + 2), (9, side // 2 + 2)))]
     free = set(cells) - {*molecules[0].cells, (0, side // 2), (1, side // 2)}
     while len(molecules) < count:
