@@ -7,7 +7,7 @@ from planner.version import __version__
 
 if TYPE_CHECKING:
     from planner.api.auditing import audit
-    from planner.api.comparing import compare
+    from planner.api.comparing import compare, report
     from planner.api.counting import census
     from planner.api.formulas import Formula
     from planner.api.generating import generate
@@ -60,6 +60,7 @@ __all__ = [
     "prove",
     "prove_all",
     "register_method",
+    "report",
     "solve",
     "verify",
     "with_options",
@@ -68,7 +69,7 @@ __all__ = [
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {
     "api.auditing": ("audit",),
-    "api.comparing": ("compare",),
+    "api.comparing": ("compare", "report"),
     "api.counting": ("census",),
     "api.formulas": ("Formula",),
     "api.generating": ("generate",),

@@ -1,6 +1,7 @@
 """Small helpers for messages."""
 
 import re
+from collections.abc import Sequence
 
 # Controls, line and direction marks, and the stand-ins for bytes of a file name that are not UTF-8.
 _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -8,6 +9,17 @@ _UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listed(names: Sequence[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def rounded(number: float, digits: int = 3) -> str:
+    """To so many significant digits, without an exponent."""
+    short = float(f"{number:.{digits}g}")
+    return f"{short:,.10f}".rstrip("0").rstrip(".")
 
 
 def printable(text: str) -> str:

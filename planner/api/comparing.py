@@ -31,7 +31,6 @@ from planner.studies.store import (
     Run,
     Settings,
     StudiedLevel,
-    Study,
     load_study,
     study_folder,
 )
@@ -101,7 +100,7 @@ def compare(
             listeners.remark(f"{method.label}: --vary-seed has no effect, as it has no option seed")
     with study_folder(folder, listeners.remark) as output:
         _run_pending(planned, settings, executor, output)
-        return [json.loads(records.encode(run)) for run in _report(output).runs]
+        return _report(output)
 
 
 def _by_label(methods: Methods) -> dict[str, Method]:
@@ -174,18 +173,22 @@ def _run_pending(
     )
 
 
-def rebuild_report(folder: Path, tell: Tell) -> Study:
+def report(out: Source, *, watcher: Watcher | None = None) -> list[dict[str, Any]]:
+    """Rebuild the tables and plots of a study from its raw results, and return the runs."""
+    folder = Path(out)
     records.load(folder / "study.json", Settings)  # so that a wrong path is not made a folder
-    with study_folder(folder, tell) as output:
+    with study_folder(folder, (watcher or Watcher()).remark) as output:
         return _report(output)
 
 
-def _report(output: Output) -> Study:
-    from planner.studies.report import write_report  # matplotlib loads slowly
+def _report(output: Output) -> list[dict[str, Any]]:
+    # SciPy and matplotlib load slowly, and would be in the memory of every run.
+    from planner.studies.analysis import Analysis
+    from planner.studies.report import write_report
 
     study = load_study(output.folder)
-    write_report(study, output)
-    return study
+    write_report(Analysis(study), output)
+    return [json.loads(records.encode(run)) for run in study.runs]
 
 
 class _Listeners(Watcher):

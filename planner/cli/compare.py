@@ -12,7 +12,6 @@ from planner.cli.console import console, remark
 from planner.cli.report import print_summary
 from planner.methods.table import resolve
 from planner.studies.labels import labelled
-from planner.studies.store import load_study
 
 
 class _Label(Action):
@@ -67,4 +66,4 @@ def run(arguments: Namespace) -> int:
     except KeyboardInterrupt:
         remark("finished runs are kept; the same command resumes")
         raise
-    return print_summary(load_study(arguments.out), arguments.out)
+    return print_summary(arguments.out)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from planner.api.comparing import rebuild_report
-from planner.cli.console import Exit, remark, say
+from planner.api.comparing import report
+from planner.cli.console import Exit, console, remark, say
 from planner.formats.tables import as_text
-from planner.studies.analysis import Analysis
-from planner.studies.store import Study
-from planner.wording import counted, printable
+from planner.studies.store import load_study
+from planner.wording import printable
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,22 +17,28 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    return print_summary(rebuild_report(arguments.folder, remark), arguments.folder)
+    report(arguments.folder, watcher=console)
+    return print_summary(arguments.folder)
 
 
-def print_summary(study: Study, folder: Path) -> Exit:
-    analysis = Analysis(study)
-    alarms = analysis.alarms()
-    for line in [*alarms, *as_text(analysis.summary())]:
+def print_summary(folder: Path) -> Exit:
+    from planner.studies import summaries  # SciPy loads slowly, and no run needs it
+    from planner.studies.analysis import Analysis
+
+    analysis = Analysis(load_study(folder))
+    scores, verdict = analysis.scores, analysis.verdict
+    lines = [*analysis.alarms, *as_text(summaries.coverage(scores))]
+    if scores.with_unproved_plans():
+        lines += ["", *as_text(summaries.plan_quality(scores))]
+    for line in [*lines, "", verdict.headline, *verdict.details]:
         say(printable(line))
-    for run in {run.method: run for run in study.runs if run.stopped == "crash"}.values():
-        remark(f"{run.method} crashed: {run.error}")
+    crashes = {run.method: run for run in analysis.study.runs if run.stopped == "crash"}
+    for method, run in crashes.items():
+        remark(f"{analysis.labels[method]} crashed: {run.error}")
         for line in (run.traceback or "").splitlines():
             remark(line)
-    if missing := len(study.settings.runs) - len(study.runs):
-        remark(f"{missing} of {len(study.settings.runs)} runs are still to do")
-    if alone := analysis.unconfirmed():
-        advice = "add a second method, or an expected.csv"
-        remark(f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}")
-    remark(f"{'' if alarms else 'no disagreement; '}the report is {folder / 'report.html'}")
-    return Exit.FAULT if alarms else Exit.YES
+    for caution in analysis.cautions:
+        remark(caution)
+    agreement = "" if analysis.alarms else "no disagreement; "
+    remark(f"{agreement}the report is {folder / 'report.html'}")
+    return Exit.FAULT if analysis.alarms else Exit.YES

@@ -1,29 +1,33 @@
-"""A study's plots, each one a stand-alone SVG."""
+"""A study's plots, each one a stand-alone SVG. Every time in them is CPU time."""
 
 from __future__ import annotations
 
 import textwrap
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import inf
+from math import ceil, inf
 from statistics import median
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator, NullFormatter, StrMethodFormatter
+from matplotlib.ticker import MaxNLocator
 
 from planner.studies.analysis import Analysis
+from planner.studies.scores import TIME, Scores
+from planner.studies.store import Run
 from planner.views.charts import COLOURS, as_svg, style
+from planner.views.scales import Scale
 from planner.wording import printable
 
 ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each of the others
-HORIZON_PANELS = 4
+PANELS = 4  # levels, in a plot that shows single ones
+REPEATS_DRAWN = 5  # more lines would only hide each other
 
 _MARKERS = "os^vDPX*<>p"
-_LEAST = {"seconds": 0.001, "conflicts": 1}  # a logarithmic axis has no zero
+_AXIS_NAMES = {TIME: "CPU seconds", "conflicts": "conflicts"}
 
 
 class Plot(NamedTuple):
@@ -38,123 +42,165 @@ def plots_of(analysis: Analysis) -> list[Plot]:
 
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, str | None, Figure]]:
-    for name, section, draw in (
-        ("horizon", "Cost against horizon", _horizons),
-        ("cactus", "Cactus plots", _cactus),
-    ):
-        yield name, section, draw(analysis, "seconds")
-        if analysis.counting("conflicts"):
-            yield f"{name}-conflicts", section, draw(analysis, "conflicts")
-    numbers = range(len(analysis.methods))
-    for first, second in combinations(numbers, 2):
-        if first == 0 or len(numbers) <= ALL_PAIRS_UP_TO:
-            heading = None if first else "The first method against each other"
-            yield f"scatter-{first + 1}-{second + 1}", heading, _scatter(analysis, first, second)
+    scores = analysis.scores
+    yield "cactus", "cactus", cactus(scores)
+    yield "horizon", "horizon", _horizons(analysis, TIME)
+    if scores.having("conflicts"):
+        yield "cactus-conflicts", "formulas", cactus(scores, "conflicts")
+        yield "horizon-conflicts", "horizon", _horizons(analysis, "conflicts")
+    if scores.with_unproved_plans():
+        yield "bounds", "plans", _bounds(analysis)
+    for (first, one), (second, other) in combinations(enumerate(scores.methods, 1), 2):
+        if first == 1 or len(scores.methods) <= ALL_PAIRS_UP_TO:
+            section = "scatter" if first == 1 else None
+            yield f"scatter-{first}-{second}", section, scatter(scores, one, other)
     depths = {n: turns for n in analysis.levels if (turns := analysis.optimum(n)) is not None}
-    for name, label, sizes in (
-        ("depth", "fewest turns", depths),
-        ("size", "cells", analysis.cells),
-    ):
-        if len(set(sizes.values())) > 1:
-            yield name, "Growth", _growth(analysis, sizes, label)
+    if len(set(depths.values())) > 1:
+        yield "depth", "growth", _growth(scores, depths, "fewest turns")
+    if len(set(analysis.cells.values())) > 1:
+        yield "size", "growth", _growth(scores, analysis.cells, "cells")
 
 
-def _cactus(analysis: Analysis, measure: str) -> Figure:
-    figure, (axes,) = _canvas(analysis, measure)
-    for number, method in _measured(analysis, measure):
-        costs = [analysis.cost(level, method, measure) for level in analysis.levels]
-        solved = sorted(max(cost, _LEAST[measure]) for cost in costs if cost < inf)
-        axes.plot(
-            range(1, len(solved) + 1), solved, markevery=max(1, len(solved) // 12), **_look(number)
-        )
-    axes.set(xlabel=f"levels solved, of {len(analysis.levels)}", xlim=(0, len(analysis.levels) + 1))
+def cactus(scores: Scores, measure: str = TIME) -> Figure:
+    """For each method, the costs of the levels that it solved, in rising order."""
+    figure, (axes,) = _canvas(scores, scores.having(measure))
+    drawn = []
+    for method in scores.having(measure):
+        costs = sorted(scores.cost(level, method, measure) for level in scores.solved(method))
+        look = _look(scores, method)
+        axes.plot(range(1, len(costs) + 1), costs, markevery=1 + len(costs) // 24, **look)
+        drawn += costs
+    Scale(drawn).apply(axes, "y")
+    total = len(scores.levels)
+    axes.set(xlabel=f"levels solved, of {total}", xlim=(0, total + 1))
+    axes.set_ylabel(f"{_AXIS_NAMES[measure]} for a level")
     return figure
 
 
-def _scatter(analysis: Analysis, first: int, second: int) -> Figure:
-    figure = Figure((4.2, 4.2), layout="constrained")
-    axes, edge = figure.subplots(), analysis.penalty
-    names = analysis.methods[first], analysis.methods[second]
-    xs, ys = (
-        [_plotted_seconds(analysis, level, name) for level in analysis.levels] for name in names
-    )
-    x_label, y_label = ("\n".join(textwrap.wrap(printable(name), 42)) for name in names)
-    span = min(*xs, *ys, analysis.timeout) / 2, edge * 1.6
-    axes.plot(span, span, color="#999", linewidth=0.8)
-    axes.axhline(edge, color="#999", linestyle=":")
-    axes.axvline(edge, color="#999", linestyle=":")
-    axes.scatter(xs, ys, s=18, alpha=0.6, color=COLOURS[0])
-    axes.set(xscale="log", yscale="log", xlim=span, ylim=span, xlabel=x_label, ylabel=y_label)
-    axes.set_title("seconds; on a dotted line, not solved", fontsize=9)
-    _plain_numbers(axes.xaxis, axes.yaxis)
+def scatter(scores: Scores, first: str, second: str) -> Figure:
+    figure = Figure((3.9, 3.9), layout="constrained")
+    axes = figure.subplots()
+    levels = sorted(set(scores.begun(first)) & set(scores.begun(second)))
+    xs, ys = ([scores.cost(level, method) for level in levels] for method in (first, second))
+    scale = Scale(xs + ys)
+    axes.plot([0, 1], [0, 1], transform=axes.transAxes, color="#999", linewidth=0.8)
+    places = [list(map(scale.place, costs)) for costs in (xs, ys)]
+    axes.scatter(places[0], places[1], s=18, alpha=0.6, color=COLOURS[0])
+    scale.apply(axes, "x")
+    scale.apply(axes, "y")
+    axes.tick_params(labelsize=8)
+    axes.set(xlabel=_wrapped(first), ylabel=_wrapped(second))
+    axes.set_title("CPU seconds; each dot is a level", fontsize=9)
     return figure
 
 
 def _horizons(analysis: Analysis, measure: str) -> Figure:
-    """The deepest level, the shallowest, and some evenly between. A line for each repeat."""
-    ranked = sorted(analysis.levels, key=lambda level: -(analysis.optimum(level) or 0))
-    ranks = {n * (len(ranked) - 1) // (HORIZON_PANELS - 1) for n in range(HORIZON_PANELS)}
-    figure, panels = _canvas(analysis, measure, len(ranks))
-    for axes, rank in zip(panels, sorted(ranks), strict=True):
-        for number, method in _measured(analysis, measure):
-            for run in analysis.runs[ranked[rank], method]:
-                xs = [attempt.horizon for attempt in run.decided()]
-                totals = [each.counts | {"seconds": each.seconds} for each in run.decided()]
-                ys = [max(total.get(measure, 0), _LEAST[measure]) for total in totals]
-                axes.plot(xs, ys, markevery=max(1, len(xs) // 8), **_look(number))
-        axes.set(xlabel="horizon decided", ylabel=f"{measure} so far")
-        axes.set_title(printable(analysis.short_name(ranked[rank])), fontsize=10)
+    scores = analysis.scores
+    by_depth = sorted(scores.levels, key=lambda level: -(analysis.optimum(level) or 0))
+    levels, methods = _evenly_chosen(by_depth), scores.having(measure)
+    figure, panels = _canvas(scores, methods, len(levels))
+    for axes, level in zip(panels, levels, strict=True):
+        drawn = []
+        for method in methods:
+            for run in analysis.runs[level, method][:REPEATS_DRAWN]:
+                horizons, costs = _costs_by_horizon(run, measure)
+                axes.plot(horizons, costs, markevery=1 + len(costs) // 12, **_look(scores, method))
+                drawn += costs
+        Scale(drawn).apply(axes, "y")
+        axes.set(xlabel="horizon decided", ylabel=f"{_AXIS_NAMES[measure]} so far")
+        axes.set_title(_wrapped(analysis.short_name(level)), fontsize=10)
     return figure
 
 
-def _growth(analysis: Analysis, sizes: dict[str, int], label: str) -> Figure:
-    figure, (axes,) = _canvas(analysis, "seconds")
-    for number, method in enumerate(analysis.methods):
-        times = defaultdict(list)
-        for level, size in sizes.items():
-            times[size].append(_plotted_seconds(analysis, level, method))
-        xs = sorted(times)
-        line: dict[str, Any] = {"linestyle": "-" if len(xs) <= 12 else ""}
-        axes.plot(xs, [median(times[x]) for x in xs], **_look(number) | line)
-    axes.axhline(analysis.penalty, color="#999", linestyle=":")
-    axes.set_title("median time; on the dotted line, not solved", fontsize=10)
-    axes.set_xlabel(label)
+def _costs_by_horizon(run: Run, measure: str) -> tuple[list[int], list[float]]:
+    decided = run.decided()
+    costs = [
+        run.cpu_by(each.seconds) if measure == TIME else each.counts.get(measure, 0)
+        for each in decided
+    ]
+    return [each.horizon for each in decided], costs
+
+
+def _bounds(analysis: Analysis) -> Figure:
+    """Each method's first repeat. Levels that nobody solved are shown before any others."""
+    scores, unproved = analysis.scores, analysis.scores.with_unproved_plans()
+    still_open = [level for level in unproved if analysis.optimum(level) is None]
+    levels = _evenly_chosen(sorted(still_open or unproved, key=lambda n: -scores.shortest[n]))
+    figure, panels = _canvas(scores, scores.methods, len(levels))
+    for axes, level in zip(panels, levels, strict=True):
+        drawn = []
+        for method in scores.methods:
+            for run in analysis.runs[level, method][:1]:
+                drawn += _draw_bounds(axes, run, _look(scores, method))
+        Scale(drawn).apply(axes, "x")
+        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.set(xlabel="CPU seconds", ylabel="turns")
+        axes.set_title(_wrapped(analysis.short_name(level)), fontsize=10)
+    figure.suptitle("best plan (solid) and lower bound (dashed)", fontsize=10)
     return figure
 
 
-def _plotted_seconds(analysis: Analysis, level: str, method: str) -> float:
-    return min(max(analysis.cost(level, method), _LEAST["seconds"]), analysis.penalty)
+def _draw_bounds(axes: Axes, run: Run, look: dict[str, Any]) -> list[float]:
+    """Returns the times that it has drawn."""
+    history = run.history()
+    plans = [(each.cpu_seconds, each.upper) for each in history if each.upper is not None]
+    bounds = [(each.cpu_seconds, each.lower) for each in history if each.lower]
+    for points, line in ((plans, "-"), (bounds, "--")):
+        if points:
+            times, turns = zip(*points, strict=True)
+            axes.step(times, turns, where="post", linestyle=line, markevery=[0, -1], **look)
+    return [time for time, _ in plans + bounds]
 
 
-def _measured(analysis: Analysis, measure: str) -> list[tuple[int, str]]:
-    having = analysis.methods if measure == "seconds" else analysis.counting(measure)
-    return [(analysis.methods.index(method), method) for method in having]
+def _growth(scores: Scores, sizes: dict[str, int], label: str) -> Figure:
+    figure, (axes,) = _canvas(scores, scores.methods)
+    medians = {method: _median_times(scores, method, sizes) for method in scores.methods}
+    scale = Scale(time for times in medians.values() for time in times.values())
+    for method, times in medians.items():
+        line = "-" if len(times) <= 12 and inf not in times.values() else ""
+        places = list(map(scale.place, times.values()))
+        axes.plot(list(times), places, linestyle=line, **_look(scores, method))
+    scale.apply(axes, "y")
+    axes.set(xlabel=label, ylabel="median CPU seconds")
+    return figure
 
 
-def _canvas(analysis: Analysis, measure: str, panels: int = 1) -> tuple[Figure, list[Axes]]:
-    rows, columns, shown = (panels + 1) // 2, min(panels, 2), _measured(analysis, measure)
-    legend_height = 0.22 * ((len(shown) + 1) // 2)
+def _median_times(scores: Scores, method: str, sizes: dict[str, int]) -> dict[int, float]:
+    times = defaultdict(list)
+    for level in scores.begun(method):
+        if level in sizes:
+            times[sizes[level]].append(scores.cost(level, method))
+    return {size: median(times[size]) for size in sorted(times)}
+
+
+def _evenly_chosen(ranked: Sequence[str]) -> list[str]:
+    """The first, the last, and some evenly between."""
+    ranks = {n * (len(ranked) - 1) // (PANELS - 1) for n in range(PANELS)}
+    return [ranked[rank] for rank in sorted(ranks)]
+
+
+def _canvas(scores: Scores, methods: Sequence[str], panels: int = 1) -> tuple[Figure, list[Axes]]:
+    """With a legend of these methods."""
+    names = [printable(method) for method in methods]
+    longest = max(map(len, names))
+    legend_columns = 5 if longest <= 16 else 2 if longest <= 48 else 1
+    legend_height = 0.22 * ceil(len(names) / legend_columns)
+    rows, columns = ceil(panels / 2), min(panels, 2)
     figure = Figure((8.6, 1.2 + 2.9 * rows + legend_height), layout="constrained")
     all_axes = [figure.add_subplot(rows, columns, number + 1) for number in range(panels)]
-    counts = [run.counts.get(measure, 1) for run in analysis.study.runs]
-    most = analysis.timeout if measure == "seconds" else max(1, *counts)
     for axes in all_axes:
-        axes.set(yscale="log", ylabel=measure, ylim=(_LEAST[measure] * 0.8, most * 3))
         axes.xaxis.set_major_locator(MaxNLocator(integer=True))
         axes.grid(alpha=0.3)
-        _plain_numbers(axes.yaxis)
-    samples = [Line2D([], [], **_look(number)) for number, _ in shown]
-    names = [printable(method) for _, method in shown]
-    figure.legend(samples, names, loc="outside lower center", ncols=2, fontsize=9)
+    samples = [Line2D([], [], **_look(scores, method)) for method in methods]
+    figure.legend(samples, names, loc="outside lower center", ncols=legend_columns, fontsize=9)
     return figure, all_axes
 
 
-def _look(number: int) -> dict[str, Any]:
+def _look(scores: Scores, method: str) -> dict[str, Any]:
+    number = scores.methods.index(method)
     colour, marker = COLOURS[number % len(COLOURS)], _MARKERS[number % len(_MARKERS)]
     return {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.1}
 
 
-def _plain_numbers(*axis_list: Any) -> None:
-    for axis in axis_list:
-        axis.set_major_formatter(StrMethodFormatter("{x:g}"))
-        axis.set_minor_formatter(NullFormatter())
+def _wrapped(name: str) -> str:
+    return "\n".join(textwrap.wrap(printable(name), 42))

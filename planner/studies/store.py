@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,7 +22,10 @@ from planner.outputs.receipts import Receipts
 from planner.running.log import Log
 from planner.running.machine import Machine
 
-DERIVED = ("results.csv", "horizons.csv", "report.html", "summary.md", "summary.tex", "plots")
+DERIVED = (
+    *("results.csv", "horizons.csv", "bounds.csv", "pairs.csv"),
+    *("report.html", "summary.md", "summary.tex", "plots"),
+)
 
 
 class StudiedLevel(Struct):
@@ -73,6 +77,22 @@ class Run(Findings[str]):
             seconds = max([self.seconds, *[attempt.seconds for attempt in found]])
             found.append(Attempt(self.turns, True, seconds, self.counts))
         return found
+
+    def cpu_by(self, seconds: float) -> float:
+        """The CPU time when so much wall time had passed, for the moment of an attempt."""
+        if not self.bounds:  # earlier releases stored only the total
+            return self.cpu_seconds * min(1, seconds / (self.seconds or 1))
+        if seconds >= self.seconds:
+            return max(self.cpu_seconds, self.bounds[-1].cpu_seconds)
+        passed = bisect_right(self.bounds, seconds, key=lambda each: each.seconds)
+        return self.bounds[passed - 1].cpu_seconds if passed else 0.0
+
+    def history(self) -> list[Bounds]:
+        """The interval whenever it changed, and at the end."""
+        if self.lower_bound is None:  # "unsolvable" is no number of turns
+            return list(self.bounds)
+        end = Bounds(self.seconds, self.cpu_by(self.seconds), self.lower_bound, self.upper_bound)
+        return [*self.bounds, end]
 
 
 class Study(NamedTuple):

@@ -1,0 +1,103 @@
+"""What each method achieved on each level, over its repeats: the numbers behind every table."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from math import inf
+from statistics import fmean, median
+from typing import NamedTuple
+
+from planner.studies.labels import VIRTUAL_BEST
+
+TIME = "cpu_seconds"  # as a measure, beside the names of the counters
+
+
+class Measurement(NamedTuple):
+    """One run."""
+
+    level: str
+    method: str  # its label
+    cpu_seconds: float
+    failure: str | None  # why the level does not count as solved
+    turns: int | None  # of its best plan, proved shortest or not
+    counts: Mapping[str, float]
+
+    def cost(self, measure: str) -> float:
+        if self.failure:
+            return inf
+        return self.cpu_seconds if measure == TIME else self.counts.get(measure, 0)
+
+
+class Scores:
+    def __init__(
+        self,
+        measurements: Iterable[Measurement],
+        methods: Sequence[str],
+        levels: Sequence[str],
+        limit: float,
+        known_turns: Mapping[str, int] | None = None,
+    ) -> None:
+        self.methods, self.levels = methods, levels
+        self.limit = limit  # in seconds
+        self.runs: defaultdict[tuple[str, str], list[Measurement]] = defaultdict(list)
+        self.shortest = dict(known_turns or {})  # the turns of the best plan that anybody has
+        self._counters: defaultdict[str, set[str]] = defaultdict(set)
+        for run in measurements:
+            self.runs[run.level, run.method].append(run)
+            self.runs[run.level, VIRTUAL_BEST].append(run)
+            self._counters[run.method].update(run.counts)
+            if run.turns is not None:
+                self.shortest[run.level] = min(run.turns, self.shortest.get(run.level, run.turns))
+
+    def costs(self, level: str, method: str, measure: str = TIME) -> list[float]:
+        """One for each repeat. A failure is infinite."""
+        return [run.cost(measure) for run in self.runs[level, method]]
+
+    def cost(self, level: str, method: str, measure: str = TIME) -> float:
+        """The median of the repeats."""
+        if method == VIRTUAL_BEST:
+            return min(self.cost(level, each, measure) for each in self.methods)
+        return median(self.costs(level, method, measure) or [inf])
+
+    def begun(self, method: str) -> list[str]:
+        return [level for level in self.levels if self.runs[level, method]]
+
+    def solved(self, method: str) -> list[str]:
+        return [level for level in self.levels if self.cost(level, method) < inf]
+
+    def failure(self, level: str, method: str) -> str:
+        """Of a level that is not solved."""
+        return next(run.failure for run in self.runs[level, method] if run.failure)
+
+    def par2(self, method: str) -> float:
+        """The mean time, where an unsolved level is charged twice the limit."""
+        times = [self.cost(level, method) for level in self.begun(method)]
+        return fmean([2 * self.limit if time == inf else time for time in times] or [inf])
+
+    def ranking(self) -> list[str]:
+        """The most levels solved first, and then the lowest PAR-2."""
+        return sorted(self.methods, key=lambda each: (-len(self.solved(each)), self.par2(each)))
+
+    def having(self, measure: str) -> list[str]:
+        """The methods that report it."""
+        return [each for each in self.methods if measure == TIME or measure in self._counters[each]]
+
+    def quality_of(self, run: Measurement) -> float:
+        """As in the planning competition: the best known plan's length over this run's, or 0."""
+        if run.turns is None:
+            return 0.0
+        return self.shortest[run.level] / run.turns if run.turns else 1.0
+
+    def quality(self, method: str) -> float:
+        """Summed over the levels, each at the mean of its repeats."""
+        repeats = [self.runs[level, method] for level in self.begun(method)]
+        return sum(fmean(map(self.quality_of, runs)) for runs in repeats)
+
+    def with_unproved_plans(self) -> list[str]:
+        """The levels on which some run has a plan that it did not prove shortest."""
+        return [
+            level
+            for level in self.levels
+            if any(run.failure and run.turns is not None for run in self.runs[level, VIRTUAL_BEST])
+        ]

@@ -1,0 +1,65 @@
+"""A study's tables for programs and spreadsheets. New columns go at the end."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from planner.studies.analysis import Analysis
+from planner.studies.pairs import Pair
+
+_FIRST = (
+    *("level", "method", "status", "turns", "seconds", "lower_bound", "repeat", "route"),
+    *("stopped", "cpu_seconds", "peak_memory_mib", "variables", "clauses", "conflicts"),
+    *("positions", "translation_seconds", "search_seconds", "error", "version"),
+)
+_LAST = ("upper_bound", "lower_bound_from", "upper_bound_from", "label", "quality", "disturbed")
+_COUNTERS = _FIRST[11:17]
+_SIZES, _EFFORT = ("variables", "clauses"), ("conflicts", "decisions", "propagations")
+
+Row = Sequence[object]
+
+
+def results(analysis: Analysis) -> Iterator[Row]:
+    """Fixed columns, with every other counter between them. One with their name gets a prefix."""
+    runs = analysis.study.runs
+    others = sorted({name for run in runs for name in run.counts} - {*_COUNTERS})
+    headings = [f"count_{name}" if name in _FIRST + _LAST else name for name in others]
+    yield [*_FIRST, *headings, *_LAST]
+    for run in runs:
+        measured = analysis.measured(run)
+        fields = run.as_json() | {name: run.counts.get(name) for name in _COUNTERS}
+        fields["label"] = measured.method
+        fields["quality"] = round(analysis.scores.quality_of(measured), 4)
+        yield [*map(fields.get, _FIRST), *map(run.counts.get, others), *map(fields.get, _LAST)]
+
+
+def horizons(analysis: Analysis) -> Iterator[Row]:
+    """The formula's size at each horizon, and the time and effort that it alone took."""
+    place = ("level", "method", "repeat", "horizon", "result")
+    yield (*place, "seconds", *_SIZES, *_EFFORT, "cpu_seconds", "label")
+    for run in analysis.study.runs:
+        seconds_before, before = 0.0, dict[str, float]()
+        for horizon, has_plan, seconds, counts in run.decided():
+            effort = [counts[n] - before.get(n, 0) if n in counts else None for n in _EFFORT]
+            cpu_seconds = run.cpu_by(seconds) - run.cpu_by(seconds_before)
+            yield [
+                *(run.level, run.method, run.repeat, horizon, "sat" if has_plan else "unsat"),
+                *(round(seconds - seconds_before, 6), *map(counts.get, _SIZES), *effort),
+                *(round(cpu_seconds, 6), analysis.labels[run.method]),
+            ]
+            seconds_before, before = seconds, counts
+
+
+def bounds(analysis: Analysis) -> Iterator[Row]:
+    """Each run's interval, whenever it changed."""
+    yield ("level", "method", "label", "repeat", "seconds", "cpu_seconds", "lower", "upper")
+    for run in analysis.study.runs:
+        for moment in run.history():
+            yield (run.level, run.method, analysis.labels[run.method], run.repeat, *moment)
+
+
+def pairs(analysis: Analysis) -> Iterator[Row]:
+    yield (*Pair._fields, "faster")
+    for pair in analysis.pairs:
+        figures = [float(f"{each:.6g}") if isinstance(each, float) else each for each in pair]
+        yield (*figures, pair.faster)

@@ -1,0 +1,138 @@
+"""A study's tables for people to read. Every time in them is CPU time."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from math import inf
+from statistics import median
+
+from planner.methods.declaration import spelled
+from planner.studies.analysis import Analysis
+from planner.studies.labels import VIRTUAL_BEST
+from planner.studies.pairs import Pair
+from planner.studies.scores import TIME, Scores
+from planner.studies.verdict import p_in_words
+from planner.wording import rounded
+
+Table = list[list[str]]  # the first row is the header
+
+_SIZE_AND_EFFORT = ("variables", "clauses", "conflicts")
+
+
+def coverage(scores: Scores) -> Table:
+    rows = [["method", "solved", "PAR-2 (s)", "median (s)", "timeout", "memory", "other"]]
+    extra = [VIRTUAL_BEST] if len(scores.methods) > 1 else []
+    for method in [*scores.methods, *extra]:
+        times = {level: scores.cost(level, method) for level in scores.begun(method)}
+        stops = Counter(scores.failure(level, method) for level in times if times[level] == inf)
+        solved = f"{len(times) - stops.total()}/{len(times)}"
+        averages = scores.par2(method), median(times.values() or [inf])
+        limits = stops.pop("timeout", 0), stops.pop("memory", 0)
+        rows.append([method, solved, *map(_seconds, averages), *map(str, [*limits, stops.total()])])
+    return rows
+
+
+def differences(pairs: Sequence[Pair]) -> Table:
+    rows = [["first", "second", "levels", "time ratio", "95% interval", "p", "reading"]]
+    for pair in pairs:
+        ratio = "-" if pair.ratio is None else rounded(pair.ratio)
+        interval = " to ".join(rounded(end) for end in (pair.low, pair.high) if end) or "-"
+        p = "-" if pair.p is None else p_in_words(pair.p).removeprefix("= ")
+        reading = f"{pair.faster} is faster" if pair.faster else "may be noise"
+        rows.append([pair.first, pair.second, str(pair.levels), ratio, interval, p, reading])
+    return rows
+
+
+def plan_quality(scores: Scores) -> Table:
+    rows = [["method", "levels with a plan", "proved shortest", "quality"]]
+    for method in scores.methods:
+        planned = {
+            level
+            for level in scores.levels
+            if any(run.turns is not None for run in scores.runs[level, method])
+        }
+        proved = planned.intersection(scores.solved(method))
+        rows.append([method, str(len(planned)), str(len(proved)), f"{scores.quality(method):.2f}"])
+    return rows
+
+
+def formulas(scores: Scores) -> Table:
+    """Medians over the levels that all these methods solved or, if there is none, that each did."""
+    counting = {measure: scores.having(measure) for measure in _SIZE_AND_EFFORT}
+    methods = [each for each in scores.methods if any(each in some for some in counting.values())]
+    solved = {method: set(scores.solved(method)) for method in methods}
+    common = set(scores.levels).intersection(*filter(None, solved.values()))
+    rows = [["method", "levels", *_SIZE_AND_EFFORT]]
+    for method in methods:
+        levels = solved[method] & common or solved[method]
+        rows.append([method, str(len(levels))])
+        for measure, some in counting.items():
+            costs = [scores.cost(level, method, measure) for level in levels]
+            rows[-1].append(f"{median(costs):,.0f}" if costs and method in some else "-")
+    return rows
+
+
+def spread(scores: Scores) -> Table:
+    """The ratio of the costliest repeat to the cheapest: its median and worst level."""
+    rows = [["method", "seconds, median", "worst", "conflicts, median", "worst"]]
+    for method in scores.methods:
+        rows.append([method])
+        for measure in (TIME, "conflicts"):
+            costs = [scores.costs(level, method, measure) for level in scores.levels]
+            ratios = [max(c) / min(c) for c in costs if c and min(c) > 0 and max(c) < inf]
+            rows[-1] += [f"{pick(ratios):.2f}×" if ratios else "-" for pick in (median, max)]
+    return rows
+
+
+def per_level(analysis: Analysis) -> Table:
+    rows = [["level", "answer", *analysis.methods]]
+    for level in analysis.levels:
+        entries = [_entry(analysis, level, method) for method in analysis.methods]
+        rows.append([analysis.short_name(level), analysis.answer(level), *entries])
+    return rows
+
+
+def options_in_effect(analysis: Analysis) -> Table:
+    """Where an option had several values, each comes with its number of runs."""
+    rows = [["label", "method", "options in effect"]]
+    for method, label in analysis.labels.items():
+        runs = [run for level in analysis.levels for run in analysis.runs[level, label]]
+        described = []
+        for name in dict.fromkeys(name for run in runs for name in run.options):
+            values = Counter(spelled(run.options.get(name, "-")) for run in runs)
+            described.append(f"{name}={_values_in_words(values)}")
+        rows.append([label, method, ", ".join(described) or "none"])
+    return rows
+
+
+def _values_in_words(values: Counter[str]) -> str:
+    if len(values) == 1:
+        return next(iter(values))
+    if len(values) > 2:  # as with a seed for each repeat
+        return f"{len(values)} different values"
+    return " or ".join(
+        f"{value} ({runs} of {values.total()} runs)" for value, runs in values.items()
+    )
+
+
+def _entry(analysis: Analysis, level: str, method: str) -> str:
+    scores, runs = analysis.scores, analysis.runs[level, method]
+    if not runs:
+        return "not run"
+    mark = "*" if any(run.disturbed for run in runs) else ""
+    times, seconds = scores.costs(level, method), scores.cost(level, method)
+    if seconds < inf:
+        extremes = f" ({min(times):.3f}–{max(times):.3f})" if len(times) > 1 else ""
+        return f"{seconds:.3f}{extremes}{mark}"
+    failure = scores.failure(level, method)
+    if failure in ("wrong", "invalid"):
+        return failure + mark
+    bound = max(run.lower_bound or 0 for run in runs)
+    if plans := [run.upper_bound for run in runs if run.upper_bound is not None]:
+        return f"{failure} ({bound} to {min(plans)}){mark}"
+    return f"{failure} (≥ {bound}){mark}" if bound else f"{failure}{mark}"
+
+
+def _seconds(seconds: float) -> str:
+    return f"{seconds:.3f}" if seconds < inf else "-"

@@ -1,0 +1,65 @@
+"""A study's result in plain words: who won, and how surely."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from planner.studies.pairs import Pair, fewest_levels
+from planner.studies.scores import Scores
+from planner.wording import counted, listed, rounded
+
+
+class Verdict(NamedTuple):
+    headline: str
+    details: list[str]
+
+
+def verdict_on(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) -> Verdict:
+    if is_alarmed:
+        return Verdict("No winner is named, since an answer is wrong.", [])
+    leader, *others = scores.ranking()
+    solved, begun = len(scores.solved(leader)), counted(len(scores.begun(leader)), "level")
+    if not solved:
+        return Verdict("No method solved any level.", _best_plans(scores))
+    record = f"solved {solved} of {begun}, with a PAR-2 of {rounded(scores.par2(leader))} s"
+    if not others:
+        return Verdict(f"{leader} {record}.", _best_plans(scores))
+    by_names = {frozenset((pair.first, pair.second)): pair for pair in pairs}
+    duels = {other: by_names[frozenset((leader, other))] for other in others}
+    if rivals := [other for other, pair in duels.items() if pair.faster != leader]:
+        doubt = f"is not shown to be faster than {listed(rivals)}"
+        headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
+    else:
+        beaten = others[0] if len(others) == 1 else "every other method"
+        headline = f"{leader} wins: it is faster than {beaten} by more than noise."
+    details = [f"{leader} {record}.", *map(in_words, duels.values()), *_best_plans(scores)]
+    if max(pair.levels for pair in pairs) < (needed := fewest_levels(len(pairs))):
+        details.append(f"Telling these methods apart takes at least {needed} solved levels.")
+    return Verdict(headline, details)
+
+
+def in_words(pair: Pair) -> str:
+    if pair.ratio is None:
+        return f"{pair.first} and {pair.second} have no level to be compared on."
+    quick, slow = (pair.first, pair.second) if pair.ratio <= 1 else (pair.second, pair.first)
+    lead = f"{quick} was {rounded(max(pair.ratio, 1 / pair.ratio))} times as fast as {slow}"
+    if pair.low is None or pair.high is None or pair.p is None:
+        return f"{lead} on one level, which may be noise."
+    low, high = (1 / pair.high, 1 / pair.low) if pair.ratio <= 1 else (pair.low, pair.high)
+    evidence = f"95% interval {rounded(low)} to {rounded(high)}, p {p_in_words(pair.p)}"
+    return f"{lead} ({evidence}), which {'is more than' if pair.faster else 'may be'} noise."
+
+
+def p_in_words(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"= {p:.2g}"
+
+
+def _best_plans(scores: Scores) -> list[str]:
+    if not scores.with_unproved_plans():
+        return []
+    qualities = {method: round(scores.quality(method), 2) for method in scores.methods}
+    highest = max(qualities.values())
+    best = listed([method for method, quality in qualities.items() if quality == highest])
+    score = f"{highest:.2f} of {len(scores.shortest)}"
+    return [f"Counting plans that are not proved shortest, {best} had the best quality: {score}."]

@@ -1,0 +1,189 @@
+"""A study measures the method, not the machine, and records what ran."""
+
+import os
+import signal
+import sys
+import time
+
+import psutil
+import pytest
+
+import planner
+from planner.running.meter import Meter, Reading
+from planner.studies.dense import dense_level
+from tests.support import EASY, ROOT, cli, json_lines, method_file, start, wait_for
+
+EXAMPLE = ROOT / "examples" / "my_encoding.py"
+LARGE = dense_level(10, 45, "large")
+AIDS = ("prune", "twins", "support", "across", "simulate")
+
+
+def burning(seconds):
+    """The source of a program that uses so much CPU time."""
+    return f"import time\nwhile time.process_time() < {seconds}: pass"
+
+
+def outside(seconds):
+    return f"subprocess.run([{sys.executable!r}, '-c', {burning(seconds)!r}])"
+
+
+def runs_in(folder):
+    return json_lines((folder / "runs.jsonl").read_text())
+
+
+def test_the_cpu_limit_counts_an_outside_solver_and_no_sleep(tmp_path):
+    endless = method_file(tmp_path, outside(99), "endless.py")
+    brief = method_file(tmp_path, f"{outside(0.3)}\nreturn Answer(Status.UNSOLVABLE)", "brief.py")
+    asleep = method_file(tmp_path, "time.sleep(1.5)\nreturn Answer(Status.UNSOLVABLE)", "nap.py")
+    methods = map(str, [endless, brief, asleep])
+    endless, brief, asleep = planner.compare(EASY, methods, tmp_path / "out", cpu_limit=1)
+    assert (endless["stopped"], endless["cpu_limit"]) == ("timeout", 1)
+    assert 1 <= endless["cpu_seconds"] < 9
+    assert (brief["stopped"], brief["cpu_seconds"] >= 0.3) == (None, True)
+    assert (asleep["stopped"], asleep["seconds"] >= 1.5) == (None, True)
+    assert asleep["cpu_seconds"] < 0.5
+
+
+def test_a_bound_is_dated_with_the_time_of_a_program_that_still_runs(tmp_path):
+    program = burning(0.8) + "\nprint(flush=True)\ntime.sleep(99)"
+    body = (
+        f"solver = subprocess.Popen([{sys.executable!r}, '-c', {program!r}], stdout=-1)\n"
+        "solver.stdout.readline()\ntime.sleep(1)\nprogress.rule_out(2)\n"
+        "return Answer(Status.UNKNOWN)"
+    )
+    (run,) = planner.compare(EASY, str(method_file(tmp_path, body)), tmp_path / "out")
+    ((_, cpu_seconds, lower, upper),) = run["bounds"]
+    assert (lower, upper) == (3, None)
+    assert 0.7 < cpu_seconds <= run["cpu_seconds"] + 0.001
+
+
+@pytest.mark.parametrize("paused", ["the run", "the command"])
+def test_a_suspended_run_is_flagged_and_run_again(tmp_path, paused):
+    pid_file, go, out = tmp_path / "pid", tmp_path / "go", tmp_path / "out"
+    body = (
+        f"open({str(pid_file)!r}, 'w').write(str(os.getpid()))\n"
+        f"while not os.path.exists({str(go)!r}): time.sleep(0.01)\n"
+        "return Answer(Status.UNKNOWN)"
+    )
+    command = ["compare", EASY, "--method", method_file(tmp_path, body), "--out", out]
+    with start(*command) as study:
+        pid = int(wait_for(lambda: pid_file.exists() and pid_file.read_text()))
+        victim = pid if paused == "the run" else study.pid
+        os.kill(victim, signal.SIGSTOP)
+        wait_for(lambda: psutil.Process(victim).status() == psutil.STATUS_STOPPED)
+        go.touch()
+        time.sleep(1.5)
+        os.kill(victim, signal.SIGCONT)
+        assert "starved or suspended" in study.communicate()[1]
+    assert "starved or suspended" in (out / "report.html").read_text()
+    assert "starved or suspended" not in cli(*command).stderr
+    cli(*command)
+    assert [run["disturbed"] for run in runs_in(out)] == ["suspended", None]
+
+
+@pytest.mark.parametrize(
+    ("state", "share", "seconds", "verdict"),
+    [
+        ("running", 0.97, 30, None),
+        ("running", 0.5, 3, "starved"),
+        ("running", 0.5, 0.5, None),
+        ("running", 4, 3, None),
+        ("sleeping", 0, 3, None),
+        ("stopped", 0, 0.7, "suspended"),
+    ],
+)
+def test_only_time_that_a_task_wanted_is_lost(state, share, seconds, verdict):
+    meter = Meter(cpu_before=5)
+    for tick in range(1, round(10 * seconds) + 1):
+        meter.note_reading(tick / 10, Reading(5 + share * tick / 10, {}, 0, {state}))
+    assert meter.cpu_seconds == pytest.approx(share * seconds)
+    assert meter.disturbance(seconds) == verdict
+
+
+def test_programs_that_have_ended_count_where_the_system_forgets_them():
+    meter = Meter(cpu_before=0)
+    meter.note_reading(0.5, Reading(0.5, {1: 0.1, 2: 0.4}, 0, {"running"}))
+    meter.note_reading(1.0, Reading(0.6, {1: 0.1, 3: 0.5}, 0, {"running"}))
+    assert meter.cpu_seconds == pytest.approx(1.0)
+
+
+class Silent(planner.PlacementEncoding):
+    pass
+
+
+class Admitting(planner.PlacementEncoding):
+    AIDS = planner.PlacementEncoding.AIDS
+
+
+class Heir(Admitting):
+    pass
+
+
+def aids_on(run):
+    return tuple(aid for aid in AIDS if run["options"][aid])
+
+
+def test_options_are_recorded_as_they_were_in_effect(tmp_path):
+    remarks, mine = [], f"sat-probing:encoding={EXAMPLE},twins=on"
+    methods = ["sat-probing", mine, "sat-probing:across=on"]
+    runs = planner.compare([EASY, LARGE], methods, tmp_path, cpu_limit=1, on_remark=remarks.append)
+    assert [run["options"]["encoding"] for run in runs[::3]] == ["placements", "compact"]
+    assert [aids_on(run) for run in runs[::3]] == [AIDS, ("prune",)]
+    assert any("across has no effect on 1 of 2 levels, since the level is" in r for r in remarks)
+
+
+def test_an_encoding_admits_the_aids_that_it_lists_itself(tmp_path):
+    methods = [planner.with_options("sat-probing", encoding=c) for c in (Admitting, Silent, Heir)]
+    ours, admitting, silent, heir = planner.compare(EASY, ["sat-probing", *methods], tmp_path)
+    assert [aids_on(run) for run in (admitting, silent, heir)] == [AIDS, (), ()]
+    assert admitting["options"]["encoding"] == "Admitting"
+    assert ours["counts"] == admitting["counts"] != silent["counts"] == heir["counts"]
+    assert planner.solve(EASY, "sat-unrolled:bound=500", encoding=Admitting).turns == 8
+    with pytest.raises(planner.InputError, match="AIDS"):
+        planner.solve(EASY, "sat-unrolled:bound=500", encoding=Silent)
+
+
+@pytest.mark.parametrize("aids", [("twin",), "prune", None])
+def test_a_mistyped_aid_is_refused(aids):
+    mistaken = type("Mistaken", (planner.PlacementEncoding,), {"AIDS": aids})
+    with pytest.raises(planner.InputError, match="Mistaken: AIDS is a tuple of names"):
+        planner.solve(EASY, "sat-probing", encoding=mistaken)
+
+
+@pytest.mark.parametrize(
+    ("method", "idle"),
+    [
+        ("sat-probing:encoding=cells,twins=on", "twins"),
+        ("sat-probing:probe=off,support=on", "support"),
+        ("sat-frontier:solver=cadical195,propagate=on", "propagate"),
+        ("sat-frontier:solver=glucose4,warm=on", "warm"),
+        ("sat:refresh=off", "refresh"),
+        ("sat:prune=on", "prune"),
+    ],
+)
+def test_an_option_without_effect_gets_a_remark_and_changes_nothing(capsys, method, idle):
+    asked = planner.solve(EASY, method)
+    assert f"the option {idle} has no effect, since" in capsys.readouterr().err
+    opposite = {"=on": "=off", "off": "on"}[method[-3:]]
+    assert planner.solve(EASY, method[:-3] + opposite).counts == asked.counts
+
+
+def test_a_default_or_an_option_that_acts_gets_no_remark(capsys):
+    for method in ("sat", "sat-probing:encoding=cells", "sat-probing:twins=off,encoding=auto"):
+        planner.solve(EASY, method)
+    assert capsys.readouterr().err == ""
+
+
+def test_a_class_is_run_again_only_if_it_differs(tmp_path):
+    def made(forbidden):
+        class Mine(planner.PlacementEncoding):
+            def families(self):
+                return [*super().families(), lambda: [[-self.won, -self.moves[forbidden]]]]
+
+        return planner.with_options("sat-unrolled", encoding=Mine)
+
+    for forbidden in (0, 0, 1):
+        planner.compare(EASY, made(forbidden), tmp_path)
+    assert len(runs_in(tmp_path)) == 2
+    with pytest.raises(planner.InputError, match="two different classes"):
+        planner.compare(EASY, [made(0), made(1)], tmp_path)
