@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 
-from planner.api.formulas import EncodingLike
+from planner.formats.levels import LevelLike, named_levels
 from planner.methods.contract import Progress
-from planner.methods.sat.options import encoding_named
+from planner.methods.declaration import spelled
+from planner.methods.sat.options import EncodingLike, encoding_named
 from planner.plugins import users_faults
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Task, Watcher
-from planner.studies.audit import Audit, audit_levels
+from planner.studies.audit.auditor import Audit, audit_walks
+from planner.studies.audit.walks import seeded_walks, walks_on
 
 LEVELS = 300
 
@@ -18,19 +23,33 @@ LEVELS = 300
 def audit(
     encoding: EncodingLike,
     *,
-    levels: int = LEVELS,
+    on: LevelLike | Iterable[LevelLike] | None = None,
+    levels: int | None = None,
     seed: int = 0,
     timeout: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
     watcher: Watcher | None = None,
 ) -> Audit:
-    """Compare an encoding's models with the rules. Finds a smallest position where they differ."""
-    task = Task("audit", partial(_audit, encoding, levels, seed))
+    """Compare an encoding's models with the rules. Finds a smallest position where they differ.
+
+    It walks the levels, files and folders in `on`, and `levels` seeded ones. Those are 300 by
+    default, or none if there is an `on`.
+    """
+    own = {} if on is None else named_levels(on)
+    if levels is None:
+        levels = LEVELS if on is None else 0
+    if levels < 0 or not (own or levels):
+        raise InputError("an audit needs a level")
+    task = Task("audit", partial(_audit, encoding, own, levels, seed))
     found: Audit = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required("audit")
     return found
 
 
-def _audit(encoding: EncodingLike, levels: int, seed: int, progress: Progress) -> Audit:
-    kind = encoding if isinstance(encoding, type) else encoding_named(str(encoding))
-    with users_faults(str(encoding)):
-        return audit_levels(kind, levels, seed, progress)
+def _audit(
+    encoding: EncodingLike, own: dict[str, Level], seeded: int, seed: int, progress: Progress
+) -> Audit:
+    kind = encoding_named(encoding)
+    walks = [walk for name, level in own.items() for walk in walks_on(name, level, seed)]
+    walks += seeded_walks(seeded, seed)
+    with users_faults(spelled(encoding)):
+        return audit_walks(kind, walks, progress)

@@ -1,4 +1,4 @@
-"""Compare an encoding's models with the rules, on seeded small levels."""
+"""Compare an encoding's models with the rules, on seeded levels or on your own."""
 
 from __future__ import annotations
 
@@ -11,6 +11,9 @@ from planner.formats.levels import format_level
 from planner.formats.pictures import legend
 from planner.methods.sat.options import ENCODING_NAMES
 from planner.puzzle.rules import position_after
+from planner.studies.audit.auditor import Audit
+from planner.studies.audit.checking import Fault
+from planner.studies.audit.coverage import SIZES
 from planner.views.terminal import draw
 from planner.wording import printable
 
@@ -18,25 +21,47 @@ from planner.wording import printable
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("encoding", metavar="FILE.py", help=f"the encoding: {ENCODING_NAMES}")
-    add("--levels", type=options.positive, default=LEVELS, metavar="N", help=f"to try ({LEVELS})")
+    add("on", metavar="LEVEL", nargs="*", help="files or folders of your own to walk")
+    seeded = f"seeded levels to try ({LEVELS}; with levels of your own, none)"
+    add("--levels", type=options.positive, metavar="N", help=seeded)
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
     options.add_limits(parser)
 
 
 def run(arguments: Namespace) -> int:
-    settings = {"levels": arguments.levels, "seed": arguments.seed} | options.limited(arguments)
-    found, name = audit(arguments.encoding, **settings), printable(arguments.encoding)
-    if not (fault := found.fault):
-        covered = dict(found.covered)
-        positions = covered.pop("positions")
-        features = ", ".join(
-            f"{count} with {feature}" for feature, count in sorted(covered.items())
-        )
-        say(f"{name}: the models are the legal moves in all {positions} positions ({features})")
-        return Exit.YES
+    found = audit(
+        arguments.encoding,
+        on=arguments.on or None,
+        levels=arguments.levels,
+        seed=arguments.seed,
+        **options.limited(arguments),
+    )
+    name = printable(arguments.encoding)
+    if found.fault:
+        _print_fault(name, found.fault)
+        return Exit.NO
+    _print_coverage(name, found)
+    return Exit.YES
+
+
+def _print_coverage(name: str, found: Audit) -> None:
+    covered = dict(found.covered)
+    positions = covered.pop("positions")
+    features = ", ".join(f"{count} with {feature}" for feature, count in sorted(covered.items()))
+    features = f" ({features})" if features else ""
+    say(f"{name}: the models are the legal moves in all {positions} positions{features}")
+    say("That covers")
+    for size, words in SIZES.items():
+        if highest := found.reached[size]:
+            say(f"  {words.format(highest)}")
+    if absent := [f"{size}s" for size in ("chain", "cycle") if not found.reached[size]]:
+        say(f"  but no {' and no '.join(absent)} of pushes")
+
+
+def _print_fault(name: str, fault: Fault) -> None:
     level = fault.level
     board = draw(level.starting_at(position_after(level, fault.played)), in_colour=use_colour())
+    origin = f", cut down from {printable(fault.source)}" if fault.source else ""
     after = f", after {', '.join(map(str, fault.played))}" if fault.played else ""
     say(f"{name}: {fault.cause}\n\n{board}\n\n{legend(level, 'diamond')}\n")
-    say(f"That is this level{after}:\n{' '.join(format_level(level).split())}")
-    return Exit.NO
+    say(f"That is this level{origin}{after}:\n{' '.join(format_level(level).split())}")

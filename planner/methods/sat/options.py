@@ -25,8 +25,9 @@ Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in 
 
 def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
     """One of ours, the class `Encoding` in a user's file, an entry point, or the class itself."""
-    if not isinstance(name, str):
+    if isinstance(name, type):
         return _checked(name, "it", spelled(name))
+    name = str(name)  # a program may give a Path
     if name in ENCODINGS:
         return ENCODINGS[name]
     from planner.plugins import Plugin, installed

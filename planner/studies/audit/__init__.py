@@ -1,0 +1,1 @@
+"""Comparing an encoding's models with the rules, position by position."""

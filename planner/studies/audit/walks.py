@@ -1,0 +1,71 @@
+"""The moves along which an audit goes. It takes several turns, since clauses may look ahead."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from random import Random
+from typing import NamedTuple
+
+from planner.encodings.geometry import is_large
+from planner.methods.explicit.astar import shortest_path
+from planner.methods.explicit.search import plan_of, space_of
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import is_won, legal_turns, position_after
+from planner.studies.audit.scenes import SCENES
+
+TURNS, TURNS_IF_LARGE = 3, 1
+LONG_WALK, LONG_EVERY = 12, 25  # turns, for the first level of so many
+# For a level of the user's:
+RESTARTS, RESTARTS_IF_LARGE = 20, 2  # at positions that a ramble has reached
+RAMBLE = 30  # turns
+SEARCH_POSITIONS = 50_000  # spent on looking for its shortest plan
+
+
+class Walk(NamedTuple):
+    level: Level
+    moves: Plan
+    source: str | None = None  # the name of the user's level
+
+
+def seeded_walks(count: int, seed: int) -> Iterator[Walk]:
+    for number in range(count):
+        random = Random(f"{seed} {number}")
+        level = SCENES[number % len(SCENES)](random)
+        turns = LONG_WALK if number % LONG_EVERY == 0 else _turns_for(level)
+        yield Walk(level, _random_moves(level, turns, random))
+
+
+def walks_on(name: str, level: Level, seed: int) -> Iterator[Walk]:
+    """From the start, along a shortest plan if one is at hand, and from positions further on."""
+    random, restarts = Random(seed), RESTARTS_IF_LARGE if is_large(level) else RESTARTS
+    yield Walk(level, _random_moves(level, _turns_for(level), random), name)
+    if not is_large(level) and (plan := _shortest_plan(level)):
+        yield Walk(level, plan, name)
+    here = level
+    for _ in range(restarts):
+        here = here.starting_at(position_after(here, _random_moves(here, RAMBLE, random)))
+        yield Walk(here, _random_moves(here, _turns_for(level), random), name)
+        if is_won(here, here.start):
+            here = level
+
+
+def _turns_for(level: Level) -> int:
+    return TURNS_IF_LARGE if is_large(level) else TURNS
+
+
+def _random_moves(level: Level, turns: int, random: Random) -> Plan:
+    """A move is likelier the more it pushes, and if it wins."""
+    position, moves = level.start, []
+    for _ in range(turns):
+        if is_won(level, position) or not (legal := list(legal_turns(level, position))):
+            break
+        weights = [1 + len(each.pushed) + len(legal) * is_won(level, each.after) for each in legal]
+        move, _pushed, position = random.choices(legal, weights)[0]
+        moves.append(move)
+    return tuple(moves)
+
+
+def _shortest_plan(level: Level) -> Plan:
+    space = space_of(level, merge=True)
+    outcome = shortest_path(space, max_positions=SEARCH_POSITIONS)
+    return plan_of(level, space, outcome) if outcome and outcome.path else ()
