@@ -1,6 +1,6 @@
 """The study's levels. Any clone makes the same ones, and a larger sample begins with a smaller.
 
-No method has a say in them, except in `pairs`: nothing is solved, picked or left out.
+No method has a say in them, except in `pairs` and `picked`: nothing else is solved or left out.
 """
 
 from __future__ import annotations
@@ -33,7 +33,7 @@ def census(count: int) -> list[Level]:
 
 
 def crowded(count: int) -> list[Level]:
-    """Census levels with one-cell enzymes dropped on. That can leave a level without a plan."""
+    """Census levels with one-cell enzymes dropped on. That leaves many without a plan."""
     levels = []
     for number, depth in enumerate(islice(cycle(CROWDED_DEPTHS), count)):
         level, random = _from_census(depth, 1000 * SEED + number), Random(f"crowded {number}")
@@ -69,6 +69,12 @@ def pairs(count: int) -> list[Level]:
     return [each.level for each in made]
 
 
+def picked(count: int) -> list[Level]:
+    """Crowded levels that have a plan: `generate` keeps those that `search` solves."""
+    made = generate(count=count, seed=SEED, molecules="4-5", singles=3, turns="20-60", timeout=3600)
+    return [each.level for each in made]
+
+
 def large(count: int) -> list[Level]:
     """Open square boards of 100 to 400 cells."""
     sides = islice(cycle(LARGE), count)
@@ -88,7 +94,7 @@ def dense(count: int) -> list[Level]:
 
 
 KINDS: dict[str, Callable[[int], list[Level]]] = {
-    kind.__name__: kind for kind in (census, pairs, crowded, loose, large, dense)
+    kind.__name__: kind for kind in (census, pairs, crowded, picked, loose, large, dense)
 }
 
 

@@ -1,6 +1,7 @@
 """The comparisons in the manual:  python -m benchmarks.study OUT [STUDY...]
 
 It only calls `compare`, so running it again resumes it, and repeats any run that was disturbed.
+A study that is whole and undisturbed replaces its file in `results/`, for `benchmarks.pages`.
 """
 
 from __future__ import annotations
@@ -10,9 +11,12 @@ from contextlib import chdir
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks import results
 from benchmarks.samples import sample
 from planner import compare
 from planner.cli.console import console
+from planner.studies.analysis import Analysis
+from planner.studies.store import load_study
 
 JOBS = 2
 
@@ -47,7 +51,7 @@ STUDIES = {
         _variants(
             "sat", "symmetry=off", "bound=0", "unroll=off", "propagate=off", "prune=off", "beam=off"
         ),
-        {"census": 12, "pairs": 18, "crowded": 12, "loose": 12, "large": 12},
+        {"census": 12, "pairs": 18, "crowded": 12, "picked": 12, "loose": 12, "large": 12},
         cpu_limit=10,
     ),
     "sat-probing": Design(
@@ -56,7 +60,7 @@ STUDIES = {
             *("probe=off", "ration=off", "simulate=off", "prune=off"),
             *("twins=off", "support=off", "across=off", "encoding=compact"),
         ),
-        {"census": 12, "pairs": 18, "crowded": 12, "loose": 12},
+        {"census": 12, "pairs": 18, "picked": 12, "loose": 12},
         cpu_limit=10,
     ),
 }
@@ -71,6 +75,17 @@ def run(out: Path, name: str) -> None:
         compare(
             levels, design.methods, folder, cpu_limit=design.cpu_limit, jobs=JOBS, watcher=console
         )
+    _keep(name, out / folder)
+
+
+def _keep(name: str, folder: Path) -> None:
+    analysis = Analysis(load_study(folder))
+    if analysis.alarms:
+        sys.exit("\n".join(analysis.alarms))
+    if any(run.disturbed for run in analysis.study.runs):
+        console.remark(f"{name}: some runs were disturbed; run this again to repeat those")
+    else:
+        results.save(name, analysis)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ from itertools import permutations
 
 from planner.encodings.cnf import Clause, Clauses, Literal, at_most_one
 from planner.encodings.turn import TurnEncoding
-from planner.puzzle.board import DIRECTIONS
+from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Position
 
 
@@ -36,9 +36,11 @@ class CellEncoding(TurnEncoding):
         return [covers[cell] for m, covers, anchor in placed for cell in m.cells_at(anchor)]
 
     def goal(self) -> Clause:
-        """covers(Virus,exit)."""
-        out = self.covers[VIRUS].get(self.level.board.exit)
-        return [out] if out else []
+        return self.on_cell(VIRUS, self.level.board.exit)
+
+    def on_cell(self, m: int, cell: Cell) -> Clause:
+        """covers(m,c), which a dead cell does not have."""
+        return [self.covers[m][cell]] if cell in self.covers[m] else []
 
     def motion(self) -> Clauses:
         """step(m,d) → (covers(m,c) ↔ covers'(m,c+d))."""

@@ -44,9 +44,11 @@ class PlacementEncoding(TurnEncoding):
         return [at[anchor] for at, anchor in zip(self.at, position, strict=True)]
 
     def goal(self) -> Clause:
-        """⋁ at(Virus,p) over the placements p that cover the exit."""
-        exit_cell = self.level.board.exit
-        return [self.at[VIRUS][p] for p, cells in self.fits[VIRUS].items() if exit_cell in cells]
+        return self.on_cell(VIRUS, self.level.board.exit)
+
+    def on_cell(self, m: int, cell: Cell) -> Clause:
+        """⋁ at(m,p) over the placements p that cover the cell."""
+        return [self.at[m][p] for p, cells in self.fits[m].items() if cell in cells]
 
     def one_placement(self) -> Clauses:
         """Exactly one at'(m,p) for each m.

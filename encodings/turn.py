@@ -15,6 +15,7 @@ from math import inf
 from planner.encodings.cnf import Clause, Clauses, Literal, Variables, at_most_one
 from planner.encodings.geometry import distances
 from planner.puzzle.board import DIRECTIONS, Cell
+from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Move, Position
 
 Family = Callable[[], Clauses]
@@ -172,6 +173,10 @@ class TurnEncoding(ABC):
                 if model[offset + choice] > 0:
                     return Move(molecule.id, d)
         return None
+
+    def on_cell(self, m: int, cell: Cell) -> Clause:
+        """Molecule m covers the cell. Only another goal than the exit needs this."""
+        raise InputError(f"{type(self).__name__} needs a method on_cell for another goal")
 
     @abstractmethod
     def declare_position(self) -> None:

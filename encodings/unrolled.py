@@ -33,10 +33,11 @@ class Unrolled:
         yield from self.turn.start()
         for t in range(horizon):
             yield from self.turn_at(t)
-        if goal := self.goal_at(horizon):
-            yield goal
-        else:  # the empty clause, in a form that every DIMACS reader takes
-            yield from ([1], [-1])
+        for goal in self.goal_clauses(horizon):
+            yield from [goal] if goal else ([1], [-1])  # not every reader takes an empty clause
+
+    def goal_clauses(self, horizon: int) -> list[Clause]:
+        return [self.goal_at(horizon)]
 
     def variable_count(self, horizon: int) -> int:
         return horizon * self.turn.stride + (
@@ -45,7 +46,7 @@ class Unrolled:
 
     def clause_count(self, horizon: int) -> int:
         """Of the plain formula, without lemmas."""
-        goal = 1 if self.turn.goal() else 2
+        goal = sum(1 if clause else 2 for clause in self.goal_clauses(horizon))
         turns = (sum(1 for _ in self._needed_at(t)) for t in range(horizon))
         return self.turn.position_size + sum(turns) + goal
 

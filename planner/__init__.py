@@ -9,12 +9,13 @@ if TYPE_CHECKING:
     from planner.api.auditing import audit
     from planner.api.comparing import compare, report
     from planner.api.counting import census
+    from planner.api.exporting import export
     from planner.api.formulas import Formula
     from planner.api.generating import generate
     from planner.api.graphing import graph
     from planner.api.playing import check, hint
     from planner.api.proving import prove, prove_all
-    from planner.api.solving import solve
+    from planner.api.solving import shortest_plans, solve
     from planner.api.verifying import verify
     from planner.encodings.placements import PlacementEncoding
     from planner.encodings.turn import TurnEncoding
@@ -49,6 +50,7 @@ __all__ = [
     "census",
     "check",
     "compare",
+    "export",
     "format_level",
     "generate",
     "graph",
@@ -61,6 +63,7 @@ __all__ = [
     "prove_all",
     "register_method",
     "report",
+    "shortest_plans",
     "solve",
     "verify",
     "with_options",
@@ -71,13 +74,14 @@ _HOMES = {
     "api.auditing": ("audit",),
     "api.comparing": ("compare", "report"),
     "api.counting": ("census",),
+    "api.exporting": ("export",),
     "api.formulas": ("Formula",),
     "api.generating": ("generate",),
     "api.graphing": ("graph",),
     "api.playing": ("check", "hint"),
     "api.proving": ("prove", "prove_all"),
     "api.verifying": ("verify",),
-    "api.solving": ("solve",),
+    "api.solving": ("shortest_plans", "solve"),
     "encodings.placements": ("PlacementEncoding",),
     "encodings.turn": ("TurnEncoding",),
     "formats.levels": ("format_level", "load_level", "parse_level"),

@@ -64,7 +64,7 @@ def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
     raw = json_lines((out / "runs.jsonl").read_text())
     assert all(r["peak_memory_mib"] > 1 and r["machine"]["versions"]["python-sat"] for r in raw)
     derived = {p: p.read_bytes() for p in out.rglob("*") if p.suffix in (".csv", ".html", ".svg")}
-    assert len(derived) == 3 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
+    assert len(derived) == 5 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
     for path in derived:
         path.unlink()
     sleepy.unlink()
@@ -177,10 +177,10 @@ def test_horizons_counters_and_seeds(tmp_path):
     results = csv_rows(tmp_path / "out/results.csv")
     assert results[0]["propagations"] != results[1]["propagations"]
     assert (results[2]["gadgets"], results[2]["count_turns"], results[2]["turns"]) == ("3", "1", "")
-    median = (runs[0]["seconds"] + runs[1]["seconds"]) / 2
+    median = (runs[0]["cpu_seconds"] + runs[1]["cpu_seconds"]) / 2
     assert f"| virtual best | 1/1 | {median:.3f} |" in (tmp_path / "out/summary.md").read_text()
     page = (tmp_path / "out/report.html").read_text()
-    assert page.index("horizon-conflicts plot") < page.index("cactus plot")
+    assert page.index("cactus plot") < page.index("horizon-conflicts plot")
     assert "Spread over the repeats" in page
 
 

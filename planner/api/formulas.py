@@ -1,33 +1,48 @@
-"""The unrolled formula, for programs that bring their own solver."""
+"""The unrolled formula, for programs that bring their own solver or their own question."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from planner.encodings.goals import UnrolledTowards, open_ended
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.formats.levels import LevelLike, as_level
-from planner.methods.sat.options import encoding_named
+from planner.methods.declaration import spelled
+from planner.methods.sat.options import EncodingLike, encoding_named
 from planner.plugins import users_faults
+from planner.puzzle.board import Cell, Direction
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import Plan
-from planner.puzzle.rules import IllegalMove, require_win
-
-EncodingLike = str | type[TurnEncoding]
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import IllegalMove, play, require_win
 
 
 class Formula:
-    """Satisfiable if and only if the level has a plan of at most `horizon` turns."""
+    """Satisfiable if and only if the level has a plan of at most `horizon` turns.
+
+    A `goal` such as {3: (2, 1)} asks that the molecules with those ids end on those cells, and the
+    exit is then a cell like any other. With an empty one, the goal is yours to add to `cnf`.
+    """
 
     def __init__(
-        self, level: LevelLike, horizon: int, encoding: EncodingLike = "placements"
+        self,
+        level: LevelLike,
+        horizon: int,
+        encoding: EncodingLike = "placements",
+        *,
+        goal: Mapping[int, Cell] | None = None,
     ) -> None:
         if horizon < 0:
             raise InputError(f"the horizon is negative ({horizon})")
         self.level, self.horizon = as_level(level), horizon
-        self.unrolled = unrolled(self.level, encoding)
+        self._targets = None if goal is None else _by_index(self.level, goal)
+        if self._targets is None:
+            self.unrolled = unrolled(self.level, encoding)
+        else:
+            turn = _turn(open_ended(encoding_named(encoding)), self.level, encoding)
+            self.unrolled = UnrolledTowards(turn, self._targets)
 
     @cached_property
     def cnf(self) -> Any:
@@ -43,30 +58,86 @@ class Formula:
         """For each variable, a name such as choose(0,LEFT)@3."""
         return dict(self.unrolled.names(self.horizon))
 
+    def variable(self, predicate: str, *arguments: object, turn: int) -> int:
+        """The one named predicate(arguments)@turn, as in `variable("moves", 3, turn=0)`.
+
+        Molecules go by their ids. A position has a turn up to the horizon, and a move one below it.
+        """
+        encoding = self.unrolled.turn
+        plain = [each.name if isinstance(each, Direction) else each for each in arguments]
+        first = encoding.variables.find(predicate, *plain)
+        last_turn = self.horizon if first <= encoding.position_size else self.horizon - 1
+        if turn not in range(last_turn + 1):
+            turns = f"turns 0 to {last_turn}" if last_turn >= 0 else "no turn at horizon 0"
+            raise InputError(f"{encoding.variables.name(first)} exists for {turns}, not {turn!r}")
+        return first + turn * encoding.stride
+
+    @cached_property
+    def projection(self) -> list[int]:
+        """Each choose(m,d) of every turn. Two models are one plan if they agree on these."""
+        turn = self.unrolled.turn
+        choices = [choice for by_direction in turn.choose for choice in by_direction.values()]
+        return [choice + t * turn.stride for t in range(self.horizon) for choice in choices]
+
     def decode(self, model: Iterable[int]) -> Plan:
-        """The plan in a model, replayed. Raises InputError if it does not win."""
-        return decode(self.unrolled, {literal for literal in model if literal > 0}, self.horizon)
+        """The plan in a model, replayed. Raises InputError if it does not reach the goal."""
+        true = {literal for literal in model if literal > 0}
+        return decode(self.unrolled, true, self.horizon, self._targets)
 
 
 def unrolled(level: LevelLike, encoding: EncodingLike) -> Unrolled:
-    loaded = as_level(level)
-    if not isinstance(encoding, str):
-        return Unrolled(encoding(loaded))
-    kind = encoding_named(encoding)
-    with users_faults(encoding):
-        turn = kind(loaded)
-        _ = turn.clauses
-    return Unrolled(turn)
+    return Unrolled(_turn(encoding_named(encoding), as_level(level), encoding))
 
 
-def decode(formula: Unrolled, true: set[int], horizon: int | None = None) -> Plan:
+def decode(
+    formula: Unrolled,
+    true: set[int],
+    horizon: int | None = None,
+    targets: Mapping[int, Cell] | None = None,
+) -> Plan:
     # Every turn has a true variable, which bounds the work that a stray large number can cause.
     turns = min((max(true, default=1) - 1) // formula.turn.stride, len(true))
     turns = turns if horizon is None else min(turns, horizon)
     model = [v if v in true else -v for v in range(1, formula.variable_count(turns) + 1)]
     plan = formula.plan_in(model, turns)
     try:
-        require_win(formula.turn.level, plan)
+        if targets is None:
+            require_win(formula.turn.level, plan)
+        else:
+            _require_arrival(formula.turn.level, plan, targets)
     except IllegalMove as fault:
         raise InputError(f"this is no model of this level's formula: {fault}") from None
     return plan
+
+
+def _turn(kind: type[TurnEncoding], level: Level, given: EncodingLike) -> TurnEncoding:
+    """A fault in a file becomes a message. In a class, it is the calling program's exception."""
+    if isinstance(given, type):
+        return kind(level)
+    with users_faults(spelled(given)):
+        turn = kind(level)
+        _ = turn.clauses
+    return turn
+
+
+def _by_index(level: Level, goal: Mapping[int, Cell]) -> dict[int, Cell]:
+    if not isinstance(goal, Mapping):
+        raise InputError(f"a goal gives cells by molecule, as in {{3: (2, 1)}}, not {goal!r}")
+    targets = {}
+    for id_, given in goal.items():
+        cell = tuple(given) if isinstance(given, list) else given
+        if id_ not in level.ids:
+            raise InputError(f"the goal names molecule {id_!r}, which the level does not have")
+        if cell not in level.open_cells:
+            raise InputError(f"the goal of molecule {id_}, {cell!r}, is no open cell of the board")
+        targets[level.ids.index(id_)] = cell
+    return targets
+
+
+def _require_arrival(level: Level, plan: Plan, targets: Mapping[int, Cell]) -> None:
+    position = level.start
+    for move in plan:
+        position = play(level, position, move).after
+    for m, cell in targets.items():
+        if cell not in level.molecules[m].cells_at(position[m]):
+            raise IllegalMove(f"the plan ends before molecule {level.ids[m]} is on {cell}")

@@ -26,6 +26,7 @@ from planner.studies.generator import TURN_LIMIT, Request, make_level
 
 SOURCES = ("random", "census", "dense")
 DENSE_SIDE, DENSE_FILL = 12, 55
+DEFAULT_TIMEOUT = 120
 
 Span = int | tuple[int, int] | range | str  # both ends of a pair or of "A-B" count
 
@@ -51,7 +52,7 @@ def generate(
     radius: int = 3,
     side: int | None = None,
     fill: int | None = None,
-    timeout: float = 120,
+    timeout: float = DEFAULT_TIMEOUT,
     watcher: Watcher | None = None,
     on_level: Callable[[Generated], None] = lambda generated: None,
 ) -> list[Generated]:
@@ -66,6 +67,11 @@ def generate(
         raise InputError(f"source is one of {', '.join(SOURCES)}, not {source!r}")
     if source != "dense" and (side, fill) != (None, None):
         raise InputError("--side and --fill go with --source dense")
+    tell = (watcher or Watcher()).remark
+    if source == "random" and shapes == "game" and request.size != Request.size:
+        tell("--size has no effect without --shapes random")
+    if source != "random" and timeout != DEFAULT_TIMEOUT:
+        tell(f"--timeout has no effect, since {source} levels are made at once")
     levels: Iterable[tuple[Level, int | None]]
     if source == "census":
         levels = _census_levels(request, count, seed)

@@ -12,7 +12,7 @@ from planner.formats.moves import WORDS
 from planner.formats.plans import load_plan
 from planner.formats.text import Source
 from planner.methods.result import Result
-from planner.methods.table import MethodLike
+from planner.methods.table import MethodLike, resolve
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
@@ -87,7 +87,7 @@ def check(
     In the view "tray", the Virus may be slid on out after it has reached the exit.
     """
     level, given = as_level(level, max_turns), _as_plan(plan, view)
-    moves = _counted(level, given, view)
+    chosen, moves = resolve(method, solver), _counted(level, given, view)
     try:
         position = position_after(level, moves)
     except IllegalMove as fault:
@@ -95,9 +95,7 @@ def check(
     if not is_won(level, position):
         return Check(False, len(moves))
     unlimited = level.limited_to(None)
-    best = solve(
-        unlimited, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
-    )
+    best = solve(unlimited, chosen, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
     in_time = level.max_turns is None or len(moves) <= level.max_turns
     return Check(in_time, len(moves), best=best, slid_out=moves != given)
 

@@ -14,6 +14,7 @@ from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, la
 from planner.formats.text import Source
 from planner.methods.contract import Answer, Crash, Progress, Status
 from planner.methods.result import Result, judge
+from planner.methods.sat.options import EncodingLike
 from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output
 from planner.outputs.receipts import Receipts
@@ -42,7 +43,7 @@ def prove(
     *,
     kind: str = "auto",
     source: str = "auto",
-    encoding: str = "auto",
+    encoding: EncodingLike = "auto",
     force: bool = False,
     timeout: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
@@ -81,7 +82,7 @@ def prove_all(
     *,
     kind: str = "auto",
     source: str = "auto",
-    encoding: str = "auto",
+    encoding: EncodingLike = "auto",
     force: bool = False,
     jobs: int | None = None,
     timeout: float | None = None,
@@ -188,7 +189,10 @@ def _levels_below(folder: Path, out: Path) -> dict[str, Level]:
     return named
 
 
-def _wishes(kind: str, source: str, encoding: str) -> Wishes:
+def _wishes(kind: str, source: str, encoding: EncodingLike) -> Wishes:
+    if isinstance(encoding, type):  # a subclass is none of the frozen ones, whatever its name
+        names = (name for name, frozen in FROZEN.items() if frozen is encoding)
+        encoding = next(names, encoding.__qualname__ + " (a class of your own)")
     wishes = Wishes(kind, source, encoding)
     for name, value in wishes._asdict().items():
         if value not in CHOICES[name]:

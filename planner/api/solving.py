@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from math import inf
 from numbers import Integral
+from sys import maxsize
 from typing import TYPE_CHECKING, Literal
 
 from planner.formats.levels import LevelLike, as_level, label_of
@@ -107,7 +108,38 @@ def solve_all(
         raise
 
 
+@dataclass(frozen=True)
+class ShortestPlans:
+    plans: list[Plan]  # none unless the result is optimal
+    complete: bool | None  # whether those are all; None if a limit came first
+    result: Result  # of finding the first
+
+
 def shortest_plans(
+    level: LevelLike,
+    most: int | None = None,
+    *,
+    method: MethodLike = "sat",
+    solver: str | None = None,
+    max_turns: int | None = None,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> ShortestPlans:
+    """List all the shortest plans, or up to `most`. The limits hold for solving and for listing."""
+    if most is not None and most < 1:
+        raise InputError(f"most is 1 or more, or None for all, not {most!r}")
+    loaded = as_level(level, max_turns)
+    result = solve(
+        loaded, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+    )
+    if result.plan is None:
+        return ShortestPlans([], None if result.status is Status.UNKNOWN else True, result)
+    executor = Executor(Limits(timeout, memory_mib), watcher)
+    return ShortestPlans(*plans_as_short(loaded, result.plan, most or maxsize, executor), result)
+
+
+def plans_as_short(
     level: Level, known: Plan, most: int, executor: Executor
 ) -> tuple[list[Plan], bool | None]:
     """Up to `most`, the known one first, and whether those are all: None if a limit came first."""

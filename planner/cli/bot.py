@@ -16,6 +16,7 @@ from planner.methods.table import resolve
 from planner.outputs.output import save
 from planner.puzzle.board import Cell
 from planner.puzzle.errors import InputError
+from planner.running.tasks import Limits
 
 THINKING_SECONDS = 8  # of the first turn's ten; after that, any plan is better than none
 
@@ -29,10 +30,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.export:
-        protect_inputs([arguments.export], [arguments.method.partition(":")[0]])
-        return _export(arguments.export)
+    protect_inputs([arguments.export], [arguments.method.partition(":")[0]])
     method, executor = resolve(arguments.method, arguments.solver), options.executor_of(arguments)
+    if arguments.export:
+        if method.label not in ("sat", "search") or executor.limits != Limits():
+            remark("a method and limits have no effect on --export, whose bot is always search")
+        return _export(arguments.export)
     limits = executor.limits._replace(seconds_with_plan=THINKING_SECONDS)
     executor = replace(executor, limits=limits)
 

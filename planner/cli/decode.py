@@ -1,4 +1,4 @@
-"""Turn an outside SAT solver's answer to an exported formula into a plan."""
+"""Turn an outside SAT or MaxSAT solver's answer to an exported formula into a plan."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from planner.api.formulas import decode, unrolled
 from planner.cli import options
 from planner.cli.console import Exit, remark, say
-from planner.cli.export import add_encoding
+from planner.cli.export import ENCODING_HELP
 from planner.formats import answers
 from planner.formats.plans import format_plan
 from planner.formats.text import name_of, read_text
@@ -19,12 +19,13 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", nargs="?", default="-", help="the solver's output (stdin)")
     add("--horizon", type=options.natural, metavar="T", help="as exported (read from the model)")
-    add_encoding(parser)
+    add("--encoding", default="placements", help=ENCODING_HELP)
 
 
 def run(arguments: Namespace) -> int:
     options.one_from_stdin(arguments.level, arguments.model)
     level, name = options.level_of(arguments), name_of(arguments.model)
+    formula = unrolled(level, arguments.encoding)
     try:
         verdict, true = answers.parse_answer(read_text(arguments.model, answers.MAX_BYTES))
     except InputError as error:
@@ -33,7 +34,6 @@ def run(arguments: Namespace) -> int:
         says = "no plan fits the horizon" if verdict == "unsat" else "it did not finish"
         remark(f"{name}: the solver says that {says}")
         return Exit.NO if verdict == "unsat" else Exit.LIMIT
-    formula = unrolled(level, arguments.encoding)
     try:
         plan = decode(formula, true, arguments.horizon)
     except InputError as error:

@@ -29,7 +29,7 @@ COMMANDS = {
     "convert": "write a level in another format",
     "prove": "write a certificate of the minimal turn count",
     "verify": "check certificates",
-    "export": "write a level as DIMACS, ASP or PDDL",
+    "export": "write a level as DIMACS, WCNF, ASP or PDDL",
     "decode": "turn a SAT solver's model into a plan",
     "audit": "compare an encoding of your own with the rules",
     "bot": "play CodinGame's protocol, or export a bot to paste there",

@@ -8,7 +8,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
-from planner.api.solving import Gap, shortest_plans, solve_all
+from planner.api.solving import Gap, plans_as_short, solve_all
 from planner.cli import options
 from planner.cli.console import Exit, complain, is_terminal, on_terminal, remark, say, use_colour
 from planner.cli.outcomes import exit_code, summary, unproved_words
@@ -52,6 +52,9 @@ def run(arguments: Namespace) -> int:
         raise InputError("--all lists shortest plans, so it does not go with --gap")
     if arguments.html and len(paths) > 1:
         raise InputError("--html takes one level")
+    is_for_people = arguments.steps or (is_terminal(sys.stdout) and not arguments.json)
+    if arguments.view == "tray" and not (is_for_people or arguments.html):
+        remark("--view tray has no effect on moves in JSON or in a pipe; --steps draws the tray")
     code, loaded = Exit.YES, []
     for path in paths:
         try:
@@ -88,7 +91,7 @@ def _gap(text: str) -> Gap:
 def _print(arguments: Namespace, path: str, level: Level, result: Result) -> Exit:
     plans, complete = [] if result.plan is None else [result.plan], None
     if listing := bool(arguments.all and plans):
-        plans, complete = shortest_plans(
+        plans, complete = plans_as_short(
             level, plans[0], arguments.all, options.executor_of(arguments)
         )
     if unproved := _unproved_plan(arguments, result):

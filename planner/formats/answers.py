@@ -1,4 +1,4 @@
-"""What an outside SAT solver prints."""
+"""What an outside SAT or MaxSAT solver prints."""
 
 from __future__ import annotations
 
@@ -11,6 +11,10 @@ MAX_BYTES = 256 << 20
 
 _VERDICTS = {"sat": "sat", "satisfiable": "sat", "unsat": "unsat", "unsatisfiable": "unsat"}
 _VERDICTS |= {"unknown": "unknown", "indet": "unknown", "indeterminate": "unknown"}
+_VERDICTS |= {"optimum found": "sat"}
+# A MaxSAT solver gives a model as one word of bits, too long for a variable's number.
+_BITS = re.compile(r"v\s+([01]{19,})")
+_COST = re.compile(r"o\s+[0-9]+")
 
 
 def parse_answer(text: str) -> tuple[str, set[int]]:
@@ -28,6 +32,10 @@ def parse_answer(text: str) -> tuple[str, set[int]]:
             if verdict not in (None, said):
                 raise InputError("this contradicts the answer above", number)
             verdict = said
+            continue
+        if bits := _BITS.fullmatch(line):
+            true.update(variable for variable, bit in enumerate(bits[1], 1) if bit == "1")
+        if bits or _COST.fullmatch(line):
             continue
         for word in words[words[0] == "v" :]:
             if not re.fullmatch(r"-?[0-9]{1,18}", word):

@@ -1,20 +1,38 @@
-"""The unrolled formula as DIMACS."""
+"""The unrolled formula as DIMACS, and with an objective as WCNF."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from planner.encodings.cnf import Clause
+from planner.encodings.objectives import OBJECTIVES
 from planner.encodings.unrolled import Unrolled
 
 
 def formula_lines(formula: Unrolled, horizon: int, *, comments: bool = True) -> Iterator[str]:
     if comments:
         yield f"c The Virus: satisfiable if and only if a plan of at most {horizon} turns exists.\n"
-        yield "c Each variable is named predicate(arguments)@turn; molecules go by their ids.\n"
-        yield from (f"c {variable} {name}\n" for variable, name in formula.names(horizon))
+        yield from _names(formula, horizon)
     yield f"p cnf {formula.variable_count(horizon)} {formula.clause_count(horizon)}\n"
-    yield from (" ".join(map(str, clause)) + " 0\n" for clause in formula.formula(horizon))
+    yield from map(_line, formula.formula(horizon))
+
+
+def weighted_lines(formula: Unrolled, horizon: int, objective: str) -> Iterator[str]:
+    """As the MaxSAT Evaluation has had it since 2022: no header, and `h` before a hard clause."""
+    yield f"c The Virus: the optimum is the fewest {objective} of a plan within {horizon} turns.\n"
+    yield from _names(formula, horizon)
+    yield from (f"h {_line(clause)}" for clause in formula.formula(horizon))
+    yield from (f"1 {_line(clause)}" for clause in OBJECTIVES[objective](formula, horizon))
+
+
+def _names(formula: Unrolled, horizon: int) -> Iterator[str]:
+    yield "c Each variable is named predicate(arguments)@turn; molecules go by their ids.\n"
+    yield from (f"c {variable} {name}\n" for variable, name in formula.names(horizon))
+
+
+def _line(clause: Clause) -> str:
+    return " ".join(map(str, clause)) + " 0\n"
 
 
 def write_formula(formula: Unrolled, horizon: int, path: Path, *, comments: bool = True) -> None:

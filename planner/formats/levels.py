@@ -13,10 +13,23 @@ from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
-FORMATS = ("codingame", "diamond", "tray", "json")
 SHORT_FINGERPRINT = 12  # digits: enough for a label, but two levels can be made to share them
 
 LevelLike = Level | Source
+
+
+def _as_json(level: Level) -> str:
+    from planner.formats import level_json  # msgspec loads slowly
+
+    return level_json.write(level)
+
+
+FORMATS = {
+    "codingame": codingame.write,
+    "diamond": drawings.DIAMOND.write,
+    "tray": drawings.TRAY.write,
+    "json": _as_json,
+}
 
 
 def as_level(level: LevelLike, max_turns: int | None = None) -> Level:
@@ -80,12 +93,9 @@ def parse_level(text: str) -> Level:
 
 def format_level(level: Level, format_name: str = "json") -> str:
     """Write a level as codingame, diamond, tray or json. Raises InputError if it does not fit."""
-    from planner.formats import level_json
-
-    writers = (codingame.write, drawings.DIAMOND.write, drawings.TRAY.write, level_json.write)
     if format_name not in FORMATS:
         raise InputError(f"unknown format {format_name!r}; choose from {', '.join(FORMATS)}")
-    return writers[FORMATS.index(format_name)](level)
+    return FORMATS[format_name](level)
 
 
 def as_file(level: Level, stem: str) -> tuple[str, str]:

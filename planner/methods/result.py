@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from math import inf
 from typing import Any, Generic, Protocol, TypeVar
 
-from planner.methods.contract import Answer, InvalidAnswer, Progress, Status
+from planner.methods.contract import Answer, Attempt, InvalidAnswer, Progress, Status
 from planner.methods.umpire import replayed
 from planner.puzzle.level import Level, Move
 from planner.running.tasks import Outcome
@@ -65,6 +65,11 @@ class Findings(Generic[M]):
 class Result(Findings[Move]):
     """What `solve` and `prove` return."""
 
+    attempts: tuple[Attempt, ...] = field(default=(), repr=False)  # each horizon that was decided
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in super().as_json().items() if name != "attempts"}
+
 
 class Interval(Protocol):
     """The turn counts that an answer allows."""
@@ -106,6 +111,7 @@ def judge(
         counts=progress.counts,
         horizons=tuple(progress.horizons),
         versions=versions or {},
+        attempts=tuple(progress.attempts),
     )
     answer = Answer(Status.UNKNOWN, limit=outcome.stopped) if outcome.stopped else outcome.value
     try:

@@ -6,7 +6,7 @@ import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
-from math import ceil, inf
+from math import ceil
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ from planner.wording import printable
 ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each of the others
 PANELS = 4  # levels, in a plot that shows single ones
 REPEATS_DRAWN = 5  # more lines would only hide each other
+JOINED_UP_TO = 12  # points; a line through more would zigzag
 
 _MARKERS = "os^vDPX*<>p"
 _AXIS_NAMES = {TIME: "CPU seconds", "conflicts": "conflicts"}
@@ -156,8 +157,8 @@ def _growth(scores: Scores, sizes: dict[str, int], label: str) -> Figure:
     figure, (axes,) = _canvas(scores, scores.methods)
     medians = {method: _median_times(scores, method, sizes) for method in scores.methods}
     scale = Scale(time for times in medians.values() for time in times.values())
+    line = "-" if len(set(sizes.values())) <= JOINED_UP_TO else ""
     for method, times in medians.items():
-        line = "-" if len(times) <= 12 and inf not in times.values() else ""
         places = list(map(scale.place, times.values()))
         axes.plot(list(times), places, linestyle=line, **_look(scores, method))
     scale.apply(axes, "y")

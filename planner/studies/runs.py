@@ -63,7 +63,6 @@ class Job(NamedTuple):
             key=self.key(),
             options=self.in_effect,
             machine={**host, "versions": host["versions"] | self.method.programs},
-            attempts=tuple(outcome.progress.attempts),
             bounds=tuple(outcome.progress.history),
             disturbed=outcome.disturbed,
         )

@@ -76,8 +76,12 @@ class Scores:
         return fmean([2 * self.limit if time == inf else time for time in times] or [inf])
 
     def ranking(self) -> list[str]:
-        """The most levels solved first, and then the lowest PAR-2."""
-        return sorted(self.methods, key=lambda each: (-len(self.solved(each)), self.par2(each)))
+        """By the levels solved, as a share in case the study is unfinished, and then by PAR-2."""
+
+        def standing(method: str) -> tuple[float, float]:
+            return -len(self.solved(method)) / max(1, len(self.begun(method))), self.par2(method)
+
+        return sorted(self.methods, key=standing)
 
     def having(self, measure: str) -> list[str]:
         """The methods that report it."""

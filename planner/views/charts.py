@@ -12,7 +12,10 @@ from typing import Any
 import matplotlib
 from matplotlib.figure import Figure
 
-COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888")
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888"),
+    *("#6a3d9a", "#8c510a", "#a6c400", "#e7298a", "#00c2c2"),
+)
 
 
 @contextmanager

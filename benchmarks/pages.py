@@ -1,0 +1,127 @@
+"""Rebuilding the manual's tables and plots from the committed results:  python -m benchmarks.pages
+
+In a page, the table NAME stands between the lines `<!-- table NAME -->` and `<!-- end -->`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks import results
+from benchmarks.study import STUDIES
+from planner.studies import plots
+from planner.studies.pairs import Pair, compared
+from planner.studies.scores import Scores
+from planner.studies.summaries import Table, differences
+from planner.views.charts import as_svg, style
+from planner.wording import rounded
+
+DOCS = Path(__file__).parents[1] / "docs"
+PAGES = ("study.md", "techniques.md")
+
+
+def scores_of(study: str, kind: str | None = None) -> Scores:
+    return results.load(study, STUDIES[study].cpu_limit, kind)
+
+
+def against(study: str, baseline: str) -> Table:
+    """The p-values are corrected for every pair of the study, as in its report."""
+    scores = scores_of(study)
+    others = [method for method in scores.ranking() if method != baseline]
+    order = [*others, baseline]  # so that the baseline is second in each of its pairs
+    every_pair = [(one, other) for i, one in enumerate(order) for other in order[i + 1 :]]
+    pairs = {pair.first: pair for pair in compared(scores, every_pair) if pair.second == baseline}
+    ratio = f"time over `{baseline}`'s"
+    rows = [["method", "solved", "PAR-2 (s)", ratio, "95% interval", "p"]]
+    for method in scores.ranking():
+        figures = ["", "", ""]
+        if pair := pairs.get(method):
+            interval, p = differences([pair])[1][4:6]
+            figures = [_ratio(pair, digits=3), interval, p]
+        solved = str(len(scores.solved(method)))
+        rows.append([f"`{method}`", solved, rounded(scores.par2(method), 2), *figures])
+    return rows
+
+
+def by_kind(figure: Callable[[Scores, str], str]) -> Table:
+    kinds = STUDIES["methods"].levels
+    columns = [scores_of("methods", kind) for kind in kinds]
+    rows = [["method", *[f"{kind} ({count})" for kind, count in kinds.items()]]]
+    for method in scores_of("methods").ranking():
+        rows.append([f"`{method}`", *[figure(scores, method) for scores in columns]])
+    return rows
+
+
+def dense_plans() -> Table:
+    """Of the methods that have a plan for any dense level."""
+    scores = scores_of("methods", "dense")
+    rows = [["method", "levels with a plan", "proved shortest", "quality"]]
+    for method in sorted(filter(scores.quality, scores.methods), key=scores.quality, reverse=True):
+        runs = [run for level in scores.levels for run in scores.runs[level, method]]
+        planned = [run for run in runs if run.turns is not None]
+        proved = sum(not run.failure for run in planned)
+        rows.append(
+            [f"`{method}`", str(len(planned)), str(proved), f"{scores.quality(method):.2f}"]
+        )
+    return rows
+
+
+def techniques(study: str) -> Table:
+    """Each variant's time over the method's own. A column's p-values are corrected together."""
+    baseline, *variants = STUDIES[study].methods
+    kinds, wanted = STUDIES[study].levels, [(variant, baseline) for variant in variants]
+    whole = scores_of(study)
+    columns = [compared(scores_of(study, kind), wanted) for kind in kinds]
+    headings = [f"{kind} ({count})" for kind, count in kinds.items()]
+    rows = [["variant", "solved", *headings, "all", "95% interval"]]
+    rows.append([f"`{baseline}`", str(len(whole.solved(baseline))), *[""] * (len(kinds) + 2)])
+    for overall, *pairs in zip(compared(whole, wanted), *columns, strict=True):
+        solved, interval = str(len(whole.solved(overall.first))), differences([overall])[1][4]
+        rows.append([f"`{overall.first}`", solved, *map(_ratio, [*pairs, overall]), interval])
+    return rows
+
+
+TABLES: dict[str, Callable[[], Table]] = {
+    "methods": partial(against, "methods", "search"),
+    "solved": partial(by_kind, lambda scores, method: str(len(scores.solved(method)))),
+    "par2": partial(by_kind, lambda scores, method: rounded(scores.par2(method), 2)),
+    "dense": dense_plans,
+    "loose": partial(against, "loose", "search"),
+    "sat": partial(techniques, "sat"),
+    "sat-probing": partial(techniques, "sat-probing"),
+}
+
+
+def with_fresh_tables(page: str) -> str:
+    def fresh(found: re.Match[str]) -> str:
+        head, *body = TABLES[found[1]]()
+        rule = ["---", *["---:"] * (len(head) - 1)]
+        lines = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
+        return f"<!-- table {found[1]} -->\n{lines}<!-- end -->"
+
+    return re.sub(r"<!-- table (\S+) -->.*?<!-- end -->", fresh, page, flags=re.DOTALL)
+
+
+def _ratio(pair: Pair, digits: int = 2) -> str:
+    """Bold if it is more than noise."""
+    text = "" if pair.ratio is None else rounded(pair.ratio, digits)
+    return f"**{text}**" if pair.faster else text
+
+
+def main() -> None:
+    for page in map(DOCS.joinpath, PAGES):
+        page.write_text(with_fresh_tables(page.read_text(encoding="utf-8")), encoding="utf-8")
+    with style():
+        figures = {
+            "study-cactus.svg": plots.cactus(scores_of("methods")),
+            "study-loose.svg": plots.scatter(scores_of("loose"), "search", "sat-probing"),
+        }
+        for name, figure in figures.items():
+            (DOCS / name).write_text(as_svg(figure), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

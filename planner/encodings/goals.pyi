@@ -1,0 +1,1 @@
+from encodings.goals import *  # noqa: F403, TID251

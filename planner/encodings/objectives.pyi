@@ -1,0 +1,1 @@
+from encodings.objectives import *  # noqa: F403, TID251
