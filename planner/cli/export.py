@@ -11,7 +11,7 @@ from planner.cli.console import Exit, remark, say_all
 from planner.encodings.objectives import OBJECTIVES
 from planner.formats.exports import FORMATS
 from planner.methods.sat.options import ENCODING_NAMES
-from planner.wording import counted, listed
+from planner.wording import counted, joined_by_and
 
 ENCODING_HELP = f"{ENCODING_NAMES} (placements)"
 
@@ -43,5 +43,5 @@ def run(arguments: Namespace) -> int:
     if len(paths) > 2:
         remark(f"wrote {counted(len(paths), 'file')} in {arguments.out}")
     else:
-        remark(f"wrote {listed([str(path) for path in paths])}")
+        remark(f"wrote {joined_by_and([str(path) for path in paths])}")
     return Exit.YES

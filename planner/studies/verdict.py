@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from planner.studies.pairs import Pair, fewest_levels
 from planner.studies.scores import Scores
-from planner.wording import counted, listed, rounded
+from planner.wording import counted, joined_by_and, rounded
 
 
 class Verdict(NamedTuple):
@@ -28,7 +28,7 @@ def verdict_on(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) -> Ve
     by_names = {frozenset((pair.first, pair.second)): pair for pair in pairs}
     duels = {other: by_names[frozenset((leader, other))] for other in others}
     if rivals := [other for other, pair in duels.items() if pair.faster != leader]:
-        doubt = f"is not shown to be faster than {listed(rivals)}"
+        doubt = f"is not shown to be faster than {joined_by_and(rivals)}"
         headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
     else:
         beaten = others[0] if len(others) == 1 else "every other method"
@@ -60,6 +60,6 @@ def _best_plans(scores: Scores) -> list[str]:
         return []
     qualities = {method: round(scores.quality(method), 2) for method in scores.methods}
     highest = max(qualities.values())
-    best = listed([method for method, quality in qualities.items() if quality == highest])
+    best = joined_by_and([method for method, quality in qualities.items() if quality == highest])
     score = f"{highest:.2f} of {len(scores.shortest)}"
     return [f"Counting plans that are not proved shortest, {best} had the best quality: {score}."]
