@@ -17,11 +17,11 @@ from benchmarks.suites import SHARED, dense_sets, level_sets
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
-DENSE_LIMIT = 10  # Y for each level
+DENSE_LIMIT = 10  # seconds for each level
 
 
 class Unit:
-    """Y, as the median of every measurement so far."""
+    """Y, as the median of the last three measurements."""
 
     def __init__(self) -> None:
         self.times: list[float] = []
@@ -32,13 +32,10 @@ class Unit:
                 succeeded([sys.executable, SHARED / "yardstick.py", *booklet]).seconds
             )
 
-    @property
-    def seconds(self) -> float:
-        """One second stands in for it where it cannot be measured."""
-        return median(self.times[-3:] or [1])
-
     def __call__(self, seconds: float) -> str:
-        return f"{seconds:.2f} s" + (f" = {seconds / self.seconds:.1f} Y" if self.times else "")
+        if not self.times:
+            return f"{seconds:.2f} s"
+        return f"{seconds:.2f} s = {seconds / median(self.times[-3:]):.1f} Y"
 
 
 def solving(sets: dict[str, Path], unit: Unit, method: str, names: list[str]) -> None:
@@ -79,7 +76,7 @@ def dense(sets: dict[str, Path], unit: Unit) -> None:
 
 
 def _intervals(name: str, folder: Path, method: str, unit: Unit) -> None:
-    timing, results = solve(folder, method, DENSE_LIMIT * unit.seconds)
+    timing, results = solve(folder, method, DENSE_LIMIT)
     planned = [result for result in results if result["best_plan"]]
     row(
         method,
@@ -89,7 +86,7 @@ def _intervals(name: str, folder: Path, method: str, unit: Unit) -> None:
         f"{sum(result['upper_bound'] for result in planned)} turns",
         f"bounds {sum(result['lower_bound'] or 0 for result in results)}",
         f"{timing.peak_mib:.0f} MiB",
-        f"limit {unit(DENSE_LIMIT * unit.seconds)}",
+        f"limit {unit(DENSE_LIMIT)}",
         " ".join(
             f"{Path(each['level']).stem}:{each['lower_bound']}-{each['upper_bound']}"
             for each in results
@@ -98,11 +95,11 @@ def _intervals(name: str, folder: Path, method: str, unit: Unit) -> None:
 
 
 def _first_plans(name: str, folder: Path, unit: Unit) -> None:
-    levels, limit = sorted(folder.glob("*.json")), DENSE_LIMIT * unit.seconds
-    timings = [solve(level, "sat", limit, ["--gap=any"])[0] for level in levels]
+    levels = sorted(folder.glob("*.json"))
+    timings = [solve(level, "sat", DENSE_LIMIT, ["--gap=any"])[0] for level in levels]
     times = sorted(timing.seconds for timing in timings if not timing.code)
-    quick = sum(seconds <= unit.seconds for seconds in times)
-    found = f"{len(times)}/{len(levels)} plans, {quick} within {unit(unit.seconds)}"
+    quick = sum(seconds <= 1 for seconds in times)
+    found = f"{len(times)}/{len(levels)} plans, {quick} within {unit(1)}"
     row("sat --gap any", name, found, f"median {unit(median(times))}", f"slowest {unit(times[-1])}")
 
 
