@@ -15,7 +15,8 @@ from benchmarks.study import STUDIES
 from planner.studies import plots
 from planner.studies.pairs import Pair, compared
 from planner.studies.scores import Scores
-from planner.studies.summaries import Table, differences
+from planner.studies.summaries import Table
+from planner.studies.verdict import p_in_words
 from planner.views.charts import as_svg, style
 from planner.wording import rounded
 
@@ -39,8 +40,7 @@ def against(study: str, baseline: str) -> Table:
     for method in scores.ranking():
         figures = ["", "", ""]
         if pair := pairs.get(method):
-            interval, p = differences([pair])[1][4:6]
-            figures = [_ratio(pair, digits=3), interval, p]
+            figures = [_ratio(pair), _interval(pair), _p_value(pair)]
         solved = str(len(scores.solved(method)))
         rows.append([f"`{method}`", solved, rounded(scores.par2(method), 2), *figures])
     return rows
@@ -69,6 +69,21 @@ def dense_plans() -> Table:
     return rows
 
 
+def leads_on_loose_boards() -> Table:
+    """How many times as fast as `search` each method is."""
+    baseline, *others = STUDIES["loose"].methods
+    kinds, wanted = STUDIES["loose"].levels, [(baseline, other) for other in others]
+    columns = [compared(scores_of("loose", kind), wanted) for kind in kinds]
+    rows = [["method"]]
+    for kind, count in kinds.items():
+        rows[0] += [f"{kind} ({count})", "95% interval"]
+    for method, *pairs in zip(others, *columns, strict=True):
+        rows.append([f"`{method}`"])
+        for pair in pairs:
+            rows[-1] += [_ratio(pair), _interval(pair)]
+    return rows
+
+
 def techniques(study: str) -> Table:
     """Each variant's time over the method's own. A column's p-values are corrected together."""
     baseline, *variants = STUDIES[study].methods
@@ -79,8 +94,9 @@ def techniques(study: str) -> Table:
     rows = [["variant", "solved", *headings, "all", "95% interval"]]
     rows.append([f"`{baseline}`", str(len(whole.solved(baseline))), *[""] * (len(kinds) + 2)])
     for overall, *pairs in zip(compared(whole, wanted), *columns, strict=True):
-        solved, interval = str(len(whole.solved(overall.first))), differences([overall])[1][4]
-        rows.append([f"`{overall.first}`", solved, *map(_ratio, [*pairs, overall]), interval])
+        solved = str(len(whole.solved(overall.first)))
+        ratios = map(_ratio, [*pairs, overall])
+        rows.append([f"`{overall.first}`", solved, *ratios, _interval(overall)])
     return rows
 
 
@@ -89,7 +105,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "solved": partial(by_kind, lambda scores, method: str(len(scores.solved(method)))),
     "par2": partial(by_kind, lambda scores, method: rounded(scores.par2(method), 2)),
     "dense": dense_plans,
-    "loose": partial(against, "loose", "search"),
+    "loose": leads_on_loose_boards,
     "sat": partial(techniques, "sat"),
     "sat-probing": partial(techniques, "sat-probing"),
 }
@@ -105,10 +121,20 @@ def with_fresh_tables(page: str) -> str:
     return re.sub(r"<!-- table (\S+) -->.*?<!-- end -->", fresh, page, flags=re.DOTALL)
 
 
-def _ratio(pair: Pair, digits: int = 2) -> str:
+def _ratio(pair: Pair) -> str:
     """Bold if it is more than noise."""
-    text = "" if pair.ratio is None else rounded(pair.ratio, digits)
+    text = "" if pair.ratio is None else rounded(pair.ratio, 2)
     return f"**{text}**" if pair.faster else text
+
+
+def _interval(pair: Pair) -> str:
+    if pair.low is None or pair.high is None:
+        return ""
+    return f"{rounded(pair.low, 2)} to {rounded(pair.high, 2)}"
+
+
+def _p_value(pair: Pair) -> str:
+    return "" if pair.p is None else p_in_words(pair.p).removeprefix("= ")
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
 """The study's levels. Any clone makes the same ones, and a larger sample begins with a smaller.
 
-No method has a say in them, except in `pairs` and `picked`: nothing else is solved or left out.
+`search` has a say in `pairs`, `picked` and `deeper`. No other level is solved or left out.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from dataclasses import replace
 from itertools import cycle, islice, product
 from pathlib import Path
 from random import Random
+from typing import Any
 
 from benchmarks.suites import DENSE_SIDES, LARGE, large_level
 from planner import Level, Molecule, format_level, generate
@@ -75,6 +76,13 @@ def picked(count: int) -> list[Level]:
     return [each.level for each in made]
 
 
+def deeper(count: int) -> list[Level]:
+    """Loose levels of ten turns or more: `generate` keeps those that `search` solves."""
+    pieces: dict[str, Any] = {"shapes": "random", "size": "1-2", "molecules": 9, "dead": "0-1"}
+    made = generate(count=count, seed=SEED, turns="10-15", timeout=3600, **pieces)
+    return [each.level for each in made]
+
+
 def large(count: int) -> list[Level]:
     """Open square boards of 100 to 400 cells."""
     sides = islice(cycle(LARGE), count)
@@ -94,7 +102,7 @@ def dense(count: int) -> list[Level]:
 
 
 KINDS: dict[str, Callable[[int], list[Level]]] = {
-    kind.__name__: kind for kind in (census, pairs, crowded, picked, loose, large, dense)
+    kind.__name__: kind for kind in (census, pairs, crowded, picked, loose, deeper, large, dense)
 }
 
 

@@ -45,7 +45,9 @@ STUDIES = {
         cpu_limit=20,
     ),
     "loose": Design(
-        _named("search", "sat", "sat-probing", "sat-unrolled"), {"loose": 60}, cpu_limit=20
+        _named("search", "sat", "sat-probing", "sat-unrolled"),
+        {"loose": 60, "deeper": 20},
+        cpu_limit=20,
     ),
     "sat": Design(
         _variants(
