@@ -1,7 +1,6 @@
 """`encodings` is also a standard-library name, so the installed layout is worth a test."""
 
 import os
-import re
 import subprocess
 import sys
 import zipfile
@@ -37,12 +36,3 @@ def test_the_api_example():
         [sys.executable, ROOT / "examples/solve_with_api.py"], text=True
     )
     assert output.startswith(f"{MEDIUM_TURNS} turns")
-
-
-def test_links_in_the_docs_lead_somewhere():
-    pages = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
-    links = [
-        (page, link) for page in pages for link in re.findall(r"\]\(([^)#]+)", page.read_text())
-    ]
-    assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []

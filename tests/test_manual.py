@@ -1,0 +1,46 @@
+"""The manual's links lead somewhere, and its tables say what the committed results say."""
+
+import re
+from itertools import product
+
+import pytest
+
+from benchmarks import pages
+from benchmarks.study import STUDIES
+from tests.support import ROOT
+
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_in_the_docs_lead_somewhere():
+    links = [
+        (page.parent / (name or page.name), anchor)
+        for page in PAGES
+        for name, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+    ]
+    assert links
+    assert [target for target, _ in links if not target.exists()] == []
+    assert [
+        (page, anchor) for page, anchor in links if anchor and anchor not in anchors(page)
+    ] == []
+
+
+def test_every_table_stands_once_and_is_what_the_results_give():
+    texts = [(pages.DOCS / name).read_text(encoding="utf-8") for name in pages.PAGES]
+    assert sorted(re.findall(r"<!-- table (\S+) -->", "".join(texts))) == sorted(pages.TABLES)
+    assert [pages.with_fresh_tables(text) for text in texts] == texts
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_the_results_have_one_run_of_each_method_on_each_level(name):
+    design, scores = STUDIES[name], pages.scores_of(name)
+    levels = [
+        f"{kind}/{n}.json" for kind, count in design.levels.items() for n in range(1, count + 1)
+    ]
+    assert sorted(scores.levels) == sorted(levels)
+    assert {len(scores.runs[run]) for run in product(levels, design.methods)} == {1}
