@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from functools import partial
+from itertools import combinations
 from pathlib import Path
 
 from benchmarks import results
@@ -15,13 +16,13 @@ from benchmarks.study import STUDIES
 from planner.studies import plots
 from planner.studies.pairs import Pair, compared
 from planner.studies.scores import Scores
-from planner.studies.summaries import Table
-from planner.studies.verdict import p_in_words
+from planner.studies.summaries import Table, interval_cell, p_cell, plan_quality
 from planner.views.charts import as_svg, style
 from planner.wording import rounded
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = ("study.md", "techniques.md")
+DIGITS = 2  # significant ones; single runs do not bear more
 
 
 def scores_of(study: str, kind: str | None = None) -> Scores:
@@ -33,16 +34,16 @@ def against(study: str, baseline: str) -> Table:
     scores = scores_of(study)
     others = [method for method in scores.ranking() if method != baseline]
     order = [*others, baseline]  # so that the baseline is second in each of its pairs
-    every_pair = [(one, other) for i, one in enumerate(order) for other in order[i + 1 :]]
+    every_pair = combinations(order, 2)
     pairs = {pair.first: pair for pair in compared(scores, every_pair) if pair.second == baseline}
     ratio = f"time over `{baseline}`'s"
     rows = [["method", "solved", "PAR-2 (s)", ratio, "95% interval", "p"]]
     for method in scores.ranking():
         figures = ["", "", ""]
         if pair := pairs.get(method):
-            figures = [_ratio(pair), _interval(pair), _p_value(pair)]
+            figures = [_ratio(pair), _interval(pair), p_cell(pair)]
         solved = str(len(scores.solved(method)))
-        rows.append([f"`{method}`", solved, rounded(scores.par2(method), 2), *figures])
+        rows.append([f"`{method}`", solved, rounded(scores.par2(method), DIGITS), *figures])
     return rows
 
 
@@ -58,15 +59,11 @@ def by_kind(figure: Callable[[Scores, str], str]) -> Table:
 def dense_plans() -> Table:
     """Of the methods that have a plan for any dense level."""
     scores = scores_of("methods", "dense")
-    rows = [["method", "levels with a plan", "proved shortest", "quality"]]
-    for method in sorted(filter(scores.quality, scores.methods), key=scores.quality, reverse=True):
-        runs = [run for level in scores.levels for run in scores.runs[level, method]]
-        planned = [run for run in runs if run.turns is not None]
-        proved = sum(not run.failure for run in planned)
-        rows.append(
-            [f"`{method}`", str(len(planned)), str(proved), f"{scores.quality(method):.2f}"]
-        )
-    return rows
+    head, *body = plan_quality(scores)
+    figures = {method: rest for method, *rest in body}
+    planners = [method for method in scores.methods if scores.quality(method)]
+    planners.sort(key=scores.quality, reverse=True)
+    return [head, *[[f"`{method}`", *figures[method]] for method in planners]]
 
 
 def leads_on_loose_boards() -> Table:
@@ -103,7 +100,7 @@ def techniques(study: str) -> Table:
 TABLES: dict[str, Callable[[], Table]] = {
     "methods": partial(against, "methods", "search"),
     "solved": partial(by_kind, lambda scores, method: str(len(scores.solved(method)))),
-    "par2": partial(by_kind, lambda scores, method: rounded(scores.par2(method), 2)),
+    "par2": partial(by_kind, lambda scores, method: rounded(scores.par2(method), DIGITS)),
     "dense": dense_plans,
     "loose": leads_on_loose_boards,
     "sat": partial(techniques, "sat"),
@@ -123,18 +120,12 @@ def with_fresh_tables(page: str) -> str:
 
 def _ratio(pair: Pair) -> str:
     """Bold if it is more than noise."""
-    text = "" if pair.ratio is None else rounded(pair.ratio, 2)
+    text = "" if pair.ratio is None else rounded(pair.ratio, DIGITS)
     return f"**{text}**" if pair.faster else text
 
 
 def _interval(pair: Pair) -> str:
-    if pair.low is None or pair.high is None:
-        return ""
-    return f"{rounded(pair.low, 2)} to {rounded(pair.high, 2)}"
-
-
-def _p_value(pair: Pair) -> str:
-    return "" if pair.p is None else p_in_words(pair.p).removeprefix("= ")
+    return interval_cell(pair, DIGITS)
 
 
 def main() -> None:

@@ -12,7 +12,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from benchmarks.suites import DENSE_SIDES, LARGE, large_level
+from benchmarks.suites import DENSE_SIDES, LARGE, RECIPES, large_level
 from planner import Level, Molecule, format_level, generate
 from planner.puzzle.board import Cell
 
@@ -64,23 +64,17 @@ def loose(count: int) -> list[Level]:
 
 def pairs(count: int) -> list[Level]:
     """Seven two-cell molecules. `generate` climbs to deep ones with the code of `search`."""
-    made = generate(
-        count=count, seed=SEED, shapes="random", size=2, molecules=7, turns="25-90", timeout=3600
-    )
-    return [each.level for each in made]
+    return _by_recipe("pairs", count)
 
 
 def picked(count: int) -> list[Level]:
     """Crowded levels that have a plan: `generate` keeps those that `search` solves."""
-    made = generate(count=count, seed=SEED, molecules="4-5", singles=3, turns="20-60", timeout=3600)
-    return [each.level for each in made]
+    return _by_recipe("crowded", count)
 
 
 def deeper(count: int) -> list[Level]:
     """Loose levels of ten turns or more: `generate` keeps those that `search` solves."""
-    pieces: dict[str, Any] = {"shapes": "random", "size": "1-2", "molecules": 9, "dead": "0-1"}
-    made = generate(count=count, seed=SEED, turns="10-15", timeout=3600, **pieces)
-    return [each.level for each in made]
+    return _by_recipe("loose", count)
 
 
 def large(count: int) -> list[Level]:
@@ -117,6 +111,11 @@ def sample(home: Path, counts: dict[str, int]) -> list[Path]:
                 path.write_text(format_level(level.limited_to(None)))
         paths += wanted
     return paths
+
+
+def _by_recipe(name: str, count: int) -> list[Level]:
+    recipe: dict[str, Any] = RECIPES[name] | {"count": count}
+    return [each.level for each in generate(seed=SEED, timeout=3600, **recipe)]
 
 
 def _from_census(depth: int, seed: int) -> Level:

@@ -18,6 +18,7 @@ from benchmarks.suites import SHARED, dense_sets, level_sets
 EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
 DENSE_LIMIT = 10  # seconds for each level
+QUICK = 1  # seconds to a first plan
 
 
 class Unit:
@@ -98,8 +99,8 @@ def _first_plans(name: str, folder: Path, unit: Unit) -> None:
     levels = sorted(folder.glob("*.json"))
     timings = [solve(level, "sat", DENSE_LIMIT, ["--gap=any"])[0] for level in levels]
     times = sorted(timing.seconds for timing in timings if not timing.code)
-    quick = sum(seconds <= 1 for seconds in times)
-    found = f"{len(times)}/{len(levels)} plans, {quick} within {unit(1)}"
+    quick = sum(seconds <= QUICK for seconds in times)
+    found = f"{len(times)}/{len(levels)} plans, {quick} within {unit(QUICK)}"
     row("sat --gap any", name, found, f"median {unit(median(times))}", f"slowest {unit(times[-1])}")
 
 

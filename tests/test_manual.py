@@ -25,9 +25,8 @@ def test_links_in_the_docs_lead_somewhere():
     ]
     assert links
     assert [target for target, _ in links if not target.exists()] == []
-    assert [
-        (page, anchor) for page, anchor in links if anchor and anchor not in anchors(page)
-    ] == []
+    anchored = [(target, anchor) for target, anchor in links if anchor]
+    assert [(target, anchor) for target, anchor in anchored if anchor not in anchors(target)] == []
 
 
 def test_every_table_stands_once_and_is_what_the_results_give():

@@ -37,11 +37,20 @@ def differences(pairs: Sequence[Pair]) -> Table:
     rows = [["first", "second", "levels", "time ratio", "95% interval", "p", "reading"]]
     for pair in pairs:
         ratio = "-" if pair.ratio is None else rounded(pair.ratio)
-        interval = " to ".join(rounded(end) for end in (pair.low, pair.high) if end) or "-"
-        p = "-" if pair.p is None else p_in_words(pair.p).removeprefix("= ")
+        interval, p = interval_cell(pair), p_cell(pair)
         reading = f"{pair.faster} is faster" if pair.faster else "may be noise"
         rows.append([pair.first, pair.second, str(pair.levels), ratio, interval, p, reading])
     return rows
+
+
+def interval_cell(pair: Pair, digits: int = 3) -> str:
+    if pair.low is None or pair.high is None:
+        return "-"
+    return f"{rounded(pair.low, digits)} to {rounded(pair.high, digits)}"
+
+
+def p_cell(pair: Pair) -> str:
+    return "-" if pair.p is None else p_in_words(pair.p).removeprefix("= ")
 
 
 def plan_quality(scores: Scores) -> Table:
