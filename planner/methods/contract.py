@@ -89,6 +89,10 @@ class InvalidAnswer(Crash):
     """A method has reported moves that do not win, or has contradicted itself."""
 
 
+class GaveUp(Exception):
+    """A solver has answered "unknown", which rules nothing out."""
+
+
 class Settled(BaseException):
     """Ends a method whose bounds are close enough. No `except Exception` of its own holds it up."""
 

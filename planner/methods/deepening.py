@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from planner.methods.contract import Answer, Pausable, Progress, Status
+from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Status
 from planner.puzzle.level import Level, Plan
+from planner.stops import Stop
 
 PlanWithin = Callable[[int], Pausable[Plan | None]]
 Schedule = Callable[[int, Plan | None], int]  # from the lower bound and the best plan, a horizon
@@ -57,7 +58,10 @@ def deepen(
         horizon = schedule(progress.lower_bound, best)
         if level.max_turns is not None:
             horizon = min(horizon, level.max_turns)
-        plan = yield from plan_within(horizon)
+        try:
+            plan = yield from plan_within(horizon)
+        except GaveUp:
+            return Answer(Status.UNKNOWN, limit=Stop.SOLVER_GAVE_UP)
         if plan is None:
             progress.rule_out(horizon)
             continue

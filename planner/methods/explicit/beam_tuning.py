@@ -34,4 +34,4 @@ FIRST_WIDTH = 10
 MOST_WIDTH = 5000
 GROWTH = 1.2
 GROWTH_WITH_PLAN = 1.5
-PATIENCE = 6_000_000  # of `beam_steps` without a shorter plan
+PATIENCE = 6_000_000  # of `beam_steps` without a shorter plan, on a large level

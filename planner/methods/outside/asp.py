@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal
 
 from planner.encodings.geometry import steps_to_exit
 from planner.formats import asp
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Route, Status, finish
 from planner.methods.declaration import Extra, declare
 from planner.methods.deepening import deepen
 from planner.puzzle.board import Direction
@@ -52,7 +52,9 @@ class _Shots:
         moves: list[Any] = []
         result = control.solve(on_model=lambda model: moves.extend(model.symbols(shown=True)))
         self._count(control.statistics)
-        if not result.satisfiable:
+        if result.unknown:
+            raise GaveUp
+        if result.unsatisfiable:
             return None
         by_turn = {}
         for molecule, direction, turn in (atom.arguments for atom in moves):

@@ -6,19 +6,31 @@ from itertools import permutations
 from operator import and_, or_
 from typing import Annotated, Any
 
+import psutil
+
 from planner.encodings.geometry import placements, steps_to_exit
 from planner.methods.contract import Answer, Progress, Route, Status
 from planner.methods.declaration import Extra, declare
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.errors import InputError
 from planner.puzzle.level import VIRUS, Level, Move
 from planner.stops import Stop
 
 Diagram = Any
 CACHE = 1 << 21  # entries
 FIRST_TIDY = 1 << 20  # nodes
+MOST_NODES = 1 << 31  # that OxiDD can number
+NODE_BYTES = 16
 
 
-@declare(needs=Extra("bdd", "oxidd"), packages=("oxidd",))
+def _check(*, nodes: int, **_: object) -> None:
+    """OxiDD reserves the room for all nodes at once, and aborts if the system refuses that."""
+    most = min(MOST_NODES, psutil.virtual_memory().total // NODE_BYTES)
+    if nodes > most:
+        raise InputError(f"nodes is at most {most:,} on this machine, not {nodes:,}")
+
+
+@declare(needs=Extra("bdd", "oxidd"), packages=("oxidd",), check=_check)
 def run(
     level: Level,
     progress: Progress,
@@ -32,7 +44,7 @@ def run(
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     progress.rule_out(steps - 1)
     try:
-        return _search(_Space(level, min(nodes, 1 << 31)), progress)
+        return _search(_Space(level, nodes), progress)
     except DDMemoryError:
         return Answer(Status.UNKNOWN, limit=Stop.MEMORY)
 

@@ -4,16 +4,33 @@ from collections import defaultdict
 from typing import Annotated, Any, Literal
 
 from planner.encodings.geometry import can_interlock, distances, steps_to_exit
-from planner.methods.contract import Answer, Crash, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import (
+    Answer,
+    Crash,
+    GaveUp,
+    Pausable,
+    Progress,
+    Route,
+    Status,
+    finish,
+)
 from planner.methods.declaration import Extra, declare
 from planner.methods.deepening import SCHEDULES, deepen
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.errors import InputError
 from planner.puzzle.level import VIRUS, Level, Move, Plan
 
 Places = list[dict[Cell, Any]]  # for each molecule, a Boolean for each anchor that it can have
 
+MOST_WORKERS = 10_000  # that CP-SAT accepts
 
-@declare(needs=Extra("cp-sat", "ortools.sat.python.cp_model"), packages=("ortools",))
+
+def _check(*, workers: int, **_: object) -> None:
+    if workers > MOST_WORKERS:
+        raise InputError(f"workers is at most {MOST_WORKERS:,}, not {workers:,}")
+
+
+@declare(needs=Extra("cp-sat", "ortools.sat.python.cp_model"), packages=("ortools",), check=_check)
 def run(
     level: Level,
     progress: Progress,
@@ -72,6 +89,8 @@ class _Model:
         self._progress.count(conflicts=solver.num_conflicts, decisions=solver.num_branches)
         if status == self._cp.INFEASIBLE:
             return None
+        if status == self._cp.UNKNOWN:
+            raise GaveUp
         if status not in (self._cp.OPTIMAL, self._cp.FEASIBLE):
             raise Crash(f"CP-SAT ended with {solver.status_name(status)}")
         return tuple(

@@ -23,7 +23,9 @@ _SYMK = "up_symk", "symk"
 _PROVED_UNSOLVABLE = (10, 11)  # by the translation, or by the search
 _SEARCH_EXHAUSTED = 12  # which is how SymK, whose search is complete, says the same
 _OUT_OF_MEMORY = (20, 22)
+_OUT_OF_TIME = (21, 23)  # at a limit that the system has set
 _BOUNDS = re.compile(r"\] (?:f = (\d+),|BOUND: (\d+) < (\d+))")  # in Fast Downward's log, in SymK's
+_INFINITY = 2**31 - 1  # SymK's bound, once it has run out of positions
 
 
 class _Search(NamedTuple):
@@ -107,6 +109,8 @@ def _plan(level: Level, progress: Progress, search: _Search) -> Answer:
                 return Answer(Status.UNSOLVABLE)
             if code in _OUT_OF_MEMORY:
                 return Answer(Status.UNKNOWN, limit=Stop.MEMORY)
+            if code in _OUT_OF_TIME:
+                return Answer(Status.UNKNOWN, limit=Stop.TIMEOUT)
             if code:
                 raise RuntimeError(f"the {phase} ended with exit code {code}: {last_lines}")
         plan = pddl.plan_in(Path(scratch, "sas_plan").read_text())
@@ -124,6 +128,13 @@ def _run(command: list[str], folder: str, progress: Progress | None) -> tuple[in
     ) as process:
         for line in process.stdout or ():
             tail.append(line.strip())
-            if progress and (bounds := _BOUNDS.search(line)):
-                progress.rule_out(min(int(bound) for bound in bounds.groups() if bound) - 1)
+            if progress and (bound := _bound_in(line)):
+                progress.rule_out(bound - 1)
     return process.returncode, " ".join(tail)
+
+
+def _bound_in(line: str) -> int | None:
+    if not (found := _BOUNDS.search(line)):
+        return None
+    bound = min(int(each) for each in found.groups() if each)
+    return None if bound == _INFINITY else bound

@@ -87,10 +87,6 @@ def effort_in(statistics: Mapping[str, int], abilities: Abilities) -> dict[str, 
     return effort
 
 
-class GaveUp(Exception):
-    """An outside solver has answered "unknown"."""
-
-
 class Backend(ABC):
     """One solver instance, whose work is counted in a `Progress`."""
 

@@ -178,10 +178,18 @@ class Portfolio:
             answer = yield from prover.solve(alone=False)
         return None if answer.status is Status.EXCEEDS_MAX_TURNS else answer
 
-    def _beam(self) -> Pausable[None]:
+    def _beam(self) -> Pausable[Answer | None]:
         from planner.methods.explicit.beam import Beam
 
         yield from Beam(self.level, self.progress, seed=self.options.seed).search()
+        if not self.is_large or self.progress.best_plan is not None:
+            return None
+        # The beam has run out of positions. That proves nothing here, but says that they are few.
+        from planner.methods.sat.jams import is_jammed
+
+        if is_jammed(self.level, self.progress, self.lister.solver):
+            return Answer(Status.UNSOLVABLE, route=Route.FRONTIER)
+        return None
 
     def _parallel(self) -> Pausable[None]:
         from planner.methods.sat.parallel import plans

@@ -18,8 +18,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from planner.formats.answers import parse_answer, statistics_in
-from planner.methods.contract import Crash, Progress
-from planner.methods.sat.backends import Backend, GaveUp
+from planner.methods.contract import Crash, GaveUp, Progress
+from planner.methods.sat.backends import Backend
 from planner.puzzle.errors import InputError
 from planner.scratch import scratch_folder
 

@@ -55,7 +55,7 @@ MORE_SLACK = 4
 FIRST_CONFLICTS = 10_000
 MORE_CONFLICTS = 20_000
 VARIED_ROOMS = 3  # once there is a plan, so many sizes of room take turns
-PARALLEL_PATIENCE = 60_000_000  # of work without a shorter plan
+PARALLEL_PATIENCE = 60_000_000  # of work without a shorter plan, on a large level
 WINDOW_WIDTHS = (8, 12, 16)  # in turns
 WINDOW_CONFLICTS = 2000
 

@@ -16,13 +16,12 @@ from planner.methods.contract import Answer, Pausable, Progress, Route, Status, 
 from planner.methods.declaration import Effects, declare, switched_off
 from planner.methods.deepening import SCHEDULES, deepen
 from planner.methods.sat import options, relaxation
-from planner.methods.sat.backends import PACKAGES, Backend, GaveUp, is_path, require_backend
+from planner.methods.sat.backends import PACKAGES, Backend, is_path, require_backend
 from planner.methods.sat.documented import PySat
 from planner.methods.sat.enumeration import Lister
 from planner.methods.sat.programs import kind_of
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
-from planner.stops import Stop
 
 
 def _check(
@@ -78,10 +77,7 @@ def run(
     planner_kind = Incremental if incremental and _can_be_kept(solver) else Rebuilt
     planner = planner_kind(Unrolled(turn, lemmas), new_backend, progress)
     work = deepen(planner.plan_within, level, progress, SCHEDULES[schedule], route=Route.UNROLLED)
-    try:
-        return finish(work)
-    except GaveUp:
-        return Answer(Status.UNKNOWN, limit=Stop.SOLVER_GAVE_UP)
+    return finish(work)
 
 
 class Rebuilt:
