@@ -101,28 +101,32 @@ def sources_of(name: str) -> Sources:
     folder = Path(name).resolve().parent
     found = [Path(name).resolve()]
     for file in found:
-        for module in _imports_in(file, folder):
+        for module in _imported_by(file, folder):
             packages = [each / "__init__.py" for each in (module, *module.parents)]
             candidates = {module.with_name(f"{module.name}.py"), *packages} - {*found}
             found += sorted(c for c in candidates if c.is_relative_to(folder) and c.is_file())
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
 
 
-def _imports_in(file: Path, folder: Path) -> Iterator[Path]:
-    """Where each module would lie, if it were a neighbour. Also those imported inside functions."""
-    with suppress(SyntaxError, ValueError, IndexError):  # running it will say so
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            home = folder
-            names: list[str] = []
+def imports_in(source: bytes) -> Iterator[tuple[int, str]]:
+    """Each name that may be a module, with its number of leading dots. Also inside functions."""
+    with suppress(SyntaxError, ValueError):  # running it will say so
+        for node in ast.walk(ast.parse(source)):
             if isinstance(node, ast.Import):
-                names = [alias.name for alias in node.names]
+                yield from ((0, alias.name) for alias in node.names)
             elif isinstance(node, ast.ImportFrom):
-                if node.level:
-                    home = file.parents[node.level - 1]
                 module = node.module or ""
-                names = [module, *[f"{module}.{alias.name}" for alias in node.names]]
-            parts = [name.split(".") for name in names if name.split(".")[0] != "planner"]
-            yield from (home.joinpath(*each) for each in parts)
+                yield node.level, module
+                yield from ((node.level, f"{module}.{alias.name}") for alias in node.names)
+
+
+def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
+    """Where each module would lie, if it were a neighbour."""
+    for dots, name in imports_in(file.read_bytes()):
+        parts = name.split(".")
+        if parts[0] != "planner" and dots <= len(file.parents):
+            home = file.parents[dots - 1] if dots else folder
+            yield home.joinpath(*parts)
 
 
 def unpack(files: Iterable[tuple[str, Sources]], folder: str) -> None:

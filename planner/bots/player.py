@@ -15,8 +15,8 @@ from threading import Thread
 import psutil
 
 from planner.puzzle.errors import InputError
+from planner.running.family import read_family
 from planner.running.local import TICK
-from planner.running.meter import read_family
 
 MAX_LINE = 4096  # bytes
 KEPT_REMARKS = 2000  # bytes, from the end of its stderr

@@ -31,7 +31,7 @@ COMMANDS = {
     "prove": "write a certificate of the minimal turn count",
     "verify": "check certificates",
     "export": "write a level as DIMACS, WCNF, ASP or PDDL",
-    "decode": "turn a SAT solver's model into a plan",
+    "decode": "turn an outside solver's answer into a plan",
     "audit": "compare an encoding of your own with the rules",
     "bot": "play CodinGame's protocol, or export a bot to paste there",
     "referee": "run a bot as CodinGame would",
@@ -42,6 +42,10 @@ COMMANDS = {
     "census": "find the fewest turns of every level that the box can make",
     "graph": "describe a level's state graph",
 }
+
+
+class _OutOfTime(KeyboardInterrupt):
+    """This process has used all that `ulimit -t` allows. What there is so far is still reported."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -64,6 +68,9 @@ def main(arguments: Sequence[str]) -> int:
         return int(early.code or 0)
     except LimitReached as limit:
         remark(str(limit))
+        return Exit.LIMIT
+    except _OutOfTime:
+        complain("the system's limit on CPU time came first")
         return Exit.LIMIT
     except KeyboardInterrupt:
         complain("interrupted")
@@ -128,6 +135,12 @@ def _interrupt_on_signals() -> None:
             deaf_until = time.monotonic() + 1
             raise KeyboardInterrupt
 
+    def run_out(number: int, _: object) -> None:
+        signal.signal(number, signal.SIG_IGN)  # the system repeats it every second
+        raise _OutOfTime
+
+    if hasattr(signal, "SIGXCPU"):
+        signal.signal(signal.SIGXCPU, run_out)
     signal.signal(signal.SIGTERM, interrupt)
     if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
         signal.signal(signal.SIGINT, interrupt)

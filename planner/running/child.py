@@ -13,6 +13,7 @@ from abc import ABC, abstractmethod
 from contextlib import suppress
 
 from planner.methods.contract import Crash, Progress
+from planner.running.family import read_family
 from planner.running.messages import (
     Began,
     Ends,
@@ -24,8 +25,9 @@ from planner.running.messages import (
     Usage,
     take_payload,
 )
-from planner.running.meter import Meter, read_family
+from planner.running.meter import Meter
 from planner.running.tasks import Outcome, Work
+from planner.running.ulimit import has_run_out
 from planner.stops import Stop
 
 INTERPRETER_MIB = 16  # of what a fork inherits, a fresh interpreter would need this much too
@@ -88,6 +90,9 @@ class Child(ABC):
             self.measure()  # the time of an outside solver is lost once it is killed
         why, error = self.ending or (stop, None)
         exit_code = self.kill()
+        if why is Stop.CRASH and has_run_out(exit_code, self.cpu_seconds):
+            why = Stop.TIMEOUT
+            error = None
         if why is Stop.CRASH and error is None:
             error = _death(exit_code)
         from planner.scratch import remove_abandoned  # it needs psutil, which loads slowly

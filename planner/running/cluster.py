@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
+import logging
 import time
 import uuid
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 import cloudpickle
 
 from planner.plugins import sources_of
 from planner.puzzle.errors import InputError
-from planner.running.station import Batch, perform
+from planner.running.station import Batch, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
-from planner.version import __version__
 
 BATCH_SECONDS = 0.5  # of expected work: enough to hide Dask's latency, and little to lose
 LARGEST_BATCH = 16
@@ -33,30 +36,46 @@ def run_on_cluster(
 ) -> Iterator[tuple[int, Outcome]]:
     """Dask itself hands the batches of a dead worker to another."""
     dask = _dask()
+    with _without_logs():
+        client = _connected(dask, cluster.address)
+        with client, client.as_current():  # leaving it cancels the batches, as the workers notice
+            yield from _run_with(client, cluster, tasks, limits, watcher)
+
+
+def _run_with(
+    client: Any, cluster: Cluster, tasks: Sequence[Task], limits: Limits, watcher: Watcher
+) -> Iterator[tuple[int, Outcome]]:
     files = [(name, sources_of(name)) for name in cluster.files]
-    empty_batch = Batch(__version__, uuid.uuid4().hex, files, cluster.packages, limits, [])
+    job = uuid.uuid4().hex
+    empty_batch = Batch(installation(cluster.packages), job, files, cluster.packages, limits, [])
     waiting = deque(range(len(tasks)))
     sent: dict[Any, list[int]] = {}  # the numbers of a batch's tasks, by its future
+    # Dask's `wait` with a timeout would leave a task behind for every future, at every call.
+    ended: SimpleQueue[Any] = SimpleQueue()
     sizer = _BatchSizer()
-    client = _connected(dask, cluster.address)
-    with client, client.as_current():  # leaving it cancels the batches, which the workers notice
-        if not client.nthreads():
-            watcher.remark(f"{cluster.address} has no workers yet; waiting for one")
-        while waiting or sent:
+    with _faults_of(client, cluster.address):
+        has_workers = bool(client.nthreads())
+    if not has_workers:
+        watcher.remark(f"{cluster.address} has no workers yet; waiting for one")
+    while waiting or sent:
+        with _faults_of(client, cluster.address):
             sizer.count_threads(client)
-            while waiting and len(sent) < (cluster.jobs or sizer.batches_at_once):
-                numbers = [waiting.popleft() for _ in range(sizer.size(len(waiting)))]
-                pickled = [cloudpickle.dumps(tasks[number]) for number in numbers]
-                batch = cloudpickle.dumps(empty_batch._replace(tasks=pickled))
-                sent[client.submit(perform, batch, pure=False)] = numbers
-            try:
-                ended = dask.wait(list(sent), timeout=1, return_when="FIRST_COMPLETED").done
-            except TimeoutError:
-                continue
-            for future in ended:
-                outcomes = _outcomes_of(future, cluster.address)
-                sizer.note(outcomes)
-                yield from zip(sent.pop(future), outcomes, strict=True)
+        while waiting and len(sent) < (cluster.jobs or sizer.batches_at_once):
+            numbers = [waiting.popleft() for _ in range(sizer.size(len(waiting)))]
+            pickled = [cloudpickle.dumps(tasks[number]) for number in numbers]
+            batch = cloudpickle.dumps(empty_batch._replace(tasks=pickled))
+            with _faults_of(client, cluster.address):
+                future = client.submit(perform, batch, pure=False)
+                future.add_done_callback(ended.put)
+            sent[future] = numbers
+        try:
+            future = ended.get(timeout=1)
+        except Empty:
+            continue
+        with _faults_of(client, cluster.address):
+            outcomes = list(future.result())
+        sizer.note(outcomes)
+        yield from zip(sent.pop(future), outcomes, strict=True)
 
 
 class _BatchSizer:
@@ -96,13 +115,32 @@ def _dask() -> Any:
 def _connected(dask: Any, address: str) -> Any:
     try:
         return dask.Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError, RuntimeError):
+    except Exception as error:  # Dask has no class of its own for these
+        if address.startswith(("tls://", "wss://")) and not isinstance(error, OSError):
+            cause = "this address needs TLS keys, in Dask's settings under distributed.comm.tls"
+            raise InputError(cause, source=address) from None
         raise InputError("no Dask scheduler answers here", source=address) from None
 
 
-def _outcomes_of(future: Any, address: str) -> list[Outcome]:
+@contextmanager
+def _faults_of(client: Any, address: str) -> Iterator[None]:
+    """Whatever goes wrong within a call of Dask becomes one message."""
     try:
-        return list(future.result())
+        yield
     except Exception as error:
-        cause = f"the cluster failed a run ({type(error).__name__}: {error})"
+        is_lost = client.status != "running" or isinstance(error, OSError | CancelledError)
+        failure = f"the cluster failed a run ({type(error).__name__}: {error})"
+        cause = "the connection to the scheduler is lost" if is_lost else failure
         raise InputError(f"{cause}; finished runs are kept", source=address) from None
+
+
+@contextmanager
+def _without_logs() -> Iterator[None]:
+    """Dask logs a traceback for each fault that it also raises."""
+    logger = logging.getLogger("distributed")
+    level = logger.level
+    logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        logger.setLevel(level)

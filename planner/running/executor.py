@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from planner.puzzle.errors import InputError
 from planner.running.local import run_here, sensible_jobs
 from planner.running.tasks import Limits, Outcome, Task, Watcher
+from planner.running.ulimit import system_cpu_limit
 from planner.stops import Stop
 
 if TYPE_CHECKING:
@@ -36,6 +37,8 @@ class Executor:
         """Each task's number and outcome, as it ends. Ctrl-C reports those that it stops."""
         watcher = self.watcher or Watcher()
         reuse_below_mib = min(self.reuse_below_mib, (self.limits.memory_mib or inf) / 2)
+        if system_cpu_limit() < inf:  # a task would be charged for those before it
+            reuse_below_mib = 0
         if self.scheduler and tasks:
             from planner.running.cluster import Cluster, run_on_cluster
 
@@ -52,7 +55,7 @@ class Executor:
         self,
         log: Log[Record],
         tasks: Mapping[str, Task],
-        record_of: Callable[[str, Outcome], Record | None],
+        record_of: Callable[[str, Outcome], Record],
         again: Container[str] = (),
     ) -> None:
         """Run the tasks that the log lacks, or has to be done `again`. Store each as it ends."""
@@ -63,7 +66,6 @@ class Executor:
         watcher.advanced(done, len(tasks))
         for number, outcome in self.run([tasks[key] for key in pending]):
             if outcome.stopped != Stop.INTERRUPTED:
-                if record := record_of(pending[number], outcome):
-                    log.append(record)
+                log.append(record_of(pending[number], outcome))
                 done += 1
                 watcher.advanced(done, len(tasks))

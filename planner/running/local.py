@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import selectors
 import signal
-from collections import deque
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
@@ -26,9 +26,11 @@ def run_here(
     """Yield each task's number and outcome as it ends.
 
     A child that has stayed below `reuse_below_mib` takes the next task too.
+    A task that was starved or suspended is run again at once, while it has attempts left.
     On Ctrl-C, the running tasks are killed and reported before KeyboardInterrupt goes on.
     """
     waiting = deque(range(len(tasks)))
+    attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
     children = _Children(tasks, limits, reuse_below_mib)
     try:
         while waiting or children.running:
@@ -40,7 +42,15 @@ def run_here(
                     watcher.remark(f"{tasks[number].name}: {child.progress.remarks.pop(0)}")
                 stop = children.limit_reached_by(number)
                 if child.ending or stop:
-                    yield number, children.end(number, stop)
+                    outcome = children.end(number, stop)
+                    attempts[number].append(outcome)
+                    if outcome.disturbed and len(attempts[number]) < limits.attempts:
+                        watcher.remark(
+                            f"{tasks[number].name}: it was {outcome.disturbed}; once more"
+                        )
+                        waiting.appendleft(number)
+                    else:
+                        yield number, _most_telling(attempts.pop(number))
             if children.running:
                 number, oldest = next(iter(children.running.items()))
                 watcher.running(tasks[number].name, oldest.seconds, oldest.progress)
@@ -51,6 +61,14 @@ def run_here(
         raise
     finally:
         children.kill_all()
+
+
+def _most_telling(attempts: list[Outcome]) -> Outcome:
+    """The undisturbed one, or else the last that came to its end, or else the last."""
+    if not attempts[-1].disturbed:
+        return attempts[-1]
+    finished = [outcome for outcome in attempts if not outcome.stopped]
+    return (finished or attempts)[-1]
 
 
 class _Children:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import platform
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
 from importlib import metadata
@@ -30,9 +31,7 @@ def machine(packages: tuple[str, ...]) -> Machine:
         lines = Path("/proc/cpuinfo").read_text().splitlines()
         processor = next(line for line in lines if "model name" in line).partition(":")[2].strip()
     versions = {"python": platform.python_version(), "virus-planner": __version__}
-    for package in ("python-sat", "networkx", *packages):
-        with suppress(metadata.PackageNotFoundError):
-            versions[package] = metadata.version(package)
+    versions |= versions_of(["python-sat", "networkx", *packages])
     return {
         "processor": processor,
         "cores": os.cpu_count(),
@@ -40,3 +39,12 @@ def machine(packages: tuple[str, ...]) -> Machine:
         "system": f"{platform.system()} {platform.machine()}",
         "versions": versions,
     }
+
+
+def versions_of(packages: Iterable[str]) -> dict[str, str]:
+    """Of those that are installed."""
+    versions = {}
+    for package in packages:
+        with suppress(metadata.PackageNotFoundError):
+            versions[package] = metadata.version(package)
+    return versions

@@ -3,42 +3,14 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from contextlib import suppress
-from typing import NamedTuple
+
+from planner.running.family import MeterReading
 
 LONGEST_BLINK = 1.0  # seconds between two readings; after more, we were suspended ourselves
 # A task is disturbed once it has lost so many seconds. Starvation must also be a share of its time,
 # since no task has a processor wholly to itself.
 LEAST_LOSS = 0.5
 STARVED_SHARE = 0.2
-
-
-class MeterReading(NamedTuple):
-    """Of a process and all its descendants."""
-
-    cpu_seconds: float  # with that of the children that they have waited for
-    own_cpu_seconds: dict[int, float]  # by process id
-    resident_mib: float
-    states: set[str]
-
-
-def read_family(pid: int) -> MeterReading:
-    import psutil  # loads slowly, and a short task is never read
-
-    cpu_seconds = 0.0
-    own = {}
-    resident = 0
-    states: set[str] = set()
-    with suppress(psutil.Error):
-        head = psutil.Process(pid)
-        for member in [head, *head.children(recursive=True)]:
-            with suppress(psutil.Error), member.oneshot():
-                times = member.cpu_times()
-                own[member.pid] = times.user + times.system
-                cpu_seconds += own[member.pid] + times.children_user + times.children_system
-                resident += member.memory_info().rss
-                states.add(member.status())
-    return MeterReading(cpu_seconds, own, resident / (1 << 20), states)
 
 
 class Meter:

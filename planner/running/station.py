@@ -5,13 +5,14 @@ from __future__ import annotations
 
 import pickle
 import threading
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from planner.methods.contract import Crash, Progress
 from planner.plugins import Sources, unpack
+from planner.running.code import digest_of_ours, our_modules
 from planner.running.local import TICK, receive_from, run_here
-from planner.running.machine import machine
+from planner.running.machine import machine, versions_of
 from planner.running.spawned import SpawnedChild
 from planner.running.tasks import Limits, Outcome, Watcher
 from planner.scratch import scratch_folder
@@ -26,7 +27,7 @@ _kept: list[Any] = []  # in a station: the folder with users' files
 
 
 class Batch(NamedTuple):
-    version: str
+    installation: dict[str, str]  # what the sender has
     job: str
     files: list[tuple[str, Sources]]
     packages: tuple[str, ...]
@@ -34,10 +35,19 @@ class Batch(NamedTuple):
     tasks: list[bytes]  # pickled, since unpickling one loads users' code
 
 
+@cache
+def installation(packages: tuple[str, ...]) -> dict[str, str]:
+    """A run is stored under the sender's code, so a worker must have the same."""
+    ours = f"{__version__} with the source {digest_of_ours(our_modules())[:12]}"
+    return {"virus-planner": ours} | versions_of(packages)
+
+
 def perform(pickled: bytes) -> list[Outcome]:
     batch: Batch = pickle.loads(pickled)
-    if batch.version != __version__:
-        raise RuntimeError(f"a worker has virus-planner {__version__}, not {batch.version}")
+    here = installation(batch.packages)
+    for package, wanted in batch.installation.items():
+        if here.get(package) != wanted:
+            raise RuntimeError(f"a worker has {package} {here.get(package)}, not {wanted}")
     outcomes = [_perform_one(batch._replace(tasks=[task])) for task in batch.tasks]
     return [outcome._replace(machine=machine(batch.packages)) for outcome in outcomes]
 

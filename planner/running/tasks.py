@@ -29,6 +29,7 @@ class Limits(NamedTuple):
     memory_mib: int | None = None
     seconds_with_plan: float | None = None  # an earlier end, for a task that has found a plan
     cpu_seconds: float | None = None
+    attempts: int = 1  # at a task that is disturbed
 
 
 class LimitReached(Exception):

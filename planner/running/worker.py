@@ -30,6 +30,7 @@ from planner.running.messages import (
     framed,
 )
 from planner.running.tasks import Work
+from planner.running.ulimit import OUT_OF_TIME
 from planner.stops import Stop
 
 REPORT_EVERY = 0.05  # seconds
@@ -48,6 +49,8 @@ class Worker:
 
     def serve(self, orders: int, work_for: Callable[[bytes], Work]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if OUT_OF_TIME:
+            signal.signal(OUT_OF_TIME, signal.SIG_DFL)
         if hasattr(signal, "pthread_sigmask"):  # the parent blocks signals while it starts us
             signal.pthread_sigmask(signal.SIG_SETMASK, [])
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
