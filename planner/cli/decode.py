@@ -1,4 +1,4 @@
-"""Turn an outside SAT or MaxSAT solver's answer to an exported formula into a plan."""
+"""Turn the answer of a SAT or MaxSAT solver, clingo or a planner to an export into a plan."""
 
 from __future__ import annotations
 
@@ -23,6 +23,9 @@ def run(arguments: Namespace) -> int:
     options.one_from_stdin(arguments.level, arguments.model)
     level = options.file_of(arguments).level
     decoded = decode_answer(level, arguments.model, arguments.encoding, arguments.horizon)
+    has_settings = arguments.horizon is not None or arguments.encoding != "placements"
+    if has_settings and not decoded.used_formula:
+        remark("--horizon and --encoding have no effect on the answer of clingo or a planner")
     if decoded.is_refuted:
         remark(f"{decoded.name}: the solver says that no plan fits the horizon")
         return Exit.NO

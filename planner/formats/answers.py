@@ -14,17 +14,22 @@ _VERDICTS |= {"unknown": "unknown", "indet": "unknown", "indeterminate": "unknow
 _VERDICTS |= {"optimum found": "sat"}
 # A MaxSAT solver gives a model as one word of bits, too long for a variable's number.
 _BITS = re.compile(r"v\s+([01]{19,})")
+_LITERAL = re.compile(r"-?[0-9]{1,18}")
 _COST = re.compile(r"o\s+[0-9]+")
 
 
 def parse_answer(text: str) -> tuple[str, set[int]]:
-    """The verdict (sat, unsat or unknown) and the true variables. MiniSat's style is read too."""
+    """The verdict (sat, unsat or unknown) and the true variables. MiniSat's style is read too.
+
+    An optimising solver prints better and better models, and the last whole one counts. If it is
+    stopped it may say "unknown", which is about the optimum, and leaves the models true.
+    """
     verdict = None
     gave_up = False
-    true: set[int] = set()
+    models = _Models()
     for number, line in numbered_lines(text):
         words = line.split()
-        if words[0] == "c":
+        if words[0] == "c" or line.startswith("*** Info"):  # the second is clasp's
             gave_up |= words == ["c", "UNKNOWN"]  # CaDiCaL at a limit
             continue
         if re.search(r"Problem Statistics|^WARNING: for repeatability", line):
@@ -34,21 +39,56 @@ def parse_answer(text: str) -> tuple[str, set[int]]:
             if verdict not in (None, said):
                 raise InputError("this contradicts the answer above", number)
             verdict = said
-            continue
-        if bits := _BITS.fullmatch(line):
-            true.update(variable for variable, bit in enumerate(bits[1], 1) if bit == "1")
-        if bits or _COST.fullmatch(line):
-            continue
-        literals = words[1:] if words[0] == "v" else words
-        for word in literals:
-            if not re.fullmatch(r"-?[0-9]{1,18}", word):
-                raise InputError(f"expected a solver's model but found {quoted(line)}", number)
-            true.add(int(word))
-    true = {literal for literal in true if literal > 0}
-    verdict = verdict or ("unknown" if gave_up and not true else "sat")
-    if verdict == "sat" and not true:
-        raise InputError("there is no model in it")
-    return verdict, true
+        elif bits := _BITS.fullmatch(line):
+            models.add_bits(bits[1])
+        elif not _COST.fullmatch(line):
+            models.add_literals(_literals_in(line, number))
+    true = models.last_whole()
+    if verdict == "unsat":
+        return verdict, set()
+    if true:
+        return "sat", true
+    if verdict == "unknown" or (gave_up and not verdict):
+        return "unknown", set()
+    raise InputError("there is no model in it")
+
+
+def _literals_in(line: str, number: int) -> list[int]:
+    words = line.removesuffix(" -").split()  # a kill may have cut the line there
+    literals = words[1:] if words[0] == "v" else words
+    if not all(map(_LITERAL.fullmatch, literals)):
+        raise InputError(f"expected a solver's model but found {quoted(line)}", number)
+    return list(map(int, literals))
+
+
+class _Models:
+    """One after another. Some solvers end each with a 0, and others just begin the next."""
+
+    def __init__(self) -> None:
+        self._whole: dict[int, bool] = {}  # the value of each variable
+        self._begun: dict[int, bool] = {}
+
+    def add_literals(self, literals: list[int]) -> None:
+        for literal in literals:
+            if literal == 0 or abs(literal) in self._begun:
+                self._end(is_marked=literal == 0)
+            if literal:
+                self._begun[abs(literal)] = literal > 0
+
+    def add_bits(self, bits: str) -> None:
+        self._end()
+        self._begun = {variable: bit == "1" for variable, bit in enumerate(bits, 1)}
+
+    def last_whole(self) -> set[int]:
+        """Its true variables."""
+        self._end()
+        return {variable for variable, value in self._whole.items() if value}
+
+    def _end(self, *, is_marked: bool = False) -> None:
+        """Without its 0, a model that is shorter than the one before has been cut off."""
+        if self._begun and (is_marked or len(self._begun) >= len(self._whole)):
+            self._whole = self._begun
+        self._begun = {}
 
 
 def statistics_in(text: str) -> dict[str, int]:

@@ -118,6 +118,11 @@ class _Parser:
         while self._peek().kind != "end":
             if slides and self._could_be_repeat():
                 raise InputError("write a repeat as x2, or put a comma before the next molecule")
+            if slides and self._is_number_on_its_own():
+                count = self._peek().text
+                raise InputError(
+                    f"write x{count} for a repeat, or give molecule {count} a direction"
+                )
             if not self._take("aside"):
                 slides.append(self._slide())
         return slides
@@ -185,6 +190,14 @@ class _Parser:
         token = self._peek()
         is_starred = token.kind == "number" and token.gap.strip() == "*"
         return is_starred and "*" not in self._tokens[0].gap
+
+    def _is_number_on_its_own(self) -> bool:
+        """As in `0 LEFT 4`, where it follows a direction and has none."""
+        token = self._peek()
+        if token.kind != "number" or token.after_pause:
+            return False
+        after = self._peek(1)
+        return after.after_pause and after.kind not in ("word", "arrow")
 
     def _peek(self, ahead: int = 0) -> _Token:
         return self._tokens[self._at + ahead]

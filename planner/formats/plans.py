@@ -15,11 +15,12 @@ from planner.formats.console_log import stream_in
 from planner.formats.moves import WORDS, mentions_move, slides_in
 from planner.formats.numbering import TypedSlide, require_counting
 from planner.formats.text import Lines, Source, name_of, numbered_lines, quoted, read_text, unquoted
-from planner.formats.transcripts import SEVERAL_PLANS, from_clingo, from_json
+from planner.formats.transcripts import SEVERAL_PLANS, from_clingo, from_json, from_planner
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Move, Plan
 
-MOST_MOVES = 250_000  # more than the largest file holds without repeats
+MOST_MOVES = 250_000
+MAX_BYTES = 16 << 20  # room for so many, numbered and in UTF-16
 
 _COMMENT = re.compile(r"#|//")
 _COMMENT_BUT_NUMBERING = re.compile(r"#(?!\d)|//")
@@ -27,16 +28,22 @@ _FENCE = re.compile(r"(?:```|~~~)[`~]*+(?: ?(?!(?:left|right|up|down|[lurd])$)[a
 _BEGINS_LIKE_A_MOVE = re.compile(r"""[-,;"'“„‘`*•#\s]*+(?:(?:turn|move|step)\s*#?)?\d""")  # noqa: RUF001
 _BANNER = re.compile(r"[-*]+ ?\d+ ?[-*]+")
 
-# What `solve` prints around its plans.
+# What `solve` and `hint` print around their plans.
 _PLAN_HEADING = re.compile(r"# (?:plan \d+|-|.*\.(?:txt|json)|(?!\d)[^\s/]*/\S+)|start +\(.*")
-_SUMMARY = re.compile(r": optimal, \d+ turns? \(")
+_SUMMARY = re.compile(  # it ends a level's plan
+    r": optimal, \d+ turns? \(|unknown: [a-z ]{1,60}; a shortest plan has \d+ to \d+ turns \("
+)
+_REMARK = re.compile(
+    r"is not proved shortest$|, which is kept as the backup |^virus-planner: interrupted$"
+    r"|^that makes [\d,]+ turns? in all, over the limit of \d+$"
+)
 _BOARD_CAPTION = re.compile(r"start +\(|turn \d+ of \d+:")
 _BOARD_ROW = re.compile(r"[-\s.0-9|/\\x+\[\]]*|start +\(.*")
 
 
 def load_plan(source: Source, view: str = "diamond") -> Plan:
     try:
-        return parse_plan(read_text(source), view)
+        return parse_plan(read_text(source, MAX_BYTES), view)
     except InputError as error:
         raise error.within(name_of(source)) from None
 
@@ -46,7 +53,7 @@ def parse_plan(text: str, view: str = "diamond") -> Plan:
     lines = [(number, line.strip()) for number, line in unquoted(numbered_lines(text))]
     if (console := stream_in(lines, "output")) is not None:
         lines = console
-    for extract in (from_clingo, from_json):
+    for extract in (from_clingo, from_planner, from_json):
         if (moves := extract(lines)) is not None:
             slides = (_entries_in(number, move, move, view) for number, move in moves)
             return _plan_of(chain.from_iterable(slides))
@@ -94,7 +101,9 @@ def _lines_of_one_plan(lines: Lines, comment: re.Pattern[str]) -> Iterator[tuple
         among_boards |= bool(_BOARD_CAPTION.match(bare))
         if _SUMMARY.search(bare):
             second_plan = second_plan or (number + 1 if has_moves else None)
-        elif bare and not (among_boards and _BOARD_ROW.fullmatch(bare)):
+        elif _REMARK.search(bare) or (among_boards and _BOARD_ROW.fullmatch(bare)):
+            continue
+        elif bare:
             if mentions_move(bare):
                 if second_plan:
                     raise InputError(SEVERAL_PLANS, second_plan)

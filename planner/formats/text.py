@@ -6,7 +6,6 @@ import os
 import re
 import sys
 from pathlib import Path
-from typing import Any
 
 from charset_normalizer import from_bytes
 
@@ -16,29 +15,25 @@ Source = str | os.PathLike[str]
 Lines = list[tuple[int, str]]
 
 MAX_BYTES = 1 << 20
+STANDARD_STREAM = "-"  # in place of a path; a file of that name is ./-
 
-# The decoder prefers what looks most like prose, and to it a few arrows read better as Chinese.
-# Given a sample of one byte, it takes the first encoding that fits, so UTF-8 is never misread. Only
-# text with zero bytes, which can be UTF-16 of either byte order, needs its judgement.
-_NARROW: dict[str, Any] = {
-    "cp_isolation": ["utf_8", "utf_16", "utf_32", "cp1252"],
-    "steps": 1,
-    "chunk_size": 1,
-}
-_WIDE: dict[str, Any] = {"cp_isolation": [*_NARROW["cp_isolation"], "utf_16_le", "utf_16_be"]}
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the wide ones need their byte-order mark
+_NO_TEXT = (
+    "this is binary data, or UTF-16 without a byte-order mark; if it is text, save it as UTF-8"
+)
 # What word processors and web pages leave behind: other dashes and invisible characters.
 _TYPOGRAPHY = {0x2212: "-", 0x2013: "-", 0x2011: "-", 0x2026: "...", 0xA0: " ", 0x1A: None}
 _TYPOGRAPHY |= dict.fromkeys([0xFEFF, 0x200B, 0x200E, 0x200F, 0x2060])
 
 
 def name_of(source: Source) -> str:
-    return "standard input" if source == "-" else os.fspath(source)
+    return "standard input" if source == STANDARD_STREAM else os.fspath(source)
 
 
 def read_text(source: Source, max_bytes: int = MAX_BYTES) -> str:
     """The text of a file, or of standard input for "-"."""
     try:
-        if source == "-":
+        if source == STANDARD_STREAM:
             data = sys.stdin.buffer.read(max_bytes + 1) if sys.stdin else b""
         else:
             with Path(source).open("rb") as file:
@@ -54,14 +49,21 @@ def read_text(source: Source, max_bytes: int = MAX_BYTES) -> str:
 
 
 def decoded(data: bytes) -> str:
-    settings = _WIDE if b"\0" in data else _NARROW
-    match = from_bytes(data, threshold=99, preemptive_behaviour=False, **settings).best()
+    # The decoder prefers what looks most like prose, and to it a few arrows read better as Chinese.
+    # Given a sample of one byte, it takes the first encoding that fits, so UTF-8 is never misread.
+    match = from_bytes(
+        data,
+        steps=1,
+        chunk_size=1,
+        threshold=99,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    ).best()
     if match is None:
-        raise InputError("this is binary data, not text", 1)
+        raise InputError(_NO_TEXT, 1)
     text = str(match)
     if control := re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
-        line = text.count("\n", 0, control.start()) + 1
-        raise InputError("this is binary data, not text", line)
+        raise InputError(_NO_TEXT, text.count("\n", 0, control.start()) + 1)
     return text
 
 
