@@ -13,14 +13,18 @@ from pathlib import Path
 import psutil
 
 _OWNER_FILE = ".virus-planner-scratch"
+_TEMPORARY = "virus-planner-"  # how the name begins, in the system's temporary folder
+_DRAFT = ".unfinished-"  # and in a folder that we write in
 
 
 def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
     """In the system's temporary folder, or hidden in `parent`."""
     remove_abandoned(parent)
-    scratch = tempfile.TemporaryDirectory(prefix=f"{_stem(parent)}{os.getpid()}-", dir=parent)
+    stem = _DRAFT if parent else _TEMPORARY
+    scratch = tempfile.TemporaryDirectory(prefix=f"{stem}{os.getpid()}-", dir=parent)
+    folder = Path(scratch.name)
     try:
-        Path(scratch.name, _OWNER_FILE).write_bytes(_owner(Path(scratch.name)))
+        (folder / _OWNER_FILE).write_bytes(_mark(folder) + os.fsencode(f"{socket.gethostname()}\n"))
     except BaseException:
         scratch.cleanup()
         raise
@@ -29,22 +33,32 @@ def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[st
 
 def remove_abandoned(parent: Path | None = None) -> None:
     """Only folders that we made, on this machine, in a process that has ended."""
-    stem = _stem(parent)
+    stem = _DRAFT if parent else _TEMPORARY
     for folder in Path(parent or tempfile.gettempdir()).glob(stem + "*"):
         pid = re.match(r"[0-9]{1,9}(?=-)", folder.name.removeprefix(stem))
-        with suppress(OSError):
-            is_ours = (folder / _OWNER_FILE).read_bytes() == _owner(folder)
-            if is_ours and pid and not _is_alive(int(pid[0])):
-                shutil.rmtree(folder, ignore_errors=True)
+        if _host_of(folder) == socket.gethostname() and pid and not _is_alive(int(pid[0])):
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def _stem(parent: Path | None) -> str:
-    return ".unfinished-" if parent else "virus-planner-"
+def remove_drafts(parent: Path) -> None:
+    """From whatever machine. This is for the holder of the folder's lock, who is alone there."""
+    for folder in parent.glob(_DRAFT + "*"):
+        if _host_of(folder) is not None:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
-def _owner(folder: Path) -> bytes:
+def _mark(folder: Path) -> bytes:
     """With the folder's name, since a copy under another name is somebody's own."""
-    return os.fsencode(f"version 1: {folder.name} on {socket.gethostname()}\n")
+    return os.fsencode(f"version 1: {folder.name} on ")
+
+
+def _host_of(folder: Path) -> str | None:
+    """The machine on which we made this folder. None if it is not ours."""
+    with suppress(OSError):
+        owner = (folder / _OWNER_FILE).read_bytes()
+        if owner.startswith(_mark(folder)):
+            return os.fsdecode(owner.removeprefix(_mark(folder)).strip())
+    return None
 
 
 def _is_alive(pid: int) -> bool:

@@ -41,8 +41,12 @@ _IN_WORDS: dict[str | None, str] = {
 def why_unknown(stopped: str | None, lower_bound: int = 0, upper_bound: int | None = None) -> str:
     words = f"unknown: {_IN_WORDS.get(stopped, stopped)}"
     if upper_bound is not None:
-        return f"{words}; a shortest plan has {lower_bound} to {upper_bound} turns"
+        return f"{words}; {between(lower_bound, upper_bound)}"
     return f"{words}; {at_least(lower_bound)}" if lower_bound else words
+
+
+def between(lower_bound: int | None, upper_bound: int | None) -> str:
+    return f"a shortest plan has {lower_bound} to {upper_bound} turns"
 
 
 def at_least(turns: int) -> str:

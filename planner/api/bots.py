@@ -62,19 +62,23 @@ def play_as_bot(planner: Planner, on_unproved: Callable[[Level, Result], None]) 
 class Refereed(NamedTuple):
     level: Level
     match: Match
-    optimum: int | None  # None after a loss, or if it was not found in time
+    best: Result | None  # of solving the level, after a win
+
+    @property
+    def optimum(self) -> int | None:
+        return self.best.turns if self.best else None
 
     @property
     def is_optimal(self) -> bool:
         return len(self.match.moves) == self.optimum
 
-    def replay(self, file_name: str, title: str) -> str:
+    def replay(self, file_name: str, level_name: str, verdict: str) -> str:
         """The legal moves as a plan, or as a page if the name is that of one."""
         if not file_name.lower().endswith((".html", ".htm")):
             return format_plan(self.match.moves)
         from planner.views.page import replay_page  # Jinja loads slowly
 
-        return replay_page(self.level, tuple(self.match.moves), title)
+        return replay_page(self.level, tuple(self.match.moves), level_name, verdict)
 
 
 def open_codingame_level(path: str, max_turns: int | None) -> LevelFile:
@@ -91,4 +95,4 @@ def referee_bot(
     if match.loss:
         return Refereed(level, match, None)
     checked = check(level, match.moves, timeout=OPTIMUM_SECONDS, watcher=watcher)
-    return Refereed(level, match, checked.optimum)
+    return Refereed(level, match, checked.best)

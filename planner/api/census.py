@@ -10,11 +10,12 @@ from typing import Any
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.spans import Span, as_range
 from planner.censuses.capacity import most_positions
-from planner.censuses.folder import take_over, write_records
+from planner.censuses.folder import FILES, log_in, require_census_or_free, write_records
 from planner.censuses.page import census_page
 from planner.censuses.pieces import Pieces
 from planner.censuses.results import Census, Sample
 from planner.formats import records
+from planner.formats.files import folder_path
 from planner.formats.levels import SHORT_FINGERPRINT, LevelLike, as_level, fingerprint
 from planner.formats.text import Source
 from planner.methods.declaration import Extra
@@ -41,7 +42,7 @@ def census(
 
     Writes the folder `out`, where the same call resumes, and returns what census.json holds.
     """
-    folder = Path(out)
+    folder = folder_path(out)
     level = None if like is None else as_level(like)
     if (enzymes is None) == (level is None) or (level and sample):
         raise InputError("give either --enzymes, with --sample if you wish, or --like")
@@ -60,10 +61,11 @@ def census(
     for number in numbers:
         parts |= taking.parts_of_the_box(number)
     executor = Executor(Limits(None, memory_mib), watcher, jobs, scheduler, reuse_below_mib=inf)
-    with writing_in(folder, Receipts.inside, (watcher or Watcher()).remark) as output:
-        log = take_over(output)
+    tell = (watcher or Watcher()).remark
+    with writing_in(folder, Receipts.inside, tell, require_census_or_free) as output:
+        output.require_writable(FILES)
         warm_up()
-        counts = taking.count_levels(parts, executor, log, most)
+        counts = taking.count_levels(parts, executor, log_in(output), most)
         if not level:  # only one of each mirror pair has been counted
             counts |= {pieces.mirrored(): by_turns for pieces, by_turns in counts.items()}
         label = fingerprint(level)[:SHORT_FINGERPRINT] if level else None

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.formats import records
 from planner.formats.expected import KnownAnswers
-from planner.formats.files import protect_inputs
+from planner.formats.files import folder_path, protect_inputs
 from planner.formats.levels import LevelLike, format_level, named_levels
 from planner.formats.text import Source
 from planner.methods.contract import Progress
@@ -22,26 +23,30 @@ from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.log import Log
 from planner.running.machine import machine
-from planner.running.tasks import Limits, Watcher
+from planner.running.tasks import Limits, Outcome, Watcher
 from planner.solving.idle import idle_option_remarks
 from planner.solving.table import Method, MethodLike, resolve
 from planner.studies.labels import labelled
-from planner.studies.runs import Job
-from planner.studies.sources import source_of
+from planner.studies.reuse import agenda_for
+from planner.studies.runs import Job, jobs_for
 from planner.studies.store import (
     DERIVED,
+    REPORT_FILES,
     Run,
     StudiedLevel,
     StudyDesign,
     load_study,
     study_folder,
 )
+from planner.views.backend import load_matplotlib
 
 if TYPE_CHECKING:
     from planner.studies.digest import Digest
 
-DEFAULT_TIMEOUT = 60.0
+DEFAULT_CPU_LIMIT = 60.0
+LEAST_DEFAULT_TIMEOUT = 60.0
 WALL_SECONDS_PER_CPU_SECOND = 3  # by default, so that a busy machine does not end a run early
+ATTEMPTS = 3  # at a run that is starved or suspended
 
 Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
 
@@ -67,32 +72,28 @@ def compare(
     """Run methods on levels, files or folders, write the report in `out`, and return the runs.
 
     To give the methods short labels, pass them as a dictionary with the labels as its keys.
-    `timeout` limits the wall time of a run: 60 s by default, or three times a longer `cpu_limit`.
+    A run has 60 s of CPU time, unless `cpu_limit` or `timeout`, a limit on wall time, is given.
     """
-    folder = Path(out)
+    folder = folder_path(out)
     listeners = _Listeners(watcher, on_progress, on_remark)
-    if timeout is None:
-        timeout = max(DEFAULT_TIMEOUT, WALL_SECONDS_PER_CPU_SECOND * (cpu_limit or 0))
-    cpu_limit = None if cpu_limit is None else float(cpu_limit)
-    limits = Limits(float(timeout), memory_mib, cpu_seconds=cpu_limit)
+    limits = _limits(timeout, cpu_limit, memory_mib)
     chosen = _by_label(methods)
-    loaded = named_levels(levels, leaving_out=folder / "study.json")
+    loaded = named_levels(levels)
     if not chosen or not loaded or repeat < 1:
         raise InputError("a comparison needs a level, a method and a repeat")
     protect_inputs([folder / name for name in DERIVED], loaded)
     if max_turns is not None:
         loaded = {name: level.limited_to(max_turns) for name, level in loaded.items()}
     executor = _executor(chosen.values(), limits, listeners, jobs, scheduler)
-    planned = {
-        job.key(): job for job in _jobs(loaded, chosen.values(), limits, seed, repeat, vary_seed)
-    }
+    wanted = list(jobs_for(loaded, chosen.values(), limits, seed, repeat, vary_seed))
+    assert limits.seconds is not None
     design = StudyDesign(
         methods=[method.label for method in chosen.values()],
         labels={method.label: label for label, method in chosen.items() if label != method.label},
         levels=_with_known_answers(loaded, listeners.remark),
-        runs=list(planned),
-        timeout=float(timeout),
-        cpu_limit=cpu_limit,
+        runs=[],  # which depends on those that are stored
+        timeout=limits.seconds,
+        cpu_limit=limits.cpu_seconds,
         memory_mib=memory_mib,
         repeat=repeat,
         seed=seed,
@@ -105,8 +106,17 @@ def compare(
         if vary_seed and "seed" not in method.options:
             listeners.remark(f"{method.label}: --vary-seed has no effect, as it has no option seed")
     with study_folder(folder, listeners.remark) as output:
-        _run_pending(planned, design, executor, output)
+        output.require_writable(["study.json", "runs.jsonl", *REPORT_FILES, "plots/cactus.svg"])
+        _run_pending(wanted, design, executor, output, listeners.remark)
         return _report(output)
+
+
+def _limits(timeout: float | None, cpu_limit: float | None, memory_mib: int | None) -> Limits:
+    if timeout is None:
+        cpu_limit = DEFAULT_CPU_LIMIT if cpu_limit is None else cpu_limit
+        timeout = max(LEAST_DEFAULT_TIMEOUT, WALL_SECONDS_PER_CPU_SECOND * cpu_limit)
+    cpu_seconds = None if cpu_limit is None else float(cpu_limit)
+    return Limits(float(timeout), memory_mib, cpu_seconds=cpu_seconds, attempts=ATTEMPTS)
 
 
 def label_methods(methods: Iterable[tuple[str | None, MethodLike]]) -> dict[str, Method]:
@@ -140,23 +150,6 @@ def _executor(
     )
 
 
-def _jobs(
-    levels: dict[str, Level],
-    methods: Collection[Method],
-    limits: Limits,
-    seed: int,
-    repeat: int,
-    vary_seed: bool,
-) -> Iterator[Job]:
-    sources = [source_of(method) for method in methods]
-    for name, level in levels.items():
-        for method, source in zip(methods, sources, strict=True):
-            in_effect = method.options_on(level)
-            for number in range(1, repeat + 1):
-                job = Job(name, level, method, in_effect, source, limits, seed, number)
-                yield job.seeded(vary_seed)
-
-
 def _with_known_answers(levels: dict[str, Level], tell: Tell) -> list[StudiedLevel]:
     known = KnownAnswers()
     studied = [
@@ -169,23 +162,34 @@ def _with_known_answers(levels: dict[str, Level], tell: Tell) -> list[StudiedLev
 
 
 def _run_pending(
-    planned: dict[str, Job], design: StudyDesign, executor: Executor, output: Output
+    wanted: list[Job], design: StudyDesign, executor: Executor, output: Output, tell: Tell
 ) -> None:
     log = Log(output.folder / "runs.jsonl", Run)
-    output.write("study.json", records.encode(design))
-    order = list(planned)
+    agenda = agenda_for(wanted, log.records.values())
+    for text in agenda.remarks:
+        tell(text)
+    design.runs = list(agenda.jobs)
+    design.renamed = agenda.renamed()
+
+    @cache
+    def store_design() -> None:
+        """Not before a run has ended, so that a command that fails leaves the earlier study."""
+        output.write("study.json", records.encode(design))
+
+    def record_of(key: str, outcome: Outcome) -> Run:
+        store_design()
+        return agenda.jobs[key].record(outcome, design.machine)
+
+    order = list(agenda.jobs)
     random.Random(design.seed).shuffle(order)  # a machine that slows down should hurt all alike
-    executor.resume(
-        log,
-        {key: planned[key].task() for key in order},
-        lambda key, outcome: planned[key].record(outcome, design.machine),
-        again={key for key, run in log.records.items() if run.disturbed},
-    )
+    tasks = {key: agenda.jobs[key].task() for key in order}
+    executor.resume(log, tasks, record_of, again=tasks.keys() - agenda.reused.keys())
+    store_design()
 
 
 def report(out: Source, *, watcher: Watcher | None = None) -> list[dict[str, Any]]:
     """Rebuild the tables and plots of a study from its raw results, and return the runs."""
-    folder = Path(out)
+    folder = folder_path(out)
     records.load(folder / "study.json", StudyDesign)  # so that a wrong path is not made a folder
     with study_folder(folder, (watcher or Watcher()).remark) as output:
         return _report(output)
@@ -201,6 +205,7 @@ def digest(out: Source) -> Digest:
 
 def _report(output: Output) -> list[dict[str, Any]]:
     # SciPy and matplotlib load slowly, and would be in the memory of every run.
+    load_matplotlib()
     from planner.studies.analysis import Analysis
     from planner.studies.report import write_report
 

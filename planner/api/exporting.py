@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import filecmp
 import os
 from collections import Counter
 from collections.abc import Iterable
@@ -11,15 +10,17 @@ from pathlib import Path
 from typing import overload
 
 from planner.api.formulas import unrolled
+from planner.api.saving import Destination
 from planner.encodings.objectives import OBJECTIVES
 from planner.formats.exports import FORMATS, Format, Question, Writer
-from planner.formats.files import level_paths, protect_inputs
+from planner.formats.files import folder_path, is_folder, level_paths, protect_inputs
 from planner.formats.levels import LevelLike, as_level, label_of
-from planner.formats.text import Source
+from planner.formats.text import STANDARD_STREAM, Source
 from planner.methods.sat.options import EncodingLike, encoding_named
 from planner.outputs.folders import writing_in
-from planner.outputs.output import Tell
+from planner.outputs.output import Tell, faults_named, pour
 from planner.outputs.receipts import Receipts
+from planner.outputs.streams import is_stream
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import Watcher
@@ -77,7 +78,7 @@ def export(
     exporter = Exporter(format, horizon, encoding, minimize, (watcher or Watcher()).remark)
     if out is None:
         return "".join(exporter.lines(level, force=force))
-    return exporter.write(level, Path(out), force=force)
+    return exporter.write(level, out, force=force)
 
 
 class Exporter:
@@ -115,7 +116,7 @@ class Exporter:
             tell(f"--encoding has no effect, since --format {name} has a model of its own")
 
     def lines(self, level: LevelLike, *, force: bool = False) -> Iterable[str]:
-        if _is_folder(level):
+        if is_folder(level):
             raise InputError("a folder of levels needs --out DIR", source=label_of(level))
         if not self._format.suffix:
             raise InputError(f"--format {self._name} is several files, and needs --out DIR")
@@ -123,56 +124,61 @@ class Exporter:
             self._tell("--force has no effect without --out")
         return self._format.files[self._format.suffix](self._question(as_level(level)))
 
-    def write(self, level: LevelLike, out: Path, *, force: bool = False) -> list[Path]:
-        """Nothing is put in place unless every file can be."""
+    def write(self, level: LevelLike, out: Source, *, force: bool = False) -> list[Path]:
         sources = _by_stem(level)
-        folder, files = self._layout(sources, out, is_single=not _is_folder(level))
-        inputs = [*sources.values(), self._encoding]
+        inputs = [
+            each
+            for each in (*sources.values(), self._encoding)
+            if isinstance(each, str | os.PathLike)
+        ]
+        if self._is_one_file(level, out):
+            Destination(out, inputs, self._tell).write(self.lines(level), force=force)
+            return [Path(out)]
+        folder = folder_path(out)
+        files = self._files(sources, is_single=not is_folder(level))
         paths = [folder / name for name in files]
-        protect_inputs(paths, [each for each in inputs if isinstance(each, str | os.PathLike)])
-        with (
-            writing_in(folder, Receipts.in_cache, self._tell) as output,
-            scratch_folder(folder) as scratch,
-        ):
-            drafts = {name: Path(scratch, str(number)) for number, name in enumerate(files)}
-            for name, (writer, loaded) in files.items():
-                with drafts[name].open("w", encoding="utf-8", newline="") as file:
-                    file.writelines(writer(self._question(loaded)))
-                if not force:
-                    _require_absent_or_same(folder / name, drafts[name])
-            for name, draft in drafts.items():
-                output.move_in(name, draft, force=force)
+        protect_inputs(paths, inputs)
+        self._fill(folder, files, force)
         return paths
 
-    def _layout(
-        self, sources: dict[str, LevelLike], out: Path, *, is_single: bool
-    ) -> tuple[Path, Files]:
-        """The folder to write in, and what goes there."""
+    def _is_one_file(self, level: LevelLike, out: Source) -> bool:
+        suffix = self._format.suffix
+        if is_folder(level) or not suffix:
+            return False
+        return is_stream(out) or (Path(out).suffix == suffix and not is_folder(out))
+
+    def _files(self, sources: dict[str, LevelLike], *, is_single: bool) -> Files:
         form: Format = self._format
         files: Files = {}
         for stem, source in sources.items():
             level = as_level(source)
-            if is_single and out.suffix == form.suffix and not out.is_dir():
-                return out.parent, {out.name: (form.files[out.suffix], level)}
             own_folder = "" if is_single else f"{stem}/"  # for files with fixed names
             prefix = stem if form.suffix else own_folder
             files |= {prefix + name: (writer, level) for name, writer in form.files.items()}
-        return out, files
+        return files
+
+    def _fill(self, folder: Path, files: Files, force: bool) -> None:
+        """Nothing is put in place unless every file can be."""
+        with writing_in(folder, Receipts.in_cache, self._tell) as output:
+            output.require_writable(files)
+            with scratch_folder(folder) as scratch:
+                drafts = {name: Path(scratch, str(number)) for number, name in enumerate(files)}
+                for name, (writer, level) in files.items():
+                    with faults_named(folder / name):
+                        pour(writer(self._question(level)), drafts[name].open("wb"))
+                for name, draft in drafts.items():
+                    output.move_in(name, draft, force=force)
 
     def _question(self, level: Level) -> Question:
         formula = partial(unrolled, level, self._encoding)
         return Question(level, self._horizon, formula, self._minimize)
 
 
-def _is_folder(level: LevelLike) -> bool:
-    return isinstance(level, str | os.PathLike) and Path(level).is_dir()
-
-
 def _by_stem(level: LevelLike) -> dict[str, LevelLike]:
     """A path below the folder, without its suffix unless two levels differ only in that."""
-    if not isinstance(level, str | os.PathLike) or level == "-":
+    if not isinstance(level, str | os.PathLike) or level == STANDARD_STREAM:
         return {"level": level}
-    if not _is_folder(level):
+    if not is_folder(level):
         return {Path(level).stem: level}
     below = {path: Path(path).relative_to(level) for path in level_paths([level])}
     stems = Counter(relative.with_suffix("") for relative in below.values())
@@ -181,8 +187,3 @@ def _by_stem(level: LevelLike) -> dict[str, LevelLike]:
         (relative if keeps_suffixes else relative.with_suffix("")).as_posix(): path
         for path, relative in below.items()
     }
-
-
-def _require_absent_or_same(path: Path, draft: Path) -> None:
-    if path.exists() and not filecmp.cmp(path, draft, shallow=False):
-        raise InputError("it exists already; --force replaces it", source=str(path))

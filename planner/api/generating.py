@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -19,7 +20,7 @@ from planner.generators.climbing import TURN_LIMIT, make_level
 from planner.generators.dense import dense_level
 from planner.generators.request import Request
 from planner.outputs.folders import LOCK_FILE, writing_in
-from planner.outputs.output import Output
+from planner.outputs.output import Output, Tell
 from planner.outputs.receipts import Receipts
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -30,6 +31,8 @@ SOURCES = ("random", "census", "dense")
 DENSE_SIDE = 12
 DENSE_FILL = 55
 DEFAULT_TIMEOUT = 120
+
+_FILE_OF_A_SET = re.compile(r"[0-9]+\.(?:txt|json)|expected\.csv")
 
 
 class Generated(NamedTuple):
@@ -89,12 +92,14 @@ def generate(
         levels = _random_levels(request, count, seed, timeout, watcher)
     made: list[Generated] = []
     index: list[tuple[str, int]] = []
-    with nullcontext() if out is None else _empty_folder(Path(out), watcher) as output:
+    with nullcontext() if out is None else _folder_for_a_set(out, tell) as output:
         try:
             for level, fewest in levels:
                 name, text = as_file(level, str(len(made) + 1))
                 if output:
                     output.write(name, text)
+                if output and not made:
+                    _remove_earlier_set(output, sparing=name)
                 if fewest is not None:
                     index.append((name, fewest))
                 made.append(Generated(level, fewest, output.folder / name if output else None))
@@ -107,12 +112,27 @@ def generate(
     return made
 
 
-@contextmanager
-def _empty_folder(folder: Path, watcher: Watcher | None) -> Iterator[Output]:
-    with writing_in(folder, Receipts.in_cache, (watcher or Watcher()).remark) as output:
-        if any(path.name != LOCK_FILE for path in folder.iterdir()):
-            raise InputError("this folder is not empty; choose a new one", source=str(folder))
-        yield output
+def _folder_for_a_set(out: Source, tell: Tell) -> AbstractContextManager[Output]:
+    return writing_in(out, Receipts.in_cache, tell, _require_set_or_empty)
+
+
+def _require_set_or_empty(output: Output) -> None:
+    is_empty = all(path.name == LOCK_FILE for path in output.folder.iterdir())
+    if not is_empty and not _earlier_set(output):
+        raise InputError("this folder is not empty; choose a new one", source=str(output.folder))
+    output.require_writable(["expected.csv"])
+
+
+def _earlier_set(output: Output) -> list[str]:
+    """The files in the folder that `generate` wrote, and that are as it left them."""
+    names = [path.name for path in output.folder.iterdir()]
+    return [name for name in names if _FILE_OF_A_SET.fullmatch(name) and output.is_ours(name)]
+
+
+def _remove_earlier_set(output: Output, sparing: str) -> None:
+    for name in set(_earlier_set(output)) - {sparing}:
+        output.remove(name)
+    output.vacate("expected.csv")  # even an edited one has the answers of other levels
 
 
 def _census_levels(request: Request, count: int, seed: int) -> list[tuple[Level, int]]:

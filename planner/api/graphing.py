@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from planner.api import DEFAULT_MEMORY_MIB
-from planner.formats.files import protect_inputs
+from planner.api.saving import Destination
 from planner.formats.levels import LevelLike, as_level, label_of
 from planner.formats.text import Source
 from planner.graphs.facts import describe
@@ -30,11 +30,15 @@ def graph(
     """The facts that `graph --json` prints. Raises LimitReached if the graph is too large."""
     loaded = as_level(level)
     name = label_of(level)
-    protect_inputs([graphml], [] if isinstance(level, Level) else [level])
-    task = Task(name, partial(describe, loaded, max_positions, graphml))
-    facts = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required(name)
-    if facts is None:
+    inputs = [] if isinstance(level, Level) else [level]
+    tell = (watcher or Watcher()).remark
+    target = None if graphml is None else Destination(graphml, inputs, tell)
+    task = Task(name, partial(describe, loaded, max_positions, target is not None))
+    described = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required(name)
+    if described is None:
         raise LimitReached(
             f"{name}: there are over {max_positions:,} positions; see --max-positions"
         )
-    return dict(facts)
+    if target:
+        target.write(described.graphml)
+    return dict(described.facts)

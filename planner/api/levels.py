@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from planner.formats.files import level_paths
+from planner.formats.files import is_folder, level_paths
 from planner.formats.levels import FORMATS, as_level, format_level, turn_limit_remark
 from planner.formats.text import name_of
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
+
+__all__ = ["LEVEL_FORMATS", "LevelFile", "convert", "find_levels", "is_folder", "open_level"]
 
 LEVEL_FORMATS = tuple(FORMATS)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.solving import solve
@@ -12,12 +12,14 @@ from planner.formats.levels import LevelLike, as_level
 from planner.formats.moves import WORDS
 from planner.formats.plans import load_plan
 from planner.formats.text import Source
+from planner.methods.contract import Status
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve
+from planner.stops import Stop
 
 PlanLike = Iterable[Move] | Source
 
@@ -41,8 +43,6 @@ class Check:
 
     @property
     def optimum(self) -> int | None:
-        if self.best and self.best.turns is None and self.best.lower_bound == self.turns:
-            return self.turns
         return self.best.turns if self.best else None
 
 
@@ -101,8 +101,24 @@ def check(
         return Check(False, len(moves))
     unlimited = level.limited_to(None)
     best = solve(unlimited, chosen, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
+    best = _improved_by(moves, best)
     in_time = level.max_turns is None or len(moves) <= level.max_turns
     return Check(in_time, len(moves), best=best, slid_out=moves != given)
+
+
+def _improved_by(win: Plan, result: Result) -> Result:
+    """The moves have been replayed, so they bound the optimum as well as any plan of the method."""
+    if result.status is not Status.UNKNOWN or result.error:
+        return result
+    if result.best_plan is not None and len(result.best_plan) <= len(win):
+        return result
+    if len(win) < (result.lower_bound or 0):
+        fault = f"the method has ruled out {len(win)} turns, but these moves win in so many"
+        return replace(result, stopped=Stop.INVALID.value, error=fault)
+    result = replace(result, best_plan=win, upper_bound_from="check")
+    if len(win) == result.lower_bound:
+        return replace(result, status=Status.OPTIMAL, plan=win, stopped=None)
+    return result
 
 
 def _counted(level: Level, plan: Plan, view: str) -> Plan:

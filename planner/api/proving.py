@@ -10,8 +10,9 @@ from pathlib import Path
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.verifying import check_in_order
 from planner.encodings.frozen import FROZEN
-from planner.formats.files import level_paths, protect_inputs
+from planner.formats.files import folder_path, is_folder, level_paths, protect_inputs
 from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, label_of, load_level
+from planner.formats.names import as_among
 from planner.formats.text import Source
 from planner.methods.contract import Answer, Crash, Progress, Status
 from planner.methods.sat.options import EncodingLike
@@ -19,7 +20,8 @@ from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output
 from planner.outputs.receipts import Receipts
 from planner.proofs import staging
-from planner.proofs.bundle import Bundle, safe_name
+from planner.proofs.bundle import Bundle, require_bundle_or_free, safe_name
+from planner.proofs.certificate import read_certificate
 from planner.proofs.index import IndexRow
 from planner.proofs.kinds import AUTO, CERTIFICATE_FILES
 from planner.proofs.prover import write_certificate
@@ -27,7 +29,7 @@ from planner.proofs.wishes import CHOICES, Wishes
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
-from planner.running.tasks import LimitReached, Limits, Outcome, Task, Watcher
+from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.scratch import scratch_folder
 from planner.solving.judging import judge
 from planner.solving.result import Result
@@ -52,22 +54,21 @@ def prove(
 
     The result's `route` is the kind of evidence. If its status is UNKNOWN, nothing was written.
     """
-    if not isinstance(level, Level) and Path(level).is_dir():
+    if is_folder(level):
         raise InputError("this is a folder; prove_all certifies its levels", source=str(level))
     loaded = as_level(level)
-    folder = Path(out)
+    folder = folder_path(out)
     wishes = _wishes(kind, source, encoding)
-    with writing_in(folder, Receipts.in_cache, (watcher or Watcher()).remark) as output:
-        if (folder / "bundle.json").exists():
-            raise InputError("this folder is a bundle; choose another", source=str(folder))
-        if not force:
-            require_absent(folder, CERTIFICATE_FILES, "it exists already; --force replaces it")
+    require_fit = partial(_require_no_other_work, loaded, force)
+    with writing_in(
+        folder, Receipts.in_cache, (watcher or Watcher()).remark, require_fit
+    ) as output:
+        output.require_writable(CERTIFICATE_FILES)
         if not isinstance(level, Level):
             name, text = as_file(loaded, "level")
             unchanged = (folder / name).is_file() and (folder / name).read_bytes() == text.encode()
             replaced = [each for each in CERTIFICATE_FILES if each != name or not unchanged]
             protect_inputs(map(folder.joinpath, replaced), [level])
-        staging.adopt(output, folder)
         with scratch_folder(folder) as scratch:
             draft = Path(scratch, "new")
             task = Task(label_of(level), partial(_write, loaded, wishes, draft))
@@ -75,6 +76,23 @@ def prove(
             if isinstance(outcome.error, InputError):
                 raise outcome.error.within(task.name)
             return _publish(loaded, outcome, draft, output, folder, force)
+
+
+def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
+    folder = output.folder
+    if (folder / "bundle.json").exists():
+        raise InputError("this folder is a bundle; choose another", source=str(folder))
+    if force:
+        return
+    try:
+        certified = read_certificate(folder).setup.fingerprint()
+    except InputError:
+        foreign = [name for name in CERTIFICATE_FILES if not output.is_ours(name)]
+        require_absent(folder, foreign, "it is not part of a certificate; --force replaces it")
+        return
+    if certified != fingerprint(level):
+        cause = "this is the certificate of another level; --force replaces it"
+        raise InputError(cause, source=str(folder))
 
 
 def prove_all(
@@ -94,21 +112,26 @@ def prove_all(
 
     Returns the results of this call by level, without those that were certified already.
     """
-    folder = Path(out)
+    folder = folder_path(out)
     wishes = _wishes(kind, source, encoding)
     watcher = watcher or Watcher()
-    named = _levels_below(Path(levels), folder)
+    found = _levels_below(folder_path(levels))
     executor = Executor(Limits(timeout, memory_mib), watcher, jobs)
-    results: dict[str, Result] = {}
     with (
-        writing_in(folder, Receipts.inside, watcher.remark) as output,
+        writing_in(folder, Receipts.inside, watcher.remark, require_bundle_or_free) as output,
         scratch_folder(folder) as scratch,
     ):
         bundle = Bundle(output)
-        kept = [name for name in bundle.certified() if not (force and name in named)]
+        certified = bundle.certified()
+        named = _as_certified(found, certified)
+        kept = [name for name in certified if not (force and name in named)]
         rows = {name: bundle.row_on_disk(name) for name in kept}
         _require_as_wanted(bundle, rows, named, kind)
-        _require_sound(bundle, kept, executor)
+        results: dict[str, Result] = {}
+        for name, limit in _verify_doubtful(bundle, kept, executor).items():
+            rows[name] = IndexRow(name, rows[name].fingerprint)
+            results[name] = Result(Status.UNKNOWN, "prove", stopped=limit.value)
+            watcher.remark(f"{name}: its certificate stays, but a limit came before it was checked")
         pending = [name for name in named if name not in rows]
         rows |= {name: IndexRow(name, fingerprint(named[name])) for name in pending}
         bundle.write(rows.values())
@@ -117,7 +140,8 @@ def prove_all(
             Task(name, partial(_write, named[name], wishes, draft))
             for name, draft in zip(pending, drafts, strict=True)
         ]
-        watcher.advanced(len(named) - len(pending), len(named))
+        done = len(named) - len(pending)
+        watcher.advanced(done, len(named))
         try:
             for number, outcome in executor.run(tasks):
                 name = pending[number]
@@ -126,7 +150,8 @@ def prove_all(
                 if not results[name].stopped:
                     bundle.note_as_sound(name)
                     rows[name] = bundle.row_on_disk(name)
-                watcher.advanced(len(named) - len(pending) + len(results), len(named))
+                done += 1
+                watcher.advanced(done, len(named))
         finally:
             bundle.write(rows.values())
     return results
@@ -145,21 +170,26 @@ def _require_as_wanted(
             raise InputError(cause, source=str(bundle.certificate(name)))
 
 
-def _require_sound(bundle: Bundle, kept: list[str], executor: Executor) -> None:
-    """The index repeats their claims, so those that are not as we left them are verified first."""
+def _verify_doubtful(bundle: Bundle, kept: list[str], executor: Executor) -> dict[str, Stop]:
+    """The index repeats their claims, so those that are not as we left them are verified first.
+
+    Returns the limit that came first, for each that could not be.
+    """
     doubtful = [name for name in kept if not bundle.is_known_sound(name)]
     verdicts = list(check_in_order(list(map(bundle.certificate, doubtful)), executor))
+    limits = {}
     for name, verdict in zip(doubtful, verdicts, strict=True):
         if verdict.verified:
             bundle.note_as_sound(name)
+        elif verdict.stopped in OUT_OF_RESOURCES:
+            limits[name] = verdict.stopped
     for verdict in verdicts:
-        if verdict.stopped in OUT_OF_RESOURCES:
-            raise LimitReached(f"{verdict.folder} must be verified first: {verdict.reason}")
         if verdict.stopped == Stop.CRASH:
             raise Crash(f"{verdict.folder}: {verdict.reason}")
-        if not verdict.verified:
+        if not verdict.verified and verdict.stopped not in OUT_OF_RESOURCES:
             cause = f"it does not verify ({verdict.reason}); remove it to have it proved again"
             raise InputError(cause, source=str(verdict.folder))
+    return limits
 
 
 def _write(level: Level, wishes: Wishes, draft: Path, progress: Progress) -> Answer:
@@ -185,18 +215,20 @@ def _publish(
     return result
 
 
-def _levels_below(folder: Path, out: Path) -> dict[str, Level]:
-    own = [out.resolve() / "certificates", out.resolve() / "bundle.json"]
+def _levels_below(folder: Path) -> dict[str, Level]:
     named: dict[str, Level] = {}
     for path in map(Path, level_paths([folder])):
-        if not any(map(path.resolve().is_relative_to, own)):
-            name = safe_name(path.relative_to(folder).as_posix() if path != folder else path.name)
-            while name in named:
-                name += "_"
-            named[name] = load_level(path)
-    if not named:
-        raise InputError("this folder holds no level", source=str(folder))
+        name = safe_name(path.relative_to(folder).as_posix() if path != folder else path.name)
+        while name in named:
+            name += "_"
+        named[name] = load_level(path)
     return named
+
+
+def _as_certified(levels: dict[str, Level], certified: list[str]) -> dict[str, Level]:
+    """Each under the name of its certificate, which may spell its accents another way."""
+    others = [name for name in certified if name not in levels]
+    return {as_among(name, others): level for name, level in levels.items()}
 
 
 def _wishes(kind: str, source: str, encoding: EncodingLike) -> Wishes:

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from planner.api import DEFAULT_MEMORY_MIB
+from planner.formats.files import folder_path
 from planner.formats.text import Source
 from planner.proofs.companions import companions_of
 from planner.proofs.inventory import Inventory
@@ -40,7 +41,7 @@ def verify(
 ) -> Verdict:
     """Check a certificate, or a whole bundle. Raises InputError if it cannot be read."""
     (verdict,) = verify_all(
-        [Path(folder)], jobs=jobs, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+        [folder], jobs=jobs, timeout=timeout, memory_mib=memory_mib, watcher=watcher
     )
     if verdict.stopped == Stop.UNREADABLE:
         raise InputError(verdict.reason)
@@ -48,7 +49,7 @@ def verify(
 
 
 def verify_all(
-    folders: Sequence[Path],
+    folders: Sequence[Source],
     *,
     jobs: int | None,
     timeout: float | None,
@@ -58,7 +59,7 @@ def verify_all(
 ) -> list[Verdict]:
     """A verdict on each folder. `on_verdict` gets one for each fault and each certificate."""
     executor = Executor(Limits(timeout, memory_mib), watcher, jobs)
-    inventories = list(map(Inventory, folders))
+    inventories = [Inventory(folder_path(folder)) for folder in folders]
     certificates = [folder for inventory in inventories for folder in inventory.certificates]
     verdicts = check_in_order(certificates, executor)
     wholes = []

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-
 from planner.censuses.results import Part
 from planner.formats.expected import format_expected
 from planner.formats.levels import as_file
@@ -12,20 +10,17 @@ from planner.outputs.output import Output
 from planner.puzzle.level import Level
 from planner.running.log import Log
 
-_OURS = ("census.json", "census.html", "sample.json", "deepest")
+FILES = ("census.json", "census.html", "sample.json", "deepest/expected.csv")
 
 
-def take_over(output: Output) -> Log[Part]:
-    """The log of the census that is there, or a new one."""
-    log = Log(output.folder / "census.jsonl", Part)
-    if not log.records:
-        require_absent(output.folder, _OURS, "it is not part of a census; choose another folder")
-    elif not output.receipts:
-        # These are the names that release 0.2.0 wrote.
-        kind = r"(?:[0-9]{1,2}-enzymes|codingame)-(?:1?[0-9]|20)\.(?:txt|json)|expected\.csv"
-        present = [path.name for path in output.folder.glob("deepest/*")]
-        output.adopt([*_OURS, *[f"deepest/{n}" for n in present if re.fullmatch(kind, n)]])
-    return log
+def log_in(output: Output) -> Log[Part]:
+    return Log(output.folder / "census.jsonl", Part)
+
+
+def require_census_or_free(output: Output) -> None:
+    if not log_in(output).records:
+        names = [file.partition("/")[0] for file in FILES]
+        require_absent(output.folder, names, "it is not part of a census; choose another folder")
 
 
 def write_records(

@@ -9,7 +9,7 @@ from planner.api.bots import THINKING_SECONDS, Resigned, exported_source, play_a
 from planner.api.saving import Destination
 from planner.api.solving import Planner
 from planner.cli import options
-from planner.cli.console import remark, say
+from planner.cli.console import remark
 from planner.cli.exit_codes import Exit, exit_code
 from planner.views.results import summary, unproved_words
 
@@ -42,9 +42,7 @@ def run(arguments: Namespace) -> int:
 
 def _export(target: Destination) -> None:
     source = exported_source()
-    if target.path == "-":
-        say(source, end="")
-    else:
-        target.write(source)
+    target.write(source)
+    if not target.is_standard_output:
         size = f"{len(source):,} characters"
-        remark(f"wrote {target.path} ({size}): paste it into CodinGame as Python 3")
+        remark(f"wrote {target.name} ({size}): paste it into CodinGame as Python 3")

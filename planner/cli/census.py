@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
         "--enzymes", type=partial(options.span, 0), metavar="A-B", help="of the box's 8"
     )
     pieces.add_argument("--like", metavar="LEVEL", help="this level's board and molecules")
-    add("--out", metavar="DIR", type=Path, required=True, help="the same command resumes here")
+    add("--out", metavar="DIR", required=True, help="the same command resumes here")
     add(
         "--sample", type=options.natural, default=0, metavar="N", help="keep N levels of each depth"
     )
@@ -47,5 +47,5 @@ def run(arguments: Namespace) -> int:
     columns = ("families", "solvable", "deepest")
     rows = [[n, *[f"{tally[c]:,}" for c in columns]] for n, tally in result["enzymes"].items()]
     say("\n".join(as_text([["enzymes", *columns], *rows])))
-    remark(f"the page is {arguments.out / 'census.html'}")
+    remark(f"the page is {Path(arguments.out, 'census.html')}")
     return Exit.YES

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
-from pathlib import Path
 from typing import Any
 
-from planner.api.comparing import DEFAULT_TIMEOUT, compare, label_methods
+from planner.api.comparing import DEFAULT_CPU_LIMIT, LEAST_DEFAULT_TIMEOUT, compare, label_methods
 from planner.cli import options
 from planner.cli.console import console, remark
 from planner.cli.report import print_summary
@@ -29,9 +28,12 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--method", action="append", required=True, help="NAME[:OPTION=VALUE,...]; repeat it")
     add("--label", action=_Label, default={}, help="a short name for the --method before it")
-    add("--out", metavar="DIR", type=Path, required=True, help="the same command resumes here")
-    add("--cpu-limit", type=options.seconds, metavar="SECONDS", help="CPU time for each run (none)")
-    wall = f"wall time for each run ({DEFAULT_TIMEOUT:g}, or three times a longer --cpu-limit)"
+    add("--out", metavar="DIR", required=True, help="the same command resumes here")
+    cpu = f"CPU time for each run ({DEFAULT_CPU_LIMIT:g}, unless --timeout is given)"
+    add("--cpu-limit", type=options.seconds, metavar="SECONDS", help=cpu)
+    wall = (
+        f"wall time for each run (three times the CPU limit, and {LEAST_DEFAULT_TIMEOUT:g} or more)"
+    )
     add("--timeout", type=options.seconds, metavar="SECONDS", help=wall)
     options.add_memory(parser)
     options.add_max_turns(parser)

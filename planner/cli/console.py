@@ -15,6 +15,7 @@ from planner.puzzle.errors import InputError
 from planner.wording import printable
 
 _BAR_WIDTH = 30
+_NAME_WIDTH = 40
 _SECONDS_PER_FRAME = 0.1
 _CLEAR_TO_END_OF_LINE = "\x1b[K"
 
@@ -26,8 +27,14 @@ class Console(Watcher):
         self._visible = False
         self._drawn = time.perf_counter()
         self._bar = ""
+        self._tally = ""  # what follows the bar
         self._tenths_logged = 0
         self._first: tuple[float, int] | None = None  # when, and at how many, the bar began
+        self.takes_results = False
+
+    def make_way_for(self, output_file: str | None) -> None:
+        """A file that is sent to `-` has stdout to itself, so the other results come here."""
+        self.takes_results = output_file == "-"
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
         if time.perf_counter() - self._drawn < _SECONDS_PER_FRAME:
@@ -40,21 +47,25 @@ class Console(Watcher):
         for counter in ("positions", "proof_steps", "layouts"):
             if counter in progress.counts:
                 parts.append(f"{int(progress.counts[counter]):,} {counter.replace('_', ' ')}")
-        self._show(self._bar or f"{name[-40:]}: {', '.join(parts)}")
+        if self._bar:
+            self._show(self._bar, self._tally)
+        else:
+            self._show(f"{name[-_NAME_WIDTH:]}: ", ", ".join(parts))
 
     def advanced(self, done: int, total: int) -> None:
         self._first = self._first or (time.perf_counter(), done)
         began, done_before = self._first
         filled = "#" * (_BAR_WIDTH * done // total)
-        self._bar = f"[{filled.ljust(_BAR_WIDTH, '.')}] {done}/{total} runs"
+        self._bar = f"[{filled.ljust(_BAR_WIDTH, '.')}] "
+        self._tally = f"{done}/{total} runs"
         if done_before < done < total:
             left = round((time.perf_counter() - began) * (total - done) / (done - done_before))
-            self._bar += f", about {left // 60}:{left % 60:02} left"
+            self._tally += f", about {left // 60}:{left % 60:02} left"
         if on_terminal():
-            self._show(self._bar)
+            self._show(self._bar, self._tally)
         elif 10 * done // total > self._tenths_logged:
             self._tenths_logged = 10 * done // total
-            self.remark(self._bar)
+            self.remark(self._bar + self._tally)
 
     def remark(self, text: str) -> None:
         self.clear()
@@ -65,17 +76,23 @@ class Console(Watcher):
             self._write(f"\r{_CLEAR_TO_END_OF_LINE}")
             self._visible = False
 
-    def _show(self, text: str) -> None:
+    def _show(self, opening: str, news: str) -> None:
         if time.perf_counter() - self._drawn >= _SECONDS_PER_FRAME:
             self._drawn = time.perf_counter()
             if on_terminal():
-                width = os.get_terminal_size(sys.stderr.fileno()).columns or 80
-                self._write(f"\r{printable(text)[: width - 1]}{_CLEAR_TO_END_OF_LINE}")
+                columns = os.get_terminal_size(sys.stderr.fileno()).columns or 80
+                line = _fitted(printable(opening), news, columns - 1)
+                self._write(f"\r{line}{_CLEAR_TO_END_OF_LINE}")
                 self._visible = True
 
     def _write(self, text: str) -> None:
         with suppress(OSError):
             print(text, end="", file=sys.stderr, flush=True)
+
+
+def _fitted(opening: str, news: str, width: int) -> str:
+    """The opening gets only the room that the news leave, and is cut from its beginning."""
+    return (opening + news[:width])[-width:]
 
 
 console = Console()
@@ -105,6 +122,10 @@ def say(text: str, end: str = "\n") -> None:
 
 
 def say_all(texts: Iterable[str]) -> None:
+    if console.takes_results:
+        for line in "".join(texts).splitlines():
+            remark(line)
+        return
     console.clear()
     try:
         sys.stdout.writelines(texts)

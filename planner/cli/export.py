@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
 
 from planner.api.exporting import EXPORT_FORMATS, EXPORT_OBJECTIVES, Exporter, formats_taking
 from planner.api.methods import ENCODING_NAMES
@@ -25,8 +24,8 @@ def configure(parser: ArgumentParser) -> None:
         "--minimize", choices=EXPORT_OBJECTIVES, help=_help("minimize", "what a plan costs (turns)")
     )
     where = "a folder, or a file with the format's suffix (standard output)"
-    add("--out", metavar="DIR", type=Path, help=where)
-    add("--force", action="store_true", help="replace files that are there already")
+    add("--out", metavar="DIR", help=where)
+    add("--force", action="store_true", help="keep no backup of a file of yours that is replaced")
 
 
 def _help(setting: str, meaning: str) -> str:
@@ -37,7 +36,7 @@ def run(arguments: Namespace) -> int:
     exporter = Exporter(
         arguments.format, arguments.horizon, arguments.encoding, arguments.minimize, remark
     )
-    if arguments.out is None:
+    if arguments.out in (None, "-"):
         say_all(exporter.lines(arguments.level, force=arguments.force))
         return Exit.YES
     paths = exporter.write(arguments.level, arguments.out, force=arguments.force)

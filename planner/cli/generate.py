@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 
 from planner.api.generating import DENSE_FILL, DENSE_SIDE, SOURCES, Generated, generate
 from planner.cli import options
@@ -18,7 +17,7 @@ from planner.wording import counted, printable
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("--out", metavar="DIR", type=Path, required=True, help="a new or empty folder")
+    add("--out", metavar="DIR", required=True, help="a new or empty folder, or an earlier set")
     add("--source", choices=SOURCES, default="random", help="the kind of level (random)")
     add("--count", type=options.positive, default=10, metavar="N", help="levels to make (10)")
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")

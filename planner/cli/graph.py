@@ -7,14 +7,14 @@ from argparse import ArgumentParser, Namespace
 
 from planner.api.graphing import MAX_POSITIONS, graph
 from planner.cli import options
-from planner.cli.console import say
+from planner.cli.console import console, say
 from planner.cli.exit_codes import Exit
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
     add = parser.add_argument
-    add("--graphml", metavar="FILE", help="write the graph here")
+    add("--graphml", metavar="FILE", help="write the graph here, or - for stdout")
     add("--json", action="store_true", help="print one JSON line")
     add(
         "--max-positions",
@@ -27,6 +27,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    console.make_way_for(arguments.graphml)
     facts = graph(
         arguments.level,
         graphml=arguments.graphml,

@@ -83,11 +83,18 @@ def file_of(arguments: Namespace) -> LevelFile:
 
 
 def destination(path: str | None, inputs: Iterable[str]) -> Destination | None:
-    if not path:
+    if path is None:
         return None
     from planner.api.saving import Destination  # it loads slowly, and most runs write no file
 
-    return Destination(path, inputs, console)
+    console.make_way_for(path)
+    return Destination(path, inputs, console.remark)
+
+
+def remark_on_idle_jobs(arguments: Namespace) -> None:
+    """For a command that was given a single level."""
+    if (arguments.jobs or 1) > 1:
+        console.remark("--jobs has no effect on one level, since it counts levels at a time")
 
 
 def one_from_stdin(*paths: str | None) -> None:

@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
+from planner.api.levels import is_folder
 from planner.api.proving import AUTO, CHOICES, prove, prove_all
 from planner.cli import options
 from planner.cli.console import remark, say
@@ -18,23 +19,25 @@ from planner.wording import counted, printable
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
-    add("--out", metavar="DIR", type=Path, required=True, help="for the certificate, or the bundle")
+    add("--out", metavar="DIR", required=True, help="for the certificate, or the bundle")
     for name, option in CHOICES.items():
         add(
             f"--{name}", choices=(AUTO, *option.choices), default=AUTO, help=f"{option.help} (auto)"
         )
     add("--jobs", type=options.positive, metavar="N", help="levels at a time (one a core)")
-    add("--force", action="store_true", help="replace a certificate that is there already")
+    add("--force", action="store_true", help="replace other certificates, and keep no backups")
     options.add_limits(parser)
 
 
 def run(arguments: Namespace) -> int:
     settings = {name: getattr(arguments, name) for name in (*CHOICES, "force")}
     settings |= options.limited(arguments)
-    if Path(arguments.level).is_dir():
+    if is_folder(arguments.level):
         return _prove_folder(arguments, settings)
+    options.remark_on_idle_jobs(arguments)
     path, name, level = options.file_of(arguments)
-    given = path if Path(path).is_file() else level  # a pipe gives it only once
+    is_file = path != "-" and Path(path).is_file()
+    given = path if is_file else level  # a pipe gives it only once
     result = prove(given, arguments.out, **settings)
     if result.stopped:
         remark(f"{name}: {finding(result)}")
@@ -63,5 +66,5 @@ def _prove_folder(arguments: Namespace, settings: dict[str, Any]) -> int:
             codes.append(exit_code(result))
     written = counted(len(results) - len(failed), "new certificate")
     missing = f", and {counted(len(failed), 'level')} without one" if failed else ""
-    say(printable(f"{written}{missing}; the index is {arguments.out / 'index.csv'}"))
+    say(printable(f"{written}{missing}; the index is {Path(arguments.out, 'index.csv')}"))
     return max(codes, default=Exit.YES)

@@ -11,7 +11,7 @@ from planner.cli import options
 from planner.cli.console import complain, console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
-from planner.views.results import against_optimum
+from planner.views.results import against_optimum, finding
 from planner.wording import counted, printable
 
 RUNS_A_COMMAND = True  # which follows `--`, and is not parsed
@@ -54,8 +54,10 @@ def run(arguments: Namespace) -> int:
         game = referee_bot(file.level, arguments.command, allowance, console)
         games.append(game)
         _print(path, game, as_json=arguments.json, with_path=in_folder)
-        if replay:
-            replay.write(game.replay(replay.path, title=f"{file.name}: {_in_words(game)}"))
+        if replay and game.match.loss and not game.match.moves:
+            remark(f"the bot made no legal move, so nothing is written to {replay.name}")
+        elif replay:
+            replay.write(game.replay(replay.name, file.name, _in_words(game)))
     won = sum(not game.match.loss for game in games)
     if in_folder:
         optimal = sum(game.is_optimal for game in games)
@@ -92,6 +94,8 @@ def _in_words(game: Refereed) -> str:
     turns = len(game.match.moves)
     if game.match.loss:
         return f"lost on turn {turns + 1}: {game.match.loss}"
-    if game.optimum is None:
-        return f"won in {counted(turns, 'turn')}; the optimum is unknown"
-    return f"won in {counted(turns, 'turn')}; {against_optimum(turns, game.optimum)}"
+    won = f"won in {counted(turns, 'turn')}"
+    if game.optimum is not None:
+        return f"{won}; {against_optimum(turns, game.optimum)}"
+    assert game.best
+    return f"{won}; the optimum is {finding(game.best)}"

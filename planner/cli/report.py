@@ -12,7 +12,7 @@ from planner.wording import printable
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="a folder that `compare` wrote")
+    parser.add_argument("folder", metavar="DIR", help="a folder that `compare` wrote")
 
 
 def run(arguments: Namespace) -> int:
@@ -20,12 +20,12 @@ def run(arguments: Namespace) -> int:
     return print_summary(arguments.folder)
 
 
-def print_summary(folder: Path) -> Exit:
+def print_summary(folder: str) -> Exit:
     lines, remarks, is_alarmed = digest(folder)
     for line in lines:
         say(printable(line))
     for text in remarks:
         remark(text)
     agreement = "" if is_alarmed else "no disagreement; "
-    remark(f"{agreement}the report is {folder / 'report.html'}")
+    remark(f"{agreement}the report is {Path(folder, 'report.html')}")
     return Exit.FAULT if is_alarmed else Exit.YES

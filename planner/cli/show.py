@@ -20,9 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     level = options.file_of(arguments).level
     target = options.destination(arguments.svg, inputs=[arguments.level])
-    if arguments.svg == "-":
-        say(figure(level, arguments.view), end="")
-    elif target:
+    if target:
         target.write(figure(level, arguments.view))
     else:
         say(draw_with_legend(level, arguments.view, use_colour()))

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from planner import Result, Status
 from planner.api.levels import LevelFile, find_levels, open_level
@@ -18,8 +18,11 @@ from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.slides import slides_of
-from planner.views.results import summary, unproved_words
+from planner.views.results import plan_standing, summary, unproved_words
 from planner.wording import counted, printable
+
+if TYPE_CHECKING:
+    from planner.api.saving import Destination
 
 _ENDINGS = {True: "those are all", False: "there are more", None: "a limit came before the others"}
 
@@ -37,7 +40,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--jobs", type=options.positive, metavar="N", help="levels at a time (one a core)")
     add("--json", action="store_true", help="print one JSON line per level")
     add("--steps", action="store_true", help="draw the board after each turn")
-    add("--html", metavar="FILE", help="write a page that animates the plan")
+    add("--html", metavar="FILE", help="write a page that animates the best plan, or - for stdout")
     options.add_view(parser)
 
 
@@ -64,10 +67,8 @@ def run(arguments: Namespace) -> int:
             _print_json(arguments, file, result, shown)
         else:
             _print_plans(arguments, file.level, shown)
-        if page and shown.plans:
-            from planner.views.page import replay_page  # Jinja loads slowly
-
-            page.write(replay_page(file.level, shown.plans[0], file.name, arguments.view))
+        if page:
+            _write_page(page, file, result, arguments.view)
         _print_remarks(arguments, file, result, shown)
         is_cut_short = shown.is_listing and shown.complete is None
         code = max(code, exit_code(result), Exit.LIMIT if is_cut_short else Exit.YES)
@@ -90,6 +91,8 @@ def _check_flags(arguments: Namespace, paths: list[str]) -> None:
         raise InputError("--all lists shortest plans, so it does not go with --gap")
     if arguments.html and len(paths) > 1:
         raise InputError("--html takes one level")
+    if len(paths) == 1:
+        options.remark_on_idle_jobs(arguments)
     is_for_people = arguments.steps or (is_terminal(sys.stdout) and not arguments.json)
     if arguments.view == "tray" and not (is_for_people or arguments.html):
         remark("--view tray has no effect on moves in JSON or in a pipe; --steps draws the tray")
@@ -126,6 +129,16 @@ def _plans_to_show(arguments: Namespace, planner: Planner, level: Level, result:
 
 def _unproved_plan(result: Result) -> Plan | None:
     return result.best_plan if result.status is Status.UNKNOWN and not result.error else None
+
+
+def _write_page(page: Destination, file: LevelFile, result: Result, view: str) -> None:
+    from planner.views.page import replay_page  # Jinja loads slowly
+
+    if result.best_plan is None or result.error:
+        remark(f"there is no plan to show, so nothing is written to {page.name}")
+        return
+    standing = plan_standing(file.level, result)
+    page.write(replay_page(file.level, result.best_plan, file.name, standing, view))
 
 
 def _print_json(arguments: Namespace, file: LevelFile, result: Result, shown: _Shown) -> None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser, Namespace
 from functools import partial
-from pathlib import Path
 
 from planner.api.verifying import Verdict, exit_code_of, in_words, unvouched_in_words, verify_all
 from planner.cli import options
@@ -15,7 +14,7 @@ from planner.stops import Stop
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("folders", metavar="DIR", nargs="+", type=Path, help="certificates or bundles")
+    add("folders", metavar="DIR", nargs="+", help="certificates or bundles")
     add("--jobs", type=options.positive, metavar="N", help="folders at a time (one a core)")
     add("--json", action="store_true", help="print one JSON line per certificate")
     options.add_limits(parser)
@@ -37,16 +36,20 @@ def _print(verdict: Verdict, as_json: bool) -> None:
         complain(in_words(verdict))
     elif verdict.stopped:
         remark(in_words(verdict))
-    elif as_json:
-        fields = {
-            "version": 1,
-            "certificate": str(verdict.folder),
-            "verified": verdict.verified,
-            "level": verdict.level_file,
-            "fingerprint": verdict.fingerprint,
-            "claim": verdict.claim and verdict.claim.facts(),
-            "reason": verdict.reason,
-        }
-        say(json.dumps(fields))
-    else:
+    elif not as_json:
         say(in_words(verdict))
+    if as_json:
+        say(json.dumps(_fields_of(verdict)))
+
+
+def _fields_of(verdict: Verdict) -> dict[str, object]:
+    return {
+        "version": 1,
+        "certificate": str(verdict.folder),
+        "verified": verdict.verified,
+        "level": verdict.level_file,
+        "fingerprint": verdict.fingerprint,
+        "claim": verdict.claim and verdict.claim.facts(),
+        "reason": verdict.reason,
+        "stopped": verdict.stopped,
+    }

@@ -9,8 +9,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from planner.formats.names import as_on_disk
 from planner.formats.tables import as_csv
-from planner.formats.text import numbered_lines, quoted, read_text
+from planner.formats.text import STANDARD_STREAM, numbered_lines, quoted, read_text
 from planner.puzzle.errors import InputError
 
 VERSION = 1
@@ -56,7 +57,8 @@ class KnownAnswers:
 
     def __getitem__(self, name: str) -> Known | None:
         level = Path(os.path.abspath(name))  # noqa: PTH100  (a link stands where it is named)
-        tables = (folder / "expected.csv" for folder in level.parents if level.is_file())
+        is_file = name != STANDARD_STREAM and level.is_file()
+        tables = (folder / "expected.csv" for folder in level.parents if is_file)
         table = next((path for path in tables if path.is_file()), None)
         if table is None:
             return None
@@ -64,7 +66,7 @@ class KnownAnswers:
             if table not in self._tables:
                 self._tables[table] = _rows_by_level(table)
                 self._orphans[table] = _orphans(self._tables[table], table)
-            rows = self._tables[table].get(os.path.normcase(level), [])
+            rows = self._tables[table].get(_one_spelling(level), [])
             if not rows and self._orphans[table]:
                 orphan = self._orphans[table][0]
                 raise InputError(f"{orphan.cause}, and {name} has no row", orphan.line)
@@ -74,6 +76,10 @@ class KnownAnswers:
         except InputError as error:
             raise error.within(str(table)) from None
         return next(iter(answers), None)
+
+
+def _one_spelling(absolute: Path) -> str:
+    return os.path.normcase(as_on_disk(Path(), os.path.normpath(absolute)))
 
 
 def _orphans(rows_by_level: dict[str, list[Row]], table: Path) -> list[InputError]:
@@ -100,8 +106,8 @@ def _rows_by_level(table: Path) -> dict[str, list[Row]]:
             header = names if {"level", "turns"} <= set(names) else []
             continue
         fields = dict(zip(header, _fields(line, delimiter, number), strict=False))
-        path = os.path.normpath(table.parent / fields.get("level", "").replace("\\", "/"))
-        found.setdefault(os.path.normcase(path), []).append((number, fields))
+        path = table.parent / fields.get("level", "").replace("\\", "/")
+        found.setdefault(_one_spelling(path), []).append((number, fields))
     if not header:
         raise InputError("expected a header with the columns level, status and turns", 1)
     return found

@@ -47,9 +47,7 @@ def label_of(level: LevelLike, digits: int | None = SHORT_FINGERPRINT) -> str:
     return f"level-{fingerprint(level)[:digits]}{limit}"
 
 
-def named_levels(
-    levels: LevelLike | Iterable[LevelLike], leaving_out: Source | None = None
-) -> dict[str, Level]:
+def named_levels(levels: LevelLike | Iterable[LevelLike]) -> dict[str, Level]:
     """Levels, files and folders, by name. A file that is given twice counts once."""
     several = levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
     found: dict[object, LevelLike] = {}
@@ -59,8 +57,6 @@ def named_levels(
                 found.setdefault(os.path.realpath(path), path)
         else:
             found[as_level(given)] = given
-    if leaving_out is not None:
-        found.pop(os.path.realpath(leaving_out), None)
     named: dict[str, Level] = {}
     for each in found.values():
         name = label_of(each, digits=None) if label_of(each) in named else label_of(each)

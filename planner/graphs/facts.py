@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import networkx as nx
 
-from planner.formats.text import Source
 from planner.graphs.graphml import as_graphml, position_label
 from planner.methods.contract import Progress
 from planner.methods.explicit.bfs import TooManyPositions, state_graph
-from planner.outputs.output import save
 from planner.puzzle.level import Level, Position
 
 _OUT: Position = ()  # one node beyond all the wins
 
 
+class Description(NamedTuple):
+    facts: dict[str, Any]
+    graphml: str  # empty unless it was wanted
+
+
 def describe(
-    level: Level, max_positions: int, graphml: Source | None, progress: Progress
-) -> dict[str, Any] | None:
+    level: Level, max_positions: int, wants_graphml: bool, progress: Progress
+) -> Description | None:
     """None if the level has too many positions. A win ends the game, so it has no moves."""
     try:
         graph = state_graph(level, progress, max_positions, whole=True)
@@ -41,9 +44,7 @@ def describe(
     facts["bottlenecks"] = [
         {"position": position_label(level, at), **graph.nodes[at]} for at in bottlenecks
     ]
-    if graphml:
-        save(graphml, as_graphml(level, graph, set(bottlenecks)), progress.remark)
-    return facts
+    return Description(facts, as_graphml(level, graph, set(bottlenecks)) if wants_graphml else "")
 
 
 def _dominators(graph: nx.DiGraph[Position], start: Position) -> list[Position]:

@@ -4,32 +4,46 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from planner.outputs.output import Output, Tell
+from planner.formats.files import folder_path
+from planner.formats.text import Source
+from planner.outputs.output import Output, Tell, faults_named
 from planner.outputs.receipts import Receipts
 from planner.puzzle.errors import InputError
+from planner.scratch import remove_drafts
 
+# It is never removed: a command that waits for it would get a lock on a file that is gone, while
+# the next one locks a new file.
 LOCK_FILE = ".virus-planner-lock"
+_FOR_EVERY_USER = 0o666  # or it would keep the others out of a folder that they share
 
 
 @contextmanager
-def writing_in(folder: Path, receipts: Callable[[Path], Receipts], tell: Tell) -> Iterator[Output]:
-    """Look at what the folder holds only within this: another command may just have filled it."""
+def writing_in(
+    out: Source,
+    receipts: Callable[[Path], Receipts],
+    tell: Tell,
+    require_fit: Callable[[Output], None] = lambda output: None,
+) -> Iterator[Output]:
+    """Look at what the folder holds only within this: another command may just have filled it.
+
+    `require_fit` refuses a folder that holds other work, by raising InputError.
+    """
+    folder = folder_path(out)
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file, not a folder", source=str(folder))
-    is_new = not folder.exists()
+    if folder.exists() and not (folder / LOCK_FILE).exists():
+        require_fit(Output(folder, receipts(folder), tell))  # before we leave a lock there
     folder.mkdir(parents=True, exist_ok=True)
-    try:
-        with _lock(folder):
-            yield Output(folder, receipts(folder), tell)
-    finally:
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()  # only if it is still empty
+    with _lock(folder):
+        remove_drafts(folder)
+        output = Output(folder, receipts(folder), tell)
+        require_fit(output)
+        yield output
 
 
 def require_absent(folder: Path, names: Iterable[str], cause: str) -> None:
@@ -38,17 +52,9 @@ def require_absent(folder: Path, names: Iterable[str], cause: str) -> None:
             raise InputError(cause, source=str(folder / name))
 
 
-@contextmanager
-def _lock(folder: Path) -> Iterator[None]:
-    try:
-        held = FileLock(folder / LOCK_FILE, timeout=1).acquire()
-    except Timeout:
-        raise InputError("another virus-planner is writing here", source=str(folder)) from None
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(folder)) from None
-    with held:
+def _lock(folder: Path) -> AbstractContextManager[object]:
+    with faults_named(folder):
         try:
-            yield
-        finally:
-            with suppress(OSError):  # Windows cannot do this, and filelock does it there
-                (folder / LOCK_FILE).unlink()
+            return FileLock(folder / LOCK_FILE, timeout=1, mode=_FOR_EVERY_USER).acquire()
+        except Timeout:
+            raise InputError("another virus-planner is writing here", source=str(folder)) from None

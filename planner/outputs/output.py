@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import errno
 import filecmp
 import os
 import shutil
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from typing import BinaryIO
 
 from planner.formats.text import Source
 from planner.outputs.receipts import Receipts, digest_of
+from planner.outputs.streams import is_stream, open_stream, require_open
 from planner.scratch import scratch_folder
 
 Tell = Callable[[str], None]  # shows the user a remark
+Text = str | Iterable[str]  # whole, or in parts
 
 
 class Output:
@@ -33,36 +37,38 @@ class Output:
         path = self.folder / name
         return path.is_file() and self.receipts.has(name, digest_of(path))
 
-    def adopt(self, names: Iterable[str]) -> None:
-        """Take these files as ours. Releases 0.1.0 and 0.2.0 left no receipts."""
-        for name in names:
-            if (self.folder / name).is_file():
-                self.receipts.add(name, digest_of(self.folder / name))
+    def require_writable(self, names: Iterable[str]) -> None:
+        """For before the work: it raises the OSError that writing these would raise."""
+        tried = set()
+        for path in map(self.folder.joinpath, names):
+            with faults_named(path):
+                if is_stream(path):
+                    require_open(path)
+                elif (home := _nearest_folder(path)) not in tried:
+                    tried.add(home)
+                    scratch_folder(home).cleanup()
 
-    def write(self, name: str, text: str, *, force: bool = False) -> None:
+    def write(self, name: str, text: Text, *, force: bool = False) -> None:
         path = self.folder / name
-        try:
-            if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-                path.write_text(text, encoding="utf-8")
+        with faults_named(path):
+            if is_stream(path):
+                pour(text, open_stream(path))
                 return
-            home = path.resolve().parent
-            if not home.exists():
-                home.mkdir(parents=True, exist_ok=True)
-            with scratch_folder(home) as scratch:
+            real = path.resolve()
+            with scratch_folder(_nearest_folder(real)) as scratch:
                 draft = Path(scratch, "draft")
-                draft.write_text(text, encoding="utf-8", errors="replace", newline="")
-                self._replace(name, path.resolve(), draft, force)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
+                pour(text, draft.open("wb"))
+                self._replace(name, real, draft, force)
 
     def move_in(self, name: str, draft: Path, *, force: bool = False) -> None:
         """For a file that was written elsewhere on the same disk."""
         path = self.folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.is_file() and filecmp.cmp(draft, path, shallow=False):
-            self.adopt([name])
-        else:
-            self._replace(name, path, draft, force)
+        with faults_named(path):
+            if is_stream(path):
+                with draft.open("rb") as source, open_stream(path) as stream:
+                    shutil.copyfileobj(source, stream)
+            else:
+                self._replace(name, path, draft, force)
 
     def remove(self, name: str) -> None:
         """Anybody else's file stays."""
@@ -82,11 +88,17 @@ class Output:
                 self._back_up_unless_ours(name)
             (self.folder / name).unlink()
 
-    def _replace(self, name: str, path: Path, draft: Path, force: bool) -> None:
-        # With this receipt, a file that is the same as the draft counts as ours too.
+    def note_as_ours(self, name: str, draft: Path) -> None:
+        """With this receipt, a file that is the same as the draft counts as ours too."""
         self.receipts.add(name, digest_of(draft))
+
+    def _replace(self, name: str, path: Path, draft: Path, force: bool) -> None:
+        self.note_as_ours(name, draft)
+        if path.is_file() and filecmp.cmp(draft, path, shallow=False):
+            return
         if not force:
             self._back_up_unless_ours(name)
+        path.parent.mkdir(parents=True, exist_ok=True)
         with suppress(FileNotFoundError):
             shutil.copymode(path, draft)
         draft.replace(path)
@@ -96,11 +108,31 @@ class Output:
         if path.is_file() and path.stat().st_size and not self.is_ours(name):
             backups = (f"{path}.bak{number or ''}" for number in count())
             backup = next(each for each in backups if not os.path.lexists(each))
-            shutil.copy2(path, backup)
+            with scratch_folder(path.parent) as scratch:  # a full disk may cut the copy short
+                Path(shutil.copy2(path, Path(scratch, "backup"))).replace(backup)
             self._tell(f"{path} held something else, which is kept as the backup {backup}")
 
 
-def save(target: Source, text: str, tell: Tell) -> None:
-    """Write one file that the user has named."""
-    path = Path(target)
-    Output(path.parent, Receipts.in_cache(path.parent), tell).write(path.name, text)
+def pour(text: Text, file: BinaryIO) -> None:
+    """Write it as UTF-8, and close the file."""
+    parts = [text] if isinstance(text, str) else text
+    with file:
+        file.writelines(part.encode("utf-8", "replace") for part in parts)
+
+
+@contextmanager
+def faults_named(target: Source) -> Iterator[None]:
+    """The user knows the target, and not the draft or the lock at which a fault may show."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, os.fspath(target)) from None
+
+
+def _nearest_folder(file: Path) -> Path:
+    """The deepest one that exists already. Raises OSError if no file can have this path."""
+    with suppress(FileNotFoundError):
+        file.stat()
+    if file.is_dir():
+        raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
+    return next(folder for folder in file.resolve().parents if folder.exists())

@@ -37,15 +37,12 @@ class Receipts:
     @classmethod
     def in_cache(cls, folder: Path) -> Receipts:
         """For a folder of the user's, in which we leave nothing but what was asked for."""
-        name = hashlib.sha256(os.fsencode(folder.resolve())).hexdigest()
+        name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()
         with suppress(RuntimeError):  # there may be no home
             cache = user_cache_path("virus-planner", appauthor=False)
             if cache.is_absolute():
                 return cls(cache / "receipts" / name)
         return cls(None)
-
-    def __len__(self) -> int:
-        return len(self._lines)
 
     def has(self, name: str, digest: str) -> bool:
         return _line(name, digest) in self._lines

@@ -11,7 +11,6 @@ from planner.formats.tables import as_csv
 from planner.outputs.folders import require_absent
 from planner.outputs.output import Output
 from planner.outputs.receipts import digest_of
-from planner.proofs import staging
 from planner.proofs.certificate import read_certificate
 from planner.proofs.companions import COMPANIONS, companions_of
 from planner.proofs.index import (
@@ -26,28 +25,22 @@ from planner.proofs.index import (
 from planner.proofs.inventory import files_below
 from planner.wording import printable
 
-_FILES_OF_VERSION_1 = (
-    "bundle.json",
-    "index.csv",
-    "README.html",
-    "check_layers.py",
-    "check_lrat.py",
-)
+
+def require_bundle_or_free(output: Output) -> None:
+    if (output.folder / "bundle.json").exists():
+        bundle_version(output.folder)  # which refuses anybody else's file of that name
+    else:
+        names = ("index.csv", *COMPANIONS, "certificates", "claim.json")
+        require_absent(output.folder, names, "it is not part of a bundle; choose another folder")
 
 
 class Bundle:
     def __init__(self, output: Output) -> None:
-        """Takes the bundle that is there, or a folder that has none of a bundle's files."""
         self.output = output
         self.folder = output.folder
+        output.require_writable(["bundle.json", "index.csv", *COMPANIONS])
         if not (self.folder / "bundle.json").exists():
-            names = ("index.csv", *COMPANIONS, "certificates", "claim.json")
-            require_absent(self.folder, names, "it is not part of a bundle; choose another folder")
             self._write_version()
-        elif bundle_version(self.folder) == 1:
-            output.adopt(_FILES_OF_VERSION_1)
-            for name in self.certified():
-                staging.adopt(output, self.certificate(name))
 
     def certificate(self, name: str) -> Path:
         return self.folder / "certificates" / name

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from planner.pasting import pasted, source_of
-from planner.proofs.index import IndexRow, files_of
+from planner.proofs.index import IndexRow, files_of, folder_of
 from planner.version import __version__
 
 COMPANIONS = ("README.html", "check.py", "check_layers.py", "check_lrat.py")
@@ -15,6 +15,7 @@ PASTED = (
     "planner.version",
     "planner.wording",
     "planner.stops",
+    "planner.formats.names",
     # The puzzle's data, without its rules.
     "planner.puzzle.errors",
     "planner.puzzle.board",
@@ -55,7 +56,7 @@ def companions_of(bundle: Path, rows: Iterable[IndexRow]) -> dict[str, str]:
     """The text of each, by its name."""
     from planner.views.templating import render
 
-    listing = [(row, files_of(bundle / "certificates" / row.level)) for row in rows]
+    listing = [(row, files_of(folder_of(row, bundle))) for row in rows]
     return {
         "README.html": render("bundle.html", listing=listing),
         "check.py": pasted(_HEADING, PASTED),

@@ -8,16 +8,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from planner.formats.names import as_on_disk
 from planner.proofs.certificate import reading
 from planner.proofs.check_layers import read_json
 from planner.proofs.claim import Claim, version_in
 from planner.proofs.kinds import CERTIFICATE_FILES
 from planner.proofs.verdict import Verdict
 from planner.puzzle.errors import InputError
+from planner.stops import Stop
 
 BUNDLE_FORMAT = "virus-planner-bundle"
 BUNDLE_VERSION = 2  # of the whole layout
 DIGITS_IN_VERSION_1 = 12  # of a fingerprint
+UNFINISHED = "`prove` has not finished here, and the same command resumes it"
 
 
 class IndexRow(NamedTuple):
@@ -29,6 +32,14 @@ class IndexRow(NamedTuple):
     turns: str = ""
     kind: str = ""
     size: str = ""  # in bytes
+
+    @property
+    def claims_nothing(self) -> bool:
+        return self == IndexRow(self.level, self.fingerprint)
+
+
+def folder_of(row: IndexRow, bundle: Path) -> Path:
+    return as_on_disk(bundle / "certificates", row.level)
 
 
 def row_of(name: str, fingerprint: str, claim: Claim, size: int) -> IndexRow:
@@ -99,6 +110,9 @@ def against_row(verdict: Verdict, listed: IndexRow, version: int) -> Verdict:
     """A certificate that verifies is rejected all the same if the index says something else."""
     if not (verdict.verified and verdict.claim and verdict.fingerprint):
         return verdict
+    if listed.claims_nothing:
+        reason = f"the index does not list its claim yet; {UNFINISHED}"
+        return replace(verdict, verified=False, reason=reason, stopped=Stop.UNPROVED)
     fingerprint = verdict.fingerprint
     if version == 1 and len(listed.fingerprint) == DIGITS_IN_VERSION_1:
         fingerprint = fingerprint[:DIGITS_IN_VERSION_1]

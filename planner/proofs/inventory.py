@@ -11,13 +11,22 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from planner.proofs.certificate import reading
-from planner.proofs.index import IndexRow, against_row, bundle_version, is_bundle, read_index
+from planner.proofs.index import (
+    UNFINISHED,
+    IndexRow,
+    against_row,
+    bundle_version,
+    folder_of,
+    is_bundle,
+    read_index,
+)
 from planner.proofs.verdict import Verdict
 from planner.puzzle.errors import InputError
 from planner.stops import Stop
 
 # What `prove` keeps for itself. None of it says anything about a level.
 _BOOKKEEPING = (".virus-planner-receipts", ".virus-planner-lock", ".lock")
+_DRAFTS = ".unfinished-*"  # the folders in which it works, and which a kill leaves behind
 
 
 class Inventory:
@@ -69,18 +78,19 @@ class Inventory:
         self._version = bundle_version(self.folder)
         rows = read_index(self.folder)
         self._files = files_below(self.folder)
-        self.rows = {self.folder / "certificates" / row.level: row for row in rows}
+        folders = [folder_of(row, self.folder) for row in rows]
+        self.rows = dict(zip(folders, rows, strict=True))
         if not rows:
             self.faults.append(Verdict(self.folder, False, "index.csv lists nothing"))
         self.faults += self._strays(self.rows, "index.csv does not list it")
-        listings = Counter(row.level for row in rows)
+        listings = Counter(folders)
         present = set(self._files)
         for folder, row in self.rows.items():
-            if listings[row.level] > 1:
+            if listings[folder] > 1:
                 self.faults.append(Verdict(folder, False, "index.csv lists it more than once"))
             elif folder / "claim.json" in present:
                 self.certificates.append(folder)
-            elif row == IndexRow(row.level, row.fingerprint):
+            elif row.claims_nothing:
                 reason = "the index says that it has not been proved"
                 self.faults.append(Verdict(folder, False, reason, Stop.UNPROVED))
             else:
@@ -89,9 +99,12 @@ class Inventory:
 
     def _strays(self, certificates: Iterable[Path], cause: str) -> Iterator[Verdict]:
         claims = {folder / "claim.json" for folder in certificates}
+        drafts = set(self.folder.glob(_DRAFTS))
         for path in self._files:
             name = path.name.lower()
-            if name == "claim.json" and path not in claims:
+            if name == "claim.json" and path.parent.parent in drafts:
+                yield Verdict(path.parent, False, f"this is a draft; {UNFINISHED}", Stop.UNPROVED)
+            elif name == "claim.json" and path not in claims:
                 yield Verdict(path.parent, False, f"its {path.name} is a stray claim: {cause}")
             elif name == "bundle.json" and path.parent != self.folder:
                 yield Verdict(path.parent, False, f"this is a stray bundle: {cause}")

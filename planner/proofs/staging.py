@@ -6,26 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from planner.outputs.output import Output
-from planner.proofs.certificate import read_certificate
-from planner.proofs.kinds import CERTIFICATE_FILES, KINDS
-from planner.puzzle.errors import InputError
-
-
-def adopt(output: Output, folder: Path) -> None:
-    """A certificate that has no receipts owns the names that its claim calls for."""
-    prefix = _prefix(output, folder)
-    if output.is_ours(prefix + "claim.json"):
-        return
-    with suppress(InputError):
-        certificate = read_certificate(folder)
-        evidence = KINDS[certificate.claim.kind].files if certificate.claim.kind in KINDS else ()
-        names = ["claim.json", certificate.level_file.name, "plan.txt", *evidence]
-        output.adopt(prefix + name for name in names)
+from planner.proofs.kinds import CERTIFICATE_FILES
 
 
 def publish(draft: Path, output: Output, folder: Path, *, force: bool) -> None:
     """claim.json marks a finished certificate: it goes first and arrives last."""
     prefix = _prefix(output, folder)
+    output.require_writable(prefix + path.name for path in draft.iterdir())
+    output.note_as_ours(prefix + "claim.json", draft / "claim.json")
     with suppress(FileNotFoundError):
         (draft / "claim.json").chmod((folder / "claim.json").stat().st_mode)
     output.vacate(prefix + "claim.json", force=force)

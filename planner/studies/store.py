@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from itertools import combinations
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,6 +13,7 @@ from msgspec import Struct
 
 from planner.formats import records
 from planner.formats.expected import Known
+from planner.formats.text import Source
 from planner.methods.contract import Attempt, Bounds
 from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output, Tell
@@ -22,10 +22,11 @@ from planner.running.log import Log
 from planner.running.machine import Machine
 from planner.solving.result import Findings
 
-DERIVED = (
+REPORT_FILES = (
     *("results.csv", "horizons.csv", "bounds.csv", "pairs.csv"),
-    *("report.html", "summary.md", "summary.tex", "plots"),
+    *("report.html", "summary.md", "summary.tex"),
 )
+DERIVED = (*REPORT_FILES, "plots")
 
 
 class StudiedLevel(Struct):
@@ -50,6 +51,8 @@ class StudyDesign(Struct):
     machine: Machine
     cpu_limit: float | None = None
     labels: dict[str, str] = {}  # for the methods that the user has given one
+    # The level and the method of each run that was stored under other names, by its key.
+    renamed: dict[str, tuple[str, str]] = {}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +72,15 @@ class Run(Findings[str]):
     cpu_limit: float | None = None
     bounds: tuple[Bounds, ...] = ()
     disturbed: str | None = None  # starved or suspended
+    # Releases up to 0.3.0 lack these three.
+    work: str | None = None  # a digest of all that has run, without the limits and the names
+    code: str | None = None  # and one of the method's code alone
+    polished_turns: int | None = None  # of the best plan, without its needless moves
+
+    @property
+    def has_reached_time_limit(self) -> bool:
+        """That of the study. The system may have had a lower one."""
+        return self.cpu_seconds >= (self.cpu_limit or inf) or self.seconds >= (self.timeout or inf)
 
     def decided(self) -> list[Attempt]:
         """Each horizon, the satisfiable one included. Release 0.1.0 stored only their times."""
@@ -103,28 +115,20 @@ class Study(NamedTuple):
 def load_study(folder: Path) -> Study:
     design = records.load(folder / "study.json", StudyDesign)
     finished = Log(folder / "runs.jsonl", Run).records
+    for key, (level, method) in design.renamed.items():
+        if key in finished:
+            finished[key] = replace(finished[key], level=level, method=method)
     return Study(design, [finished[key] for key in design.runs if key in finished])
 
 
-@contextmanager
-def study_folder(folder: Path, tell: Tell) -> Iterator[Output]:
+def study_folder(out: Source, tell: Tell) -> AbstractContextManager[Output]:
     """Take a study's folder, or one that has none of a study's files."""
-    with writing_in(folder, Receipts.inside, tell) as output:
-        if (folder / "study.json").exists():
-            design = records.load(folder / "study.json", StudyDesign)
-            if not output.receipts:
-                output.adopt(_files_of_an_earlier_release(design))
-        else:
-            cause = "it is not part of a study, and would be overwritten; choose another folder"
-            require_absent(folder, DERIVED, cause)
-        yield output
+    return writing_in(out, Receipts.inside, tell, _require_study_or_free)
 
 
-def _files_of_an_earlier_release(design: StudyDesign) -> list[str]:
-    pairs = combinations(range(1, len(design.methods) + 1), 2)
-    plots = ["cactus", "horizon", "depth", "size", *[f"scatter-{a}-{b}" for a, b in pairs]]
-    files = ["study.json", "results.csv", "report.html", "summary.md", "summary.tex"]
-    if design.machine["versions"].get("virus-planner") != "0.1.0":
-        plots += ["cactus-conflicts", "horizon-conflicts"]
-        files += ["horizons.csv"]
-    return [*files, *[f"plots/{name}.svg" for name in plots]]
+def _require_study_or_free(output: Output) -> None:
+    if (output.folder / "study.json").exists():
+        records.load(output.folder / "study.json", StudyDesign)
+    else:
+        cause = "it is not part of a study, and would be overwritten; choose another folder"
+        require_absent(output.folder, DERIVED, cause)

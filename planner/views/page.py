@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from itertools import accumulate
+from pathlib import PurePath
 from typing import Any
 
 from planner.puzzle.board import DIRECTIONS
@@ -14,9 +15,15 @@ from planner.views.templating import render
 from planner.views.words import caption, direction_words, slide_words, step_words
 
 
-def replay_page(level: Level, plan: Plan, title: str, view: str = "diamond") -> str:
-    picture = figure(level, view, coordinates=True)
-    return render("replay.html", title=title, figure=picture, story=story(level, plan, view))
+def replay_page(level: Level, plan: Plan, path: str, standing: str, view: str = "diamond") -> str:
+    """`standing` says how good the plan is."""
+    return render(
+        "replay.html",
+        title=PurePath(path).name,  # a page is handed on, and its author's folders are private
+        standing=standing,
+        figure=figure(level, view, coordinates=True),
+        story=story(level, plan, view),
+    )
 
 
 def story(level: Level, plan: Plan, view: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from planner.methods.contract import Status
 from planner.puzzle.level import Level
 from planner.solving.result import Result
-from planner.stops import at_least, why_unknown
+from planner.stops import at_least, between, why_unknown
 from planner.wording import counted, printable
 
 
@@ -35,6 +35,16 @@ def unproved_words(level: Level, result: Result) -> str:
     if result.best_plan_exceeds_max_turns:
         words += f", over the limit of {level.max_turns}"
     return f"{words}, and is not proved shortest"
+
+
+def plan_standing(level: Level, result: Result) -> str:
+    """What a replay says of the best plan."""
+    if result.plan is not None:
+        return f"a shortest plan, of {counted(len(result.plan), 'turn')}"
+    if result.lower_bound == result.upper_bound:
+        turns = counted(result.upper_bound or 0, "turn")
+        return f"a shortest plan, of {turns}, which is over the limit of {level.max_turns}"
+    return f"{unproved_words(level, result)}; {between(result.lower_bound, result.upper_bound)}"
 
 
 def against_optimum(turns: int, optimum: int) -> str:

@@ -14,7 +14,7 @@ from planner.proofs.evidence import check_lrat_evidence
 
 # In MB. Left alone, cake_lpr fills 4 GB whatever the proof, and would trip our memory limit.
 _CAKE_MEMORY = {"CML_HEAP_SIZE": "560", "CML_STACK_SIZE": "64"}
-_CAKE_REFUSALS = ("failed", "not derived", "not verified")  # it exits 0 all the same
+_CAKE_REFUSALS = ("checking failed", "parse failed", "not derived")  # it exits 0 all the same
 
 
 def check(certificate: Certificate, progress: Progress) -> Accepted:
@@ -36,5 +36,10 @@ def _second_opinion(folder: Path) -> str:
     said = (run.stdout + run.stderr).decode("utf-8", "replace").strip()
     if any(refusal in said.lower() for refusal in _CAKE_REFUSALS):
         raise Crash(f"check_lrat accepts the proof, but cake_lpr says {quoted(said)}")
-    advice = ", so raise CML_HEAP_SIZE and --memory" if "exhausted" in said else ""
-    return f"; cake_lpr gave no verdict: {quoted(said)}{advice}"
+    return f"; cake_lpr gave no verdict: {quoted(said)}{_advice_on(said)}"
+
+
+def _advice_on(complaint: str) -> str:
+    if "exhausted" in complaint:
+        return ", so raise CML_HEAP_SIZE and --memory"
+    return ", so lower CML_HEAP_SIZE" if "failed to allocate" in complaint else ""
