@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
 
@@ -15,6 +16,8 @@ from planner.studies.pairs import compared
 from planner.studies.scores import Measurement, Scores
 from planner.studies.store import Run, Study
 from planner.wording import counted
+
+WRONG = "wrong"  # the failure of a run that contradicts a known answer
 
 
 class Analysis:
@@ -32,10 +35,12 @@ class Analysis:
             label = self.labels[run.method]
             self.runs[run.level, label].append(run)
             self.voices[run.level].add(Voice(label, run.lower_bound, run.upper_bound))
+            if run.polished_turns not in (None, run.upper_bound):
+                self.voices[run.level].add(Voice(f"{label}, polished,", 0, run.polished_turns))
         for level, known in self.known.items():
             self.voices[level].add(Voice(known.file, known.lower_bound, known.upper_bound))
         self.scores = Scores(
-            map(self.measured, study.runs),
+            map(self.measured, filter(self.has_result, study.runs)),
             self.methods,
             self.levels,
             limit=min(design.timeout, design.cpu_limit or design.timeout),
@@ -46,10 +51,15 @@ class Analysis:
 
     def measured(self, run: Run) -> Measurement:
         failure = self._failure(run)
-        plan_counts = failure not in ("wrong", Stop.INVALID) and not run.best_plan_exceeds_max_turns
-        turns = run.upper_bound if plan_counts else None
         label = self.labels[run.method]
-        return Measurement(run.level, label, run.cpu_seconds, failure, turns, run.counts)
+        measured = Measurement(run.level, label, run.cpu_seconds, failure, None, run.counts)
+        if failure in (WRONG, Stop.INVALID) or run.best_plan_exceeds_max_turns:
+            return measured
+        return measured._replace(turns=run.upper_bound, polished_turns=run.polished_turns)
+
+    def has_result(self, run: Run) -> bool:
+        """Left undisturbed, a run that has no answer might have found one."""
+        return not run.disturbed or self._failure(run) in (None, WRONG, Stop.INVALID)
 
     def short_name(self, level: str) -> str:
         return level.removeprefix(self._shared_folder + "/")
@@ -83,13 +93,23 @@ class Analysis:
         planned = len(self.study.design.runs)
         if missing := planned - len(self.study.runs):
             found.append(f"{missing} of {planned} runs are still to do")
-        if disturbed := sum(bool(run.disturbed) for run in self.study.runs):
-            advice = "the same compare command runs those again, best on a quiet machine"
-            found.append(f"{counted(disturbed, 'run')} got starved or suspended; {advice}")
+        found += self._disturbances()
+        if any(run.work is None and run.stopped and run.best_plan for run in self.study.runs):
+            found.append("an earlier release stored these plans polished, so quality scores those")
         if alone := sum(map(self._rests_on_one_method, self.scores.solved(VIRTUAL_BEST))):
             advice = "add a second method, or an expected.csv"
             found.append(f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}")
         return found
+
+    def _disturbances(self) -> Iterator[str]:
+        disturbed = Counter(self.has_result(run) for run in self.study.runs if run.disturbed)
+        advice = "the same compare command tries again, best on a quiet machine"
+        for has_result, count in sorted(disturbed.items()):
+            runs = f"{counted(count, 'run')} that got starved or suspended"
+            loss = (
+                f"the time is unsure for {runs}" if has_result else f"there is no result for {runs}"
+            )
+            yield f"{loss}; {advice}"
 
     def _rests_on_one_method(self, level: str) -> bool:
         definite = {v.name for v in self.voices[level] if v.lower_bound == v.upper_bound}
@@ -97,7 +117,9 @@ class Analysis:
 
     def _failure(self, run: Run) -> str | None:
         if run.level in self.known and disagree(run, self.known[run.level]):
-            return "wrong"
+            return WRONG
+        if run.stopped == Stop.TIMEOUT and not run.has_reached_time_limit:
+            return "a system limit"
         if run.status == "unknown":
             return str(run.stopped)
         if run.cpu_limit and run.cpu_seconds > run.cpu_limit:  # it answered between two readings

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from planner.stops import Stop
 from planner.studies.pairs import Pair, fewest_levels
 from planner.studies.scores import Scores
 from planner.wording import counted, joined_by_and, rounded
@@ -21,40 +22,55 @@ def conclusion_of(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) ->
     leader, *others = scores.ranking()
     solved = len(scores.solved(leader))
     begun = counted(len(scores.begun(leader)), "level")
+    remarks = [*_early_ends(scores), *_best_plans(scores)]
     if not solved:
-        return Conclusion("No method solved any level.", _best_plans(scores))
+        return Conclusion("No method solved any level.", remarks)
     record = f"solved {solved} of {begun}, with a PAR-2 of {rounded(scores.par2(leader))} s"
     if not others:
-        return Conclusion(f"{leader} {record}.", _best_plans(scores))
+        return Conclusion(f"{leader} {record}.", remarks)
     by_names = {frozenset((pair.first, pair.second)): pair for pair in pairs}
     duels = {other: by_names[frozenset((leader, other))] for other in others}
     if rivals := [other for other, pair in duels.items() if pair.faster != leader]:
         doubt = f"is not shown to be faster than {joined_by_and(rivals)}"
-        headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
+        if all(len(scores.solved(other)) < solved for other in others):
+            headline = f"{leader} solved the most levels, but {doubt}."
+        else:
+            headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
     else:
         beaten = others[0] if len(others) == 1 else "every other method"
         headline = f"{leader} wins: it is faster than {beaten} by more than noise."
-    details = [f"{leader} {record}.", *map(in_words, duels.values()), *_best_plans(scores)]
+    details = [f"{leader} {record}.", *map(in_words, duels.values()), *remarks]
     needed = fewest_levels(len(pairs))
     if max(pair.levels for pair in pairs) < needed:
-        details.append(f"Telling these methods apart takes at least {needed} solved levels.")
+        details.append(f"Telling their speeds apart takes {needed} or more levels with both times.")
     return Conclusion(headline, details)
 
 
 def in_words(pair: Pair) -> str:
     if pair.ratio is None:
         return f"{pair.first} and {pair.second} have no level to be compared on."
-    quick, slow = (pair.first, pair.second) if pair.ratio <= 1 else (pair.second, pair.first)
-    lead = f"{quick} was {rounded(max(pair.ratio, 1 / pair.ratio))} times as fast as {slow}"
+    if pair.ratio < 1:
+        return in_words(pair.swapped())
+    lead = f"{pair.second} was {pair.qualifier}{rounded(pair.ratio)} times as fast as {pair.first}"
     if pair.low is None or pair.high is None or pair.p is None:
         return f"{lead} on one level, which may be noise."
-    low, high = (1 / pair.high, 1 / pair.low) if pair.ratio <= 1 else (pair.low, pair.high)
-    evidence = f"95% interval {rounded(low)} to {rounded(high)}, p {p_in_words(pair.p)}"
+    if pair.has_left_out_levels:
+        lead += f" on {counted(pair.levels, 'level')}"
+    evidence = f"95% interval {rounded(pair.low)} to {rounded(pair.high)}, p {p_in_words(pair.p)}"
     return f"{lead} ({evidence}), which {'is more than' if pair.faster else 'may be'} noise."
 
 
 def p_in_words(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"= {p:.2g}"
+
+
+def _early_ends(scores: Scores) -> Iterator[str]:
+    for method in scores.methods:
+        causes = scores.failures(method)
+        del causes[Stop.TIMEOUT]
+        if causes:
+            listing = ", ".join(f"{cause} on {counted(n, 'level')}" for cause, n in causes.items())
+            yield f"{method} ended early without an answer ({listing}), which enters no time ratio."
 
 
 def _best_plans(scores: Scores) -> list[str]:

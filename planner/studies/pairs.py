@@ -8,17 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from itertools import combinations
-from math import exp, inf, log
-from statistics import fmean
+from math import exp, log, sqrt
+from statistics import fmean, stdev
 from typing import NamedTuple
 
-import numpy as np
-from scipy.stats import bootstrap, wilcoxon
+from scipy.stats import t as student
+from scipy.stats import wilcoxon
 
-from planner.studies.scores import Scores
+from planner.studies.scores import Measurement, Scores
 
 SIGNIFICANCE = 0.05
-RESAMPLES = 5000
 SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no ratio
 
 
@@ -32,9 +31,11 @@ class Pair(NamedTuple):
     high: float | None
     p: float | None  # corrected for the number of pairs
     p_uncorrected: float | None
-    levels: int  # that both have run, and at least one has solved
-    only_first: int  # of those, solved by the first alone
+    levels: int  # in the ratio: one has solved each, and the other too or has run out of time
+    only_first: int  # the levels that the first alone has solved, in the ratio or not
     only_second: int
+    first_at_limit: int  # the levels on which its time is only known to be above the limit
+    second_at_limit: int
 
     @property
     def faster(self) -> str | None:
@@ -44,6 +45,34 @@ class Pair(NamedTuple):
         if self.high < 1:
             return self.first
         return self.second if self.low > 1 else None
+
+    @property
+    def has_left_out_levels(self) -> bool:
+        """Whether one has solved levels on which the other ended early."""
+        return self.only_first + self.only_second > self.first_at_limit + self.second_at_limit
+
+    @property
+    def qualifier(self) -> str:
+        """What the timeouts make of the ratio, as words to go before it."""
+        if self.first_at_limit and self.second_at_limit:
+            return "roughly "
+        if self.first_at_limit:
+            return "at least "
+        return "at most " if self.second_at_limit else ""
+
+    def swapped(self) -> Pair:
+        """The same, as the second's time over the first's."""
+        return self._replace(
+            first=self.second,
+            second=self.first,
+            ratio=self.ratio and 1 / self.ratio,
+            low=self.high and 1 / self.high,
+            high=self.low and 1 / self.low,
+            only_first=self.only_second,
+            only_second=self.only_first,
+            first_at_limit=self.second_at_limit,
+            second_at_limit=self.first_at_limit,
+        )
 
 
 def compared(scores: Scores, wanted: Iterable[tuple[str, str]] | None = None) -> list[Pair]:
@@ -76,18 +105,19 @@ def fewest_levels(pairs: int) -> int:
 
 def _pair(scores: Scores, first: str, second: str) -> Pair:
     shared = set(scores.begun(second))
-    costs = [
-        (scores.cost(level, first), scores.cost(level, second))
+    runs = [
+        (scores.median_run(level, first), scores.median_run(level, second))
         for level in scores.begun(first)
         if level in shared
     ]
-    costs = [both for both in costs if min(both) < inf]
+    runs = [(mine, theirs) for mine, theirs in runs if not (mine.failure and theirs.failure)]
+    timed = [both for both in runs if not any(run.has_ended_early for run in both)]
 
-    def charged(seconds: float) -> float:
-        """An unsolved level would have taken the limit at least, so this understates a lead."""
-        return max(SHORTEST_TIME, min(seconds, scores.limit))
+    def charged(run: Measurement) -> float:
+        """A run that the limit has stopped would have taken that long at least."""
+        return max(SHORTEST_TIME, scores.limit if run.failure else run.cpu_seconds)
 
-    logs = [log(charged(mine) / charged(theirs)) for mine, theirs in costs]
+    logs = [log(charged(mine) / charged(theirs)) for mine, theirs in timed]
     low, high = _interval(logs) if len(logs) > 1 else (None, None)
     return Pair(
         first,
@@ -98,17 +128,18 @@ def _pair(scores: Scores, first: str, second: str) -> Pair:
         p=None,
         p_uncorrected=_p_value(logs) if logs else None,
         levels=len(logs),
-        only_first=sum(theirs == inf for _, theirs in costs),
-        only_second=sum(mine == inf for mine, _ in costs),
+        only_first=sum(bool(theirs.failure) for _, theirs in runs),
+        only_second=sum(bool(mine.failure) for mine, _ in runs),
+        first_at_limit=sum(bool(mine.failure) for mine, _ in timed),
+        second_at_limit=sum(bool(theirs.failure) for _, theirs in timed),
     )
 
 
 def _interval(logs: list[float]) -> tuple[float, float]:
-    """Seeded, so that a report is the same whenever it is rebuilt."""
-    low, high = bootstrap(
-        [np.array(logs)], np.mean, n_resamples=RESAMPLES, batch=500, method="percentile", rng=0
-    ).confidence_interval
-    return exp(low), exp(high)
+    """Student's t interval for the mean of the logarithms."""
+    quantile = student.ppf(1 - SIGNIFICANCE / 2, df=len(logs) - 1)
+    margin = quantile * stdev(logs) / sqrt(len(logs))
+    return exp(fmean(logs) - margin), exp(fmean(logs) + margin)
 
 
 def _p_value(logs: list[float]) -> float:

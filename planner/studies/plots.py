@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import ceil
-from statistics import median
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -173,7 +173,7 @@ def _median_times(scores: Scores, method: str, sizes: dict[str, int]) -> dict[in
     for level in scores.begun(method):
         if level in sizes:
             times[sizes[level]].append(scores.cost(level, method))
-    return {size: median(times[size]) for size in sorted(times)}
+    return {size: median_low(times[size]) for size in sorted(times)}
 
 
 def _evenly_chosen(ranked: Sequence[str]) -> list[str]:

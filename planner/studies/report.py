@@ -36,10 +36,11 @@ def write_report(analysis: Analysis, output: Output) -> None:
 
 def _markdown(analysis: Analysis) -> str:
     scores = analysis.scores
-    sentences = [*analysis.alarms, analysis.conclusion.headline]
+    sentences = [*analysis.alarms, analysis.conclusion.headline, *analysis.conclusion.details]
+    sentences += [f"Caution: {caution}." for caution in analysis.cautions]
     shown = [summaries.coverage(scores), summaries.differences(analysis.pairs)]
     if scores.with_unproved_plans():
         shown.append(summaries.plan_quality(scores))
     shown.append(summaries.formulas(scores))
-    blocks = [f"{tables.markdown_text(sentence)}\n" for sentence in sentences]
+    blocks = list(map(tables.markdown_paragraph, sentences))
     return "\n".join(blocks + [tables.as_markdown(rows) for rows in shown if len(rows) > 1])

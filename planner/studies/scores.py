@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from math import inf
-from statistics import fmean, median
+from statistics import fmean
 from typing import NamedTuple
 
+from planner.stops import Stop
 from planner.studies.labels import VIRTUAL_BEST
 
 TIME = "cpu_seconds"  # as a measure, beside the names of the counters
@@ -20,8 +21,14 @@ class Measurement(NamedTuple):
     method: str  # its label
     cpu_seconds: float
     failure: str | None  # why the level does not count as solved
-    turns: int | None  # of its best plan, proved shortest or not
+    turns: int | None  # of its own best plan, proved shortest or not
     counts: Mapping[str, float]
+    polished_turns: int | None = None  # of that plan without its needless moves, if that is known
+
+    @property
+    def has_ended_early(self) -> bool:
+        """Without an answer, and before the limit. Its time then says nothing about its speed."""
+        return self.failure not in (None, Stop.TIMEOUT)
 
     def cost(self, measure: str) -> float:
         if self.failure:
@@ -48,18 +55,26 @@ class Scores:
             self.runs[run.level, run.method].append(run)
             self.runs[run.level, VIRTUAL_BEST].append(run)
             self._counters[run.method].update(run.counts)
-            if run.turns is not None:
-                self.shortest[run.level] = min(run.turns, self.shortest.get(run.level, run.turns))
+            for turns in (run.turns, run.polished_turns):
+                if turns is not None:
+                    self.shortest[run.level] = min(turns, self.shortest.get(run.level, turns))
 
     def costs(self, level: str, method: str, measure: str = TIME) -> list[float]:
         """One for each repeat. A failure is infinite."""
         return [run.cost(measure) for run in self.runs[level, method]]
 
+    def median_run(self, level: str, method: str, measure: str = TIME) -> Measurement:
+        """Of an even number of repeats, the better of the middle two."""
+        repeats = self.runs[level, method]
+        ranked = sorted(repeats, key=lambda run: (run.cost(measure), run.has_ended_early))
+        return ranked[(len(ranked) - 1) // 2]
+
     def cost(self, level: str, method: str, measure: str = TIME) -> float:
-        """The median of the repeats."""
         if method == VIRTUAL_BEST:
             return min(self.cost(level, each, measure) for each in self.methods)
-        return median(self.costs(level, method, measure) or [inf])
+        if not self.runs[level, method]:
+            return inf
+        return self.median_run(level, method, measure).cost(measure)
 
     def begun(self, method: str) -> list[str]:
         return [level for level in self.levels if self.runs[level, method]]
@@ -68,8 +83,15 @@ class Scores:
         return [level for level in self.levels if self.cost(level, method) < inf]
 
     def failure(self, level: str, method: str) -> str:
-        """Of a level that is not solved."""
-        return next(run.failure for run in self.runs[level, method] if run.failure)
+        """Of a level that is not solved. For the virtual best, a timeout is the nearest miss."""
+        methods = self.methods if method == VIRTUAL_BEST else [method]
+        runs = [self.median_run(level, each) for each in methods if self.runs[level, each]]
+        return str(min(runs, key=lambda run: run.has_ended_early).failure)
+
+    def failures(self, method: str) -> Counter[str]:
+        """The number of levels that are not solved, by the cause."""
+        unsolved = [level for level in self.begun(method) if self.cost(level, method) == inf]
+        return Counter(self.failure(level, method) for level in unsolved)
 
     def par2(self, method: str) -> float:
         """The mean time, where an unsolved level is charged twice the limit."""
@@ -88,16 +110,19 @@ class Scores:
         """The methods that report it."""
         return [each for each in self.methods if measure == TIME or measure in self._counters[each]]
 
-    def quality_of(self, run: Measurement) -> float:
+    def quality_of(self, run: Measurement, *, polished: bool = False) -> float:
         """As in the planning competition: the best known plan's length over this run's, or 0."""
         if run.turns is None:
             return 0.0
-        return self.shortest[run.level] / run.turns if run.turns else 1.0
+        turns = (run.polished_turns or run.turns) if polished else run.turns
+        return self.shortest[run.level] / turns if turns else 1.0
 
-    def quality(self, method: str) -> float:
+    def quality(self, method: str, *, polished: bool = False) -> float:
         """Summed over the levels, each at the mean of its repeats."""
-        repeats = [self.runs[level, method] for level in self.begun(method)]
-        return sum(fmean(map(self.quality_of, runs)) for runs in repeats)
+        return sum(
+            fmean(self.quality_of(run, polished=polished) for run in self.runs[level, method])
+            for level in self.begun(method)
+        )
 
     def with_unproved_plans(self) -> list[str]:
         """The levels on which some run has a plan that it did not prove shortest."""

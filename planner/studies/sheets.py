@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from planner.studies.analysis import Analysis
-from planner.studies.pairs import Pair
 
 _COUNTERS = (
     "variables",
@@ -19,7 +18,14 @@ _FIRST = (
     *("level", "method", "status", "turns", "seconds", "lower_bound", "repeat", "route"),
     *("stopped", "cpu_seconds", "peak_memory_mib", *_COUNTERS, "error", "version"),
 )
-_LAST = ("upper_bound", "lower_bound_from", "upper_bound_from", "label", "quality", "disturbed")
+_LAST = (
+    *("upper_bound", "lower_bound_from", "upper_bound_from", "label", "quality", "disturbed"),
+    "polished_turns",
+)
+_OF_A_PAIR = (
+    *("first", "second", "ratio", "low", "high", "p", "p_uncorrected", "levels"),
+    *("only_first", "only_second", "faster", "first_at_limit", "second_at_limit"),
+)
 _SIZES = ("variables", "clauses")
 _EFFORT = ("conflicts", "decisions", "propagations")
 
@@ -36,7 +42,8 @@ def results(analysis: Analysis) -> Iterator[Row]:
         measured = analysis.measured(run)
         fields = run.as_json() | {name: run.counts.get(name) for name in _COUNTERS}
         fields["label"] = measured.method
-        fields["quality"] = round(analysis.scores.quality_of(measured), 4)
+        if analysis.has_result(run):
+            fields["quality"] = round(analysis.scores.quality_of(measured), 4)
         yield [*map(fields.get, _FIRST), *map(run.counts.get, others), *map(fields.get, _LAST)]
 
 
@@ -68,7 +75,7 @@ def bounds(analysis: Analysis) -> Iterator[Row]:
 
 
 def pairs(analysis: Analysis) -> Iterator[Row]:
-    yield (*Pair._fields, "faster")
+    yield _OF_A_PAIR
     for pair in analysis.pairs:
-        figures = [float(f"{each:.6g}") if isinstance(each, float) else each for each in pair]
-        yield (*figures, pair.faster)
+        values = [getattr(pair, name) for name in _OF_A_PAIR]
+        yield [float(f"{each:.6g}") if isinstance(each, float) else each for each in values]

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from math import inf
-from statistics import median
+from statistics import median, median_low
 
 from planner.methods.declaration import spelled
 from planner.stops import Stop
-from planner.studies.analysis import Analysis
+from planner.studies.analysis import WRONG, Analysis
 from planner.studies.conclusion import p_in_words
 from planner.studies.labels import VIRTUAL_BEST
 from planner.studies.pairs import Pair
-from planner.studies.scores import TIME, Scores
+from planner.studies.scores import TIME, Measurement, Scores
 from planner.wording import rounded
 
 Table = list[list[str]]  # the first row is the header
@@ -26,9 +26,9 @@ def coverage(scores: Scores) -> Table:
     extra = [VIRTUAL_BEST] if len(scores.methods) > 1 else []
     for method in [*scores.methods, *extra]:
         times = {level: scores.cost(level, method) for level in scores.begun(method)}
-        stops = Counter(scores.failure(level, method) for level in times if times[level] == inf)
+        stops = scores.failures(method)
         solved = f"{len(times) - stops.total()}/{len(times)}"
-        averages = scores.par2(method), median(times.values() or [inf])
+        averages = scores.par2(method), median_low(times.values() or [inf])
         at_limits = [stops[Stop.TIMEOUT], stops[Stop.MEMORY]]
         failures = [*at_limits, stops.total() - sum(at_limits)]
         rows.append([method, solved, *map(_seconds, averages), *map(str, failures)])
@@ -38,7 +38,7 @@ def coverage(scores: Scores) -> Table:
 def differences(pairs: Sequence[Pair]) -> Table:
     rows = [["first", "second", "levels", "time ratio", "95% interval", "p", "reading"]]
     for pair in pairs:
-        ratio = "-" if pair.ratio is None else rounded(pair.ratio)
+        ratio = "-" if pair.ratio is None else pair.qualifier + rounded(pair.ratio)
         interval = interval_cell(pair)
         p = p_cell(pair)
         reading = f"{pair.faster} is faster" if pair.faster else "may be noise"
@@ -57,7 +57,7 @@ def p_cell(pair: Pair) -> str:
 
 
 def plan_quality(scores: Scores) -> Table:
-    rows = [["method", "levels with a plan", "proved shortest", "quality"]]
+    rows = [["method", "levels with a plan", "proved shortest", "quality", "when polished"]]
     for method in scores.methods:
         planned = {
             level
@@ -65,7 +65,8 @@ def plan_quality(scores: Scores) -> Table:
             if any(run.turns is not None for run in scores.runs[level, method])
         }
         proved = planned.intersection(scores.solved(method))
-        rows.append([method, str(len(planned)), str(len(proved)), f"{scores.quality(method):.2f}"])
+        qualities = [f"{scores.quality(method, polished=each):.2f}" for each in (False, True)]
+        rows.append([method, str(len(planned)), str(len(proved)), *qualities])
     return rows
 
 
@@ -134,18 +135,27 @@ def _entry(analysis: Analysis, level: str, method: str) -> str:
     if not runs:
         return "not run"
     mark = "*" if any(run.disturbed for run in runs) else ""
-    times = scores.costs(level, method)
+    if not scores.runs[level, method]:
+        return f"no result{mark}"
     seconds = scores.cost(level, method)
     if seconds < inf:
-        extremes = f" ({min(times):.3f}–{max(times):.3f})" if len(times) > 1 else ""
-        return f"{seconds:.3f}{extremes}{mark}"
+        return f"{seconds:.3f}{_extremes(scores.runs[level, method])}{mark}"
     failure = scores.failure(level, method)
-    if failure in ("wrong", Stop.INVALID):
+    if failure in (WRONG, Stop.INVALID):
         return failure + mark
     bound = max(run.lower_bound or 0 for run in runs)
     if plans := [run.upper_bound for run in runs if run.upper_bound is not None]:
         return f"{failure} ({bound} to {min(plans)}){mark}"
     return f"{failure} (≥ {bound}){mark}" if bound else f"{failure}{mark}"
+
+
+def _extremes(repeats: list[Measurement]) -> str:
+    """Of a level that is solved."""
+    if len(repeats) == 1:
+        return ""
+    times = [run.cpu_seconds for run in repeats if not run.failure]
+    failures = sorted({run.failure for run in repeats if run.failure})
+    return f" ({min(times):.3f}–{'/'.join(failures) or f'{max(times):.3f}'})"
 
 
 def _seconds(seconds: float) -> str:

@@ -21,7 +21,9 @@ COLOURS = (
 @contextmanager
 def style() -> Iterator[None]:
     settings: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "virus"}
-    with matplotlib.rc_context(settings), warnings.catch_warnings(action="ignore"):
+    with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"):
+        matplotlib.rcdefaults()  # in place of the user's settings, until the block ends
+        matplotlib.rcParams.update(settings)
         yield
 
 

@@ -34,6 +34,11 @@ def markdown_text(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>|&~$])", r"\\\1", printable(text))
 
 
+def markdown_paragraph(text: str) -> str:
+    """At the start of a line, more signs have a meaning: a heading, a list or a block of code."""
+    return re.sub(r"^(\d*)([#+.)-])", r"\1\\\2", markdown_text(text).lstrip()) + "\n"
+
+
 def as_markdown(rows: Rows) -> str:
     lines = [" | ".join(map(markdown_text, row)) for row in rows]
     lines.insert(1, " | ".join(["---", *["---:"] * (len(rows[0]) - 1)]))
