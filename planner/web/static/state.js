@@ -39,15 +39,8 @@ export const gameOf = ({ history }) => present(history);
 export const frameOf = ({ story }) => story.frames.at(-1);
 export const positionOf = ({ story }) => story.positions.at(-1);
 export const knownHere = (state) => knownAt(state.answers, positionOf(state));
-export const knownAtStart = (state) => knownAt([...state.answers, ...ownWin(state)], state.picture.start);
+export const knownAtStart = (state) => knownAt(state.answers, state.picture.start);
 export const isSolving = (state, position) => ["starting", "running"].includes(state.solves[position]);
-
-// A game that the player has won bounds the optimum, like any plan that a solve has found.
-function ownWin(state) {
-  if (!state.story || !frameOf(state).won) return [];
-  const { positions } = state.story;
-  return [{ position: positions[0], bound: 0, moves: gameOf(state).moves, positions }];
-}
 
 // How many of the solution's moves lead to the present position; -1 if the player has left it.
 export function turnOfSolution(state) {
