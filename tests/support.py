@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import termios
 import time
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -112,9 +113,10 @@ def start(*arguments, **options):
             raise
 
 
-def on_a_terminal(*arguments):
+def on_a_terminal(*arguments, columns=0):
     """The exit code, and what the screen was sent."""
     screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, columns))
     with subprocess.Popen(
         [*COMMAND, *map(str, arguments)], stdout=terminal, stderr=terminal
     ) as run:
@@ -125,6 +127,11 @@ def on_a_terminal(*arguments):
                 shown += data
     os.close(screen)
     return run.returncode, shown
+
+
+def visible_in(folder):
+    """The names in it, without our lock and receipts."""
+    return sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
 
 
 def json_lines(text):

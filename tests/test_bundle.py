@@ -1,11 +1,12 @@
 import shutil
 import subprocess
 import sys
+from unicodedata import normalize
 
 import pytest
 
 import planner
-from tests.support import CROWDED, EASY, MEDIUM, UNSOLVABLE, cli, csv_rows, start
+from tests.support import CROWDED, EASY, MEDIUM, UNSOLVABLE, cli, csv_rows, json_lines, start
 
 
 @pytest.fixture(scope="module")
@@ -89,3 +90,70 @@ def test_a_folder_that_is_not_ours_is_left_alone(tmp_path):
     (tmp_path / "index.csv").write_text("mine")
     assert cli("prove", EASY.parent, "--out", tmp_path).returncode == 2
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.fixture
+def killed(tmp_path):
+    """A bundle with one certificate that its index does not list yet, and one draft."""
+    shutil.copy(EASY, tmp_path / "1.txt")
+    shutil.copy(CROWDED, tmp_path / "2.txt")
+    slow = ["--kind", "drat", "--source", "layers", "--jobs", 1]
+    with start("prove", tmp_path, "--out", tmp_path / "out", *slow) as process:
+        assert "1/2 runs" in process.stderr.readline()
+        process.kill()
+    (draft,) = tmp_path.glob("out/.unfinished-*")
+    shutil.copytree(tmp_path / "out/certificates/1.txt", draft / "finished")
+    return tmp_path / "out"
+
+
+def test_a_killed_bundle_is_unfinished_and_not_rejected(killed):
+    run = cli("verify", killed)
+    assert (run.returncode, "rejected" in run.stdout + run.stderr) == (3, False)
+    assert "the same command resumes it" in run.stderr
+    claim = killed / "certificates/1.txt/claim.json"
+    claim.write_text(claim.read_text().replace('"turns": 8', '"turns": 9'))
+    assert cli("verify", killed).returncode == 1
+
+
+def test_a_bundle_is_resumed_under_another_host_name(killed, monkeypatch):
+    monkeypatch.setattr("socket.gethostname", lambda: "a new container")
+    assert list(planner.prove_all(killed.parent, killed)) == ["2.txt"]
+    assert not list(killed.glob(".unfinished-*"))
+    assert planner.verify(killed).verified
+
+
+@pytest.mark.parametrize(("before", "after"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_a_name_whose_accents_change_their_spelling(tmp_path, before, after):
+    def respell(folder):
+        (folder / normalize(before, "défi.txt")).rename(folder / normalize(after, "défi.txt"))
+
+    (levels := tmp_path / "levels").mkdir()
+    shutil.copy(EASY, levels / normalize(before, "défi.txt"))
+    table = normalize(before, "level,status,turns\ndéfi.txt,optimal,9\n")
+    (levels / "expected.csv").write_text(table)
+    planner.prove_all(levels, bundle := tmp_path / "bundle")
+    respell(levels)
+    respell(bundle / "certificates")
+    assert planner.verify(bundle).verified
+    subprocess.run([sys.executable, "-I", "-S", bundle / "check.py", bundle], check=True)
+    assert planner.prove_all(levels, bundle) == {}
+    run = cli("compare", levels, "--method", "search", "--out", tmp_path / "study")
+    assert "expected.csv says 9 turns" in run.stdout
+
+
+def test_a_limit_on_checking_an_earlier_certificate_is_returned(tmp_path, honest):
+    out = shutil.copytree(honest, tmp_path / "out", ignore=shutil.ignore_patterns(".*"))
+    levels = honest.parent / "levels"
+    results = planner.prove_all(levels, out, timeout=0.0001)
+    assert {result.stopped for result in results.values()} == {"timeout"}
+    assert {row["status"] for row in csv_rows(out / "index.csv") if row["level"] in results} == {
+        "unknown"
+    }
+    assert planner.prove_all(levels, out) == {}
+    assert planner.verify(out).verified
+
+
+def test_json_has_a_line_for_a_certificate_that_cannot_be_read(tmp_path, honest):
+    run = cli("verify", "--json", tmp_path, honest / "certificates/10.txt")
+    verdicts = [(line["verified"], line["stopped"]) for line in json_lines(run.stdout)]
+    assert (run.returncode, verdicts) == (2, [(False, "unreadable"), (True, None)])

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 import pytest
 
 from planner import InputError, Progress, Status, generate, load_level, solve
+from planner.methods import improving
 from planner.methods.explicit import beam_tuning
 from planner.methods.sat import tuning
 from planner.puzzle.rules import require_win
@@ -66,6 +67,20 @@ def test_without_a_limit_it_ends_once_it_has_stalled(method, monkeypatch):
     answer = resolve(method).run(dense(8, 50), progress := Progress())
     assert (answer.status, answer.limit) == (Status.UNKNOWN, "stalled")
     assert progress.best_plan
+
+
+@FINDERS
+def test_the_work_before_it_stalls_follows_the_level(method, monkeypatch):
+    def work_on_easy():
+        result = solve(EASY, method)
+        assert (result.stopped, result.upper_bound) == ("stalled", EASY_TURNS)
+        return result.counts["beam_steps" if method == "beam" else "propagations"]
+
+    monkeypatch.setattr(beam_tuning, "PATIENCE", beam_tuning.PATIENCE // 20)
+    monkeypatch.setattr(tuning, "PARALLEL_PATIENCE", tuning.PARALLEL_PATIENCE // 10)
+    by_its_size = work_on_easy()
+    monkeypatch.setattr(improving, "FULL_SIZE", 1)
+    assert 5 * by_its_size < work_on_easy()
 
 
 @FINDERS

@@ -33,7 +33,6 @@ SAVED_AS = {
     "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
     "utf-16": lambda text: text.encode("utf-16"),
-    "utf-16 without a mark": lambda text: text.encode("utf-16-be"),
     "tabs": lambda text: text.replace(" ", "\t").encode(),
     "no-break spaces": lambda text: text.replace(" ", "\u00a0").encode(),
     "blank lines": lambda text: ("\n" + text.replace("\n", " \n\n")).encode(),

@@ -1,6 +1,9 @@
 """An answer is an interval, with a plan."""
 
+import re
+import resource
 import signal
+from functools import partial
 from random import Random
 
 import pytest
@@ -24,6 +27,7 @@ from planner.solving.polish import without_needless_moves
 from tests.support import (
     COMMAND,
     EASY,
+    UNSOLVABLE,
     cli,
     csv_rows,
     json_lines,
@@ -34,6 +38,7 @@ from tests.support import (
     start,
     wait_for,
 )
+from tests.test_measuring import outside
 
 LEVEL = sketch("E...0", " ....", " ..1.")
 SHORTEST = "0 LEFT, 0 LEFT, 0 LEFT, 0 LEFT"
@@ -211,6 +216,67 @@ def test_check_claims_no_optimum_from_an_unproved_plan(method):
         BLOCKED, parse_plan(ROUNDABOUT), method=method(found(ROUNDABOUT), WAIT), timeout=1
     )
     assert (checked.won, checked.optimum) == (True, None)
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["progress.rule_out(2)"], "a shortest plan has 3 to 6 turns"),
+        (["progress.rule_out(2)", found(SHORTEST)], "a shortest plan has 3 to 4 turns"),
+        (["progress.rule_out(5)"], "that is optimal"),
+        (["progress.rule_out(6)"], "but these moves win"),
+    ],
+)
+def test_a_plan_that_was_checked_is_an_upper_bound(method, tmp_path, lines, words):
+    (tmp_path / "level.json").write_text(format_level(LEVEL))
+    body = method(*lines, "return Answer(Status.UNKNOWN)")
+    run = cli("check", tmp_path / "level.json", "-", "--method", body, stdin=DETOUR)
+    assert words in run.stdout + run.stderr
+
+
+def test_a_checked_plan_replaces_a_longer_one_of_the_method(method):
+    body = method(found(ROUNDABOUT), "return Answer(Status.UNKNOWN)")
+    shortest = solve(BLOCKED).plan
+    best = check(BLOCKED, shortest, method=body).best
+    assert (best.upper_bound, best.upper_bound_from) == (len(shortest), "check")
+
+
+def test_a_replay_shows_the_best_plan_and_its_standing(method, blocked, tmp_path):
+    page = tmp_path / "page.html"
+    cli("solve", blocked, "--html", page)
+    assert "a shortest plan, of" in page.read_text()
+    body = method("progress.rule_out(2)", found(ROUNDABOUT), WAIT)
+    assert cli("solve", blocked, "--method", body, "--timeout", 1, "--html", page).returncode == 3
+    unproved = page.read_text()
+    assert "not proved shortest; a shortest plan has 3 to 8 turns" in unproved
+    assert "<h1>level.json</h1>" in unproved and tmp_path.name not in unproved
+    run = cli("solve", UNSOLVABLE, "--html", page)
+    assert ("nothing is written" in run.stderr, page.read_text()) == (True, unproved)
+
+
+def test_a_narrow_terminal_keeps_the_interval(method, blocked):
+    body = method("progress.rule_out(2)", found(ROUNDABOUT), WAIT)
+    _, shown = on_a_terminal("solve", blocked, "--method", body, "--timeout", 1.5, columns=40)
+    lines = re.findall(r"\r([^\r\x1b]+)\x1b\[K", shown.decode())
+    assert lines[-1].endswith(" s, 3 to 8 turns")
+    assert max(map(len, lines)) < 40
+
+
+@pytest.mark.parametrize("hard", [2, resource.RLIM_INFINITY], ids=["hard", "soft"])
+@pytest.mark.parametrize("spin", ["while True: pass", outside(99) + "\nraise OSError"])
+def test_the_systems_limit_on_cpu_time_is_like_any_other(method, blocked, hard, spin):
+    body = method("progress.rule_out(2)", found(ROUNDABOUT), spin)
+    limit = partial(resource.setrlimit, resource.RLIMIT_CPU, (2, hard))
+    run = cli("solve", blocked, "--method", body, "--gap", 0, preexec_fn=limit)
+    assert (run.returncode, parse_plan(run.stdout)) == (3, parse_plan(ROUNDABOUT))
+    assert "3 to 8 turns" in run.stderr
+
+
+def test_a_study_scores_the_methods_own_plan(method, tmp_path):
+    finder = method(found(DETOUR), "return Answer(Status.UNKNOWN)")
+    compare(LEVEL, finder, tmp_path / "out")
+    (row,) = csv_rows(tmp_path / "out" / "results.csv")
+    assert (row["upper_bound"], row["polished_turns"], row["quality"]) == ("6", "4", "0.6667")
 
 
 def test_the_bot_plays_its_best_plan_when_its_time_is_up(method):

@@ -108,7 +108,8 @@ def test_version_1_has_no_lrat(tmp_path):
         ("s VERIFIED UNSAT", True, 0, "and by cake_lpr"),
         ("s VERIFIED UNSAT", False, 1, "rejected"),
         ("c Checking failed at line: 1", True, 4, "but cake_lpr says"),
-        ("CakeML heap space exhausted.", True, 0, "cake_lpr gave no verdict"),
+        ("CakeML heap space exhausted.", True, 0, "so raise CML_HEAP_SIZE"),
+        ("failed to allocate sufficient CakeML heap and stack space.", True, 0, "no verdict"),
     ],
 )
 def test_cake_lpr_adds_to_a_verdict_and_never_makes_one(tmp_path, says, honest, code, words):

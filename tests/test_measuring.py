@@ -2,6 +2,7 @@
 
 import os
 import signal
+import subprocess
 import sys
 import time
 
@@ -10,11 +11,13 @@ import pytest
 
 import planner
 from planner.generators.dense import dense_level
-from planner.running.meter import Meter, MeterReading
-from tests.support import EASY, ROOT, cli, json_lines, method_file, start, wait_for
+from planner.running.family import MeterReading, read_family
+from planner.running.meter import Meter
+from tests.support import EASY, ROOT, cli, csv_rows, json_lines, method_file, start, wait_for
 
 EXAMPLE = ROOT / "examples" / "my_encoding.py"
 LARGE = dense_level(10, 45, "large")
+TABLE = "table = b'x' * (150 << 20)"
 AIDS = ("prune", "twins", "support", "across", "simulate")
 
 
@@ -57,16 +60,20 @@ def test_a_bound_is_dated_with_the_time_of_a_program_that_still_runs(tmp_path):
     assert 0.7 < cpu_seconds <= run["cpu_seconds"] + 0.001
 
 
+def test_the_default_limit_is_one_of_cpu_time(tmp_path):
+    (run,) = planner.compare(EASY, "search", tmp_path)
+    assert (run["cpu_limit"], run["timeout"]) == (60, 180)
+
+
 @pytest.mark.parametrize("paused", ["the run", "the command"])
-def test_a_suspended_run_is_flagged_and_run_again(tmp_path, paused):
+def test_a_suspended_run_is_run_again_at_once(tmp_path, paused):
     pid_file, go, out = tmp_path / "pid", tmp_path / "go", tmp_path / "out"
     body = (
         f"open({str(pid_file)!r}, 'w').write(str(os.getpid()))\n"
         f"while not os.path.exists({str(go)!r}): time.sleep(0.01)\n"
         "return Answer(Status.UNKNOWN)"
     )
-    command = ["compare", EASY, "--method", method_file(tmp_path, body), "--out", out]
-    with start(*command) as study:
+    with start("compare", EASY, "--method", method_file(tmp_path, body), "--out", out) as study:
         pid = int(wait_for(lambda: pid_file.exists() and pid_file.read_text()))
         victim = pid if paused == "the run" else study.pid
         os.kill(victim, signal.SIGSTOP)
@@ -74,11 +81,47 @@ def test_a_suspended_run_is_flagged_and_run_again(tmp_path, paused):
         go.touch()
         time.sleep(1.5)
         os.kill(victim, signal.SIGCONT)
-        assert "starved or suspended" in study.communicate()[1]
-    assert "starved or suspended" in (out / "report.html").read_text()
-    assert "starved or suspended" not in cli(*command).stderr
-    cli(*command)
-    assert [run["disturbed"] for run in runs_in(out)] == ["suspended", None]
+        assert "it was suspended; once more" in study.communicate()[1]
+    assert "starved or suspended" not in (out / "report.html").read_text()
+    assert [run["disturbed"] for run in runs_in(out)] == [None]
+
+
+def test_a_run_that_stays_disturbed_and_unsolved_has_no_result(tmp_path):
+    attempts, out = tmp_path / "attempts", tmp_path / "out"
+    body = f"open({str(attempts)!r}, 'a').write('x')\nos.kill(os.getpid(), {signal.SIGSTOP:d})"
+    methods = {"frozen": str(method_file(tmp_path, body)), "search": "search"}
+    planner.compare(EASY, methods, out, timeout=1)
+    assert attempts.read_text() == "xxx"
+    summary = (out / "summary.md").read_text()
+    assert "| frozen | 0/0 |" in summary
+    assert "there is no result for 1 run that got starved or suspended" in summary
+    assert csv_rows(out / "pairs.csv")[0]["ratio"] == ""
+
+
+def test_a_method_that_works_in_a_second_thread_is_seen_at_work():
+    program = (
+        "import threading\n"
+        "def spin():\n    print(flush=True)\n    while True: pass\n"
+        "thread = threading.Thread(target=spin)\nthread.start()\nthread.join()"
+    )
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:
+        process.stdout.readline()
+        wait_for(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
+        time.sleep(0.2)
+        states = read_family(process.pid).states
+        process.kill()
+    assert "running" in states
+
+
+@pytest.mark.parametrize(("in_each_fork", "stopped"), [("pass", "gave up"), (TABLE, "memory")])
+def test_a_page_that_forks_share_counts_once(tmp_path, in_each_fork, stopped):
+    body = (
+        f"{TABLE}\n"
+        "for _ in range(3):\n"
+        f"    if not os.fork(): {in_each_fork}; time.sleep(99)\n"
+        "time.sleep(2)\nreturn Answer(Status.UNKNOWN)"
+    )
+    assert planner.solve(EASY, str(method_file(tmp_path, body)), memory_mib=400).stopped == stopped
 
 
 @pytest.mark.parametrize(

@@ -145,7 +145,9 @@ def test_outside_planners(method):
     result = solve(load_level(EASY), method)
     assert result.turns == EASY_TURNS
     assert result.counts["translation_seconds"] > 0 < result.counts["search_seconds"]
-    assert solve(sketch("E10."), method).status is Status.UNSOLVABLE
+    unsolvable = solve(sketch("E10."), method)
+    assert unsolvable.status is Status.UNSOLVABLE
+    assert all(horizon < 9 for horizon, _ in unsolvable.horizons)  # and none is SymK's "infinity"
 
 
 def test_the_pddl_model_has_the_same_optimum():
@@ -284,6 +286,24 @@ def test_another_paradigm(method, monkeypatch):
     monkeypatch.setattr("planner.methods.declaration.find_spec", lambda _: None)
     with pytest.raises(InputError, match=f"`{method}` extra"):
         resolve(method)
+
+
+def test_clingos_unknown_rules_nothing_out(monkeypatch):
+    need_extra_of("asp")
+    import clingo
+
+    control = clingo.Control
+    monkeypatch.setattr(clingo, "Control", lambda flags: control([*flags, "--solve-limit=1"]))
+    result = solve(MEDIUM, "asp")
+    assert (result.status, result.stopped) == (Status.UNKNOWN, "the solver gave up")
+    assert result.lower_bound < MEDIUM_TURNS
+
+
+@pytest.mark.parametrize("method", ["cp-sat:workers=20000", "bdd:nodes=99999999999"])
+def test_a_value_that_the_library_cannot_take_is_bad_usage(method):
+    need_extra_of(method.partition(":")[0])
+    run = cli("solve", EASY, "--method", method)
+    assert (run.returncode, "is at most" in run.stderr) == (2, True)
 
 
 def test_dead_nodes_do_not_count_against_the_limit_of_bdd():

@@ -1,12 +1,16 @@
 """We remove or replace only what we can show that we wrote."""
 
+import fcntl
 import shutil
 from importlib.util import find_spec
 
 import pytest
 
 import planner
-from tests.support import CROWDED, EASY, MEDIUM, ROOT, cli, need, start, wait_for
+from planner.formats.files import level_paths
+from planner.outputs.folders import LOCK_FILE, writing_in
+from planner.outputs.receipts import Receipts
+from tests.support import CROWDED, EASY, MEDIUM, ROOT, cli, need, start, visible_in, wait_for
 
 STORED = ROOT / "tests" / "stored"
 
@@ -108,32 +112,70 @@ def test_force_does_not_remove_evidence_that_is_not_ours(tmp_path):
     assert not (tmp_path / "layers.txt").exists()
 
 
-def test_an_older_certificate_owns_the_files_of_its_kind(tmp_path):
+def test_an_edit_survives_in_a_copy_without_the_receipts(tmp_path):
+    compare(study := tmp_path / "study")
+    (study / "summary.tex").write_text("with my caption")
+    copy = shutil.copytree(study, tmp_path / "copy", ignore=shutil.ignore_patterns(".*"))
+    assert "summary.tex.bak" in cli("report", copy).stderr
+    assert backups(copy) == ["summary.tex.bak"]  # the others already are what we would write
+    assert (copy / "summary.tex.bak").read_text() == "with my caption"
+    assert "1 of 1 runs are in" in compare(copy).stderr
+
+
+def test_a_certificate_without_receipts_owns_nothing(tmp_path):
     folder = shutil.copytree(STORED / "v1" / "drat", tmp_path / "old")
-    (folder / "layers.txt").write_text("mine")
-    planner.prove(EASY, folder, kind="lrat", force=True)
-    assert not (folder / "proof.drat").exists()
-    assert ((folder / "layers.txt").read_text(), backups(folder)) == ("mine", [])
+    planner.prove(folder / "level.json", folder, kind="lrat")
+    for name in ("claim.json", "formula.cnf"):
+        kept = [(folder / each).read_bytes() for each in (name, *backups(folder))]
+        assert (STORED / "v1" / "drat" / name).read_bytes() in kept
+    assert (folder / "proof.drat").exists()
+    assert planner.verify(folder).verified
 
 
-def test_an_older_bundle_owns_the_names_that_its_release_wrote(tmp_path):
+def test_a_bundle_without_receipts_owns_nothing_but_is_resumed(tmp_path):
     bundle = shutil.copytree(STORED / "v2" / "bundle", tmp_path / "old")
-    for name in ("README.html", "check_layers.py", "check.py"):
-        (bundle / name).write_text("before")
+    (bundle / "README.html").write_text("with my remarks")
     shutil.copy(EASY, tmp_path / "new.txt")
-    planner.prove_all(tmp_path / "new.txt", bundle)
-    assert backups(bundle) == ["check.py.bak"]
+    assert list(planner.prove_all(tmp_path / "new.txt", bundle)) == ["new.txt"]
+    assert (bundle / "README.html.bak").read_text() == "with my remarks"
     assert len(planner.verify(bundle).parts) == 2
-    assert planner.verify(bundle).unvouched == (bundle / "check.py.bak",)
 
 
-def test_an_older_study_owns_the_names_that_its_release_wrote(tmp_path):
-    study = shutil.copytree(STORED / "v1" / "study", tmp_path / "old")
-    (study / "plots").mkdir()
-    for name in ("results.csv", "report.html", "plots/my-conflicts.svg"):
-        (study / name).write_text("before")
-    assert cli("report", study).returncode == 0
-    assert ((study / "plots/my-conflicts.svg").read_text(), backups(study)) == ("before", [])
-    (study / "report.html").write_text("with my remarks")
-    cli("report", study)
-    assert backups(study) == ["report.html.bak"]
+def test_a_census_without_receipts_owns_nothing(tmp_path):
+    need(find_spec("numba"), "the census extra")
+    planner.census(tmp_path, enzymes=0)
+    (tmp_path / ".virus-planner-receipts").unlink()
+    (tmp_path / "census.html").write_text("with my remarks")
+    planner.census(tmp_path, enzymes=0)
+    assert backups(tmp_path) == ["census.html.bak"]
+    assert list(level_paths([shutil.copy(EASY, tmp_path)])) == list(level_paths([tmp_path]))
+
+
+@pytest.mark.parametrize("out", ["formula.cnf", "folder"])
+def test_an_export_replaces_its_own_file(tmp_path, out):
+    for horizon in (1, 2):
+        (path,) = planner.export(EASY, "dimacs", tmp_path / out, horizon=horizon)
+    assert (path.read_text(), backups(tmp_path)) == (planner.export(EASY, "dimacs", horizon=2), [])
+
+
+def test_a_proof_replaces_its_own_but_not_that_of_another_level(tmp_path):
+    for kind in ("layers", "lrat"):
+        assert planner.prove(EASY, tmp_path, kind=kind).route == kind
+    assert backups(tmp_path) == []
+    with pytest.raises(planner.InputError, match="another level"):
+        planner.prove(MEDIUM, tmp_path)
+
+
+def test_a_new_set_replaces_our_own_and_keeps_an_edit(tmp_path):
+    planner.generate(tmp_path, source="census", count=3)
+    (tmp_path / "1.txt").write_text("edited")
+    planner.generate(tmp_path, source="census", count=2, seed=1)
+    assert visible_in(tmp_path) == ["1.txt", "1.txt.bak", "2.txt", "expected.csv"]
+
+
+def test_everybody_locks_the_same_file(tmp_path):
+    """If a holder removed it, then one who had opened it already would lock a file that is gone."""
+    with writing_in(tmp_path, Receipts.inside, print):
+        waiting = (tmp_path / LOCK_FILE).open()
+    with waiting, writing_in(tmp_path, Receipts.inside, print), pytest.raises(BlockingIOError):
+        fcntl.flock(waiting, fcntl.LOCK_EX | fcntl.LOCK_NB)

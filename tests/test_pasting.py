@@ -104,7 +104,8 @@ def test_a_pasted_plan(text, moves):
     [
         ("0 up left", "a hyphen for one move on the tray, or a comma"),
         ("0 LEFT\n2. LEFT", "line 2: .* id is missing"),
-        ("0 LEFT 2", "direction is missing"),
+        ("0 LEFT 4", "write x4 for a repeat, or give molecule 4 a direction"),
+        ("0 LEFT, 2", "direction is missing"),
         ("1 2 3 LEFT", "too many numbers"),
         ("#1 0 LEFT\n#2 0 SIDEWAYS", "line 2"),
         ("0 U L", "a hyphen for one move"),

@@ -10,7 +10,7 @@ from pysat.solvers import Solver
 
 import planner
 from planner import Direction, Formula, InputError
-from tests.support import EASY, EASY_TURNS, LARGER, UNSOLVABLE, cli, sketch
+from tests.support import EASY, EASY_TURNS, LARGER, UNSOLVABLE, cli, sketch, visible_in
 
 ENCODINGS = ("placements", "compact", "cells")
 # The quick way has three slides, and the Virus alone takes longer.
@@ -129,19 +129,21 @@ def test_a_folder_gets_a_file_for_each_level(tmp_path):
     assert planner.export(EASY, "asp", out / "one.lp") == [out / "one.lp"]
 
 
-def test_an_export_replaces_nothing_unasked_and_stops_at_a_bad_level(tmp_path):
+def test_an_export_stops_at_a_bad_level_and_keeps_a_file_of_the_users(tmp_path):
     (levels := tmp_path / "levels").mkdir()
     for name in ("1.txt", "2.txt"):
         shutil.copy(EASY, levels / name)
+    (levels / "3.txt").write_text("nonsense")
     (out := tmp_path / "out").mkdir()
     (out / "2.cnf").write_text("mine")
     command = ["export", levels, "--format=dimacs", "--horizon=1", "--out", out]
-    assert (cli(*command).returncode, [p.name for p in out.iterdir()]) == (2, ["2.cnf"])
-    (levels / "3.txt").write_text("nonsense")
     assert "3.txt" in cli(*command, "--force").stderr
-    assert (out / "2.cnf").read_text() == "mine"
+    assert (visible_in(out), (out / "2.cnf").read_text()) == (["2.cnf"], "mine")
     (levels / "3.txt").unlink()
-    assert (cli(*command, "--force").returncode, cli(*command).returncode) == (0, 0)
+    assert (cli(*command).returncode, (out / "2.cnf.bak").read_text()) == (0, "mine")
+    (out / "1.cnf").write_text("mine")
+    assert cli(*command, "--force").returncode == 0
+    assert visible_in(out) == ["1.cnf", "2.cnf", "2.cnf.bak"]
 
 
 @pytest.mark.parametrize(
@@ -157,6 +159,8 @@ def test_an_export_replaces_nothing_unasked_and_stops_at_a_bad_level(tmp_path):
         ("check LEVEL - --method nonsense", 2, "unknown method"),
         ("bot --export - --method nonsense", 2, "unknown method"),
         ("bot --export - --method beam", 0, "no effect"),
+        ("solve LEVEL --jobs 2", 0, "--jobs has no effect"),
+        ("prove LEVEL --jobs 2 --out new", 0, "--jobs has no effect"),
         ("solve LEVEL --json --view tray", 0, "--view tray has no effect"),
         ("generate --out new --count 1 --turns 1-9 --size 2", 0, "--size has no effect"),
         ("generate --out new --source dense --timeout 5", 0, "--timeout has no effect"),

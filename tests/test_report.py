@@ -1,10 +1,12 @@
-"""A study's statistics and report, from made-up runs whose truth is known."""
+"""A study's report: its tables, plots and files."""
 
 import json
 import re
+import shutil
 from math import inf
 from random import Random
 
+import matplotlib
 import pytest
 from matplotlib.figure import Figure
 from scipy.stats import wilcoxon
@@ -20,82 +22,6 @@ from planner.views.scales import Scale
 from tests.support import EASY, MEDIUM, cli, csv_rows, json_lines, method_file
 
 LIMIT = 10
-
-
-def scores_of(**times):
-    """For each method, a time for each level; inf is a timeout."""
-    runs = [
-        Measurement(str(level), method, min(time, LIMIT), "timeout" * (time == inf), None, {})
-        for method, row in times.items()
-        for level, time in enumerate(row)
-    ]
-    return Scores(runs, list(times), list(dict.fromkeys(run.level for run in runs)), LIMIT)
-
-
-def noisy(factor, seed, levels=20):
-    random = Random(seed)
-    return [factor * 0.01 * (1 + n) * random.lognormvariate(0, 0.1) for n in range(levels)]
-
-
-def headline(scores):
-    return conclusion_of(scores, compared(scores), is_alarmed=False).headline
-
-
-def test_a_real_difference_is_found_and_noise_is_not():
-    scores = scores_of(a=noisy(1, 1), b=noisy(1, 2), slow=noisy(3, 3))
-    same, real, _ = compared(scores)
-    assert same.low < 1 < same.high and same.faster is None
-    assert real.low < real.ratio < real.high and real.low < 1 / 3 < real.high
-    assert real.faster == "a"
-    assert real.p == pytest.approx(3 * 2 / 2**20)  # it wins all 20 levels, and there are 3 pairs
-    assert re.match(
-        "There is no clear winner. . ranks first, .* faster than .\\.$", headline(scores)
-    )
-    assert headline(scores_of(slow=noisy(3, 3), a=noisy(1, 1))).startswith("a wins")
-
-
-def test_equal_methods_are_seldom_told_apart():
-    studies = [scores_of(**{m: noisy(1, f"{m}{n}", 12) for m in "abc"}) for n in range(60)]
-    assert sum(any(pair.faster for pair in compared(scores)) for scores in studies) <= 6
-
-
-def test_an_unsolved_run_enters_at_the_limit_unless_both_are():
-    (pair,) = compared(scores_of(a=[1, 0.1, inf, inf], b=[2, inf, 5, inf]))
-    assert (pair.levels, pair.only_first, pair.only_second) == (3, 1, 1)
-    assert pair.ratio == pytest.approx((1 / 2 * 0.1 / LIMIT * LIMIT / 5) ** (1 / 3))
-
-
-def test_the_test_is_on_ratios():
-    (pair,) = compared(scores_of(a=[0.01, 0.02, 0.03, 0.04, 9], b=[0.1, 0.1, 0.1, 0.1, 8]))
-    assert pair.p == wilcoxon([-5, -4, -3, -2, 1]).pvalue
-
-
-@pytest.mark.parametrize(
-    ("first", "second"), [([inf], [inf]), ([1], [2]), ([0, 0, 0], [0, 0, 0]), ([1, 1], [2, 2])]
-)
-def test_too_little_data_shows_nothing(first, second):
-    scores = scores_of(a=first, b=second)
-    assert compared(scores)[0].faster is None and "wins" not in headline(scores)
-
-
-def test_holms_correction_and_the_fewest_levels():
-    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
-    needed = fewest_levels(pairs=1)
-    for levels, faster in ((needed - 1, None), (needed, "a")):
-        (pair,) = compared(scores_of(a=noisy(1, 1, levels), b=noisy(9, 2, levels)))
-        assert pair.faster == faster
-
-
-def test_quality_is_the_best_known_length_over_the_methods():
-    runs = [
-        Measurement("1", "a", 1, "stalled", 10, {}),
-        Measurement("1", "b", 1, "stalled", 8, {}),
-        Measurement("2", "a", 1, "stalled", 10, {}),
-        Measurement("2", "b", 1, "timeout", None, {}),
-        Measurement("3", "a", 1, None, 0, {}),
-    ]
-    scores = Scores(runs, "ab", "123", LIMIT, known_turns={"2": 5})
-    assert summaries.plan_quality(scores)[1:] == [["a", "3", "1", "2.30"], ["b", "1", "0", "1.00"]]
 
 
 def test_formulas_are_compared_on_the_same_levels():
@@ -147,7 +73,7 @@ def test_labels_cpu_time_bounds_and_links(tmp_path):
     assert bounds == [("3", ""), ("3", "8"), ("3", "8")]
     assert {"ratio", "low", "high", "p"} <= set(csv_rows(out / "pairs.csv")[0])
     page = (out / "report.html").read_text()
-    assert "<N>" not in page and page.index("no clear winner") < page.index("<table")
+    assert "<N>" not in page and page.index("solved the most levels") < page.index("<table")
     links = re.findall(r'<a href="([^"]*)"', page)
     assert {"pairs.csv", "plots/bounds.svg"} <= set(links)
     assert all(f'id="{to[1:]}"' in page if to[0] == "#" else (out / to).exists() for to in links)
@@ -196,3 +122,37 @@ def test_repeats_add_no_comparisons_and_a_watcher_is_told(tmp_path, monkeypatch)
     comparisons = []
     monkeypatch.setattr(agreement, "disagree", lambda *pair: comparisons.append(pair))
     assert len(planner.report(tmp_path)) == 600 > len(comparisons)
+
+
+@pytest.mark.parametrize("label", ["# big", "1. first", "- dash", "+ plus"])
+def test_a_label_is_no_markdown(tmp_path, label):
+    planner.compare(EASY, {label: "search"}, tmp_path)
+    opening = (tmp_path / "summary.md").read_text().splitlines()[0]
+    assert re.match(r"\d*\\", opening)
+    assert opening.replace("\\", "").startswith(f"{label} solved")
+
+
+@pytest.mark.parametrize(
+    ("settings", "backend"),
+    [
+        ("text.usetex: True", "agg"),
+        ("axes.formatter.use_mathtext: True\nfont.size: 30\nsvg.fonttype: path", "agg"),
+        ("", "module://matplotlib_inline.backend_inline"),
+    ],
+)
+def test_the_users_matplotlib_settings_change_no_plot(tmp_path, settings, backend):
+    def plots_drawn():
+        return {path: path.read_text() for path in tmp_path.glob("out/plots/*")}
+
+    planner.compare([EASY, MEDIUM], ["search", "sat-probing"], tmp_path / "out")
+    before = plots_drawn()
+    shutil.rmtree(tmp_path / "out/plots")
+    (tmp_path / "matplotlibrc").write_text(settings)
+    run = cli("report", "out", cwd=tmp_path, env={"MPLBACKEND": backend})
+    assert (run.returncode, plots_drawn()) == (0, before)
+
+
+def test_the_calling_programs_matplotlib_settings_stay(tmp_path):
+    with matplotlib.rc_context({"font.size": 30}):
+        planner.compare(EASY, "search", tmp_path)
+        assert matplotlib.rcParams["font.size"] == 30

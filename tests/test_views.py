@@ -72,7 +72,7 @@ def test_the_replay_page_steps_to_the_win(tmp_path, view):
             cells = page.locator("#molecule-0 text").all()
             return any(centre(cell) == pytest.approx(out, abs=8) for cell in cells)
 
-        expect(page.locator("h1")).to_have_text(str(level))
+        expect(page.locator("h1")).to_have_text(level.name)
         for _ in range(EASY_TURNS):
             assert not virus_is_on_the_exit()
             page.keyboard.press("ArrowRight")

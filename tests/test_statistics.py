@@ -1,0 +1,153 @@
+"""A study's statistics, from made-up runs whose truth is known."""
+
+import re
+from math import inf
+from random import Random
+
+import pytest
+from scipy.stats import wilcoxon
+
+from planner.studies import summaries
+from planner.studies.conclusion import conclusion_of, in_words
+from planner.studies.pairs import compared, fewest_levels, holm
+from planner.studies.scores import Measurement, Scores
+
+LIMIT = 10
+
+
+def measured(level, method, outcome, limit=LIMIT):
+    """The outcome is a time, inf for a timeout, or the cause of an end that comes at once."""
+    if isinstance(outcome, str):
+        return Measurement(str(level), method, 0.001, outcome, None, {})
+    failure = "timeout" if outcome == inf else None
+    return Measurement(str(level), method, min(outcome, limit), failure, None, {})
+
+
+def scores_of(limit=LIMIT, **outcomes):
+    """For each method, an outcome for each level."""
+    runs = [
+        measured(level, method, outcome, limit)
+        for method, row in outcomes.items()
+        for level, outcome in enumerate(row)
+    ]
+    return Scores(runs, list(outcomes), list(dict.fromkeys(run.level for run in runs)), limit)
+
+
+def noisy(factor, seed, levels=20):
+    random = Random(seed)
+    return [factor * 0.01 * (1 + n) * random.lognormvariate(0, 0.1) for n in range(levels)]
+
+
+def headline(scores):
+    return conclusion_of(scores, compared(scores), is_alarmed=False).headline
+
+
+def test_a_real_difference_is_found_and_noise_is_not():
+    scores = scores_of(a=noisy(1, 1), b=noisy(1, 2), slow=noisy(3, 3))
+    same, real, _ = compared(scores)
+    assert same.low < 1 < same.high and same.faster is None
+    assert real.low < real.ratio < real.high and real.low < 1 / 3 < real.high
+    assert real.faster == "a"
+    assert real.p == pytest.approx(3 * 2 / 2**20)  # it wins all 20 levels, and there are 3 pairs
+    assert re.match(
+        "There is no clear winner. . ranks first, .* faster than .\\.$", headline(scores)
+    )
+    assert headline(scores_of(slow=noisy(3, 3), a=noisy(1, 1))).startswith("a wins")
+
+
+def test_equal_methods_are_seldom_told_apart():
+    studies = [scores_of(**{m: noisy(1, f"{m}{n}", 12) for m in "abc"}) for n in range(60)]
+    assert sum(any(pair.faster for pair in compared(scores)) for scores in studies) <= 6
+
+
+@pytest.mark.parametrize("levels", [2, 3, 6, 12, 30])
+def test_the_interval_covers_the_truth_95_times_in_100(levels, monkeypatch):
+    monkeypatch.setattr("planner.studies.pairs._p_value", lambda logs: 1)  # it is slow, and idle
+    random = Random(levels)
+    samples = 2000
+    covering = 0
+    for _ in range(samples):
+        times = [0.2 * random.lognormvariate(0, 0.5) for _ in range(levels)]
+        (pair,) = compared(scores_of(a=times, b=[0.1] * levels))
+        covering += pair.low < 2 < pair.high
+    assert covering / samples == pytest.approx(0.95, abs=0.015)
+
+
+@pytest.mark.parametrize("cause", ["crash", "memory", "stalled", "wrong"])
+@pytest.mark.parametrize("limit", [10, 600])
+def test_a_run_that_ended_early_enters_no_ratio(cause, limit):
+    scores = scores_of(limit, a=[1, 1, 1], b=[2, 2, cause])
+    (pair,) = compared(scores)
+    assert (pair.ratio, pair.levels, pair.only_first) == (pytest.approx(0.5), 2, 1)
+    assert in_words(pair).startswith("a was 2 times as fast as b on 2 levels")
+    conclusion = conclusion_of(scores, [pair], is_alarmed=False)
+    assert conclusion.headline.startswith("a solved the most levels")
+    assert f"b ended early without an answer ({cause} on 1 level)" in " ".join(conclusion.details)
+
+
+def test_a_method_that_always_crashes_has_no_speed():
+    scores = scores_of(a=noisy(1, 1), b=["crash"] * 20)
+    (pair,) = compared(scores)
+    assert (pair.ratio, pair.faster, len(scores.solved("b"))) == (None, None, 0)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words", "cell"),
+    [
+        ([1, 1], [10, inf], "a was at least 10 times as fast as b", "at most 0.1"),
+        ([10, inf], [1, 1], "b was at least 10 times as fast as a", "at least 10"),
+        ([0.01, inf], [10, 1], "a was at most 10 times as fast as b", "at least 0.1"),
+        ([0.01, inf], [inf, 1], "a was roughly 10 times as fast as b", "roughly 0.1"),
+    ],
+)
+def test_a_ratio_with_a_timeout_is_only_a_bound(first, second, words, cell):
+    (pair,) = compared(scores_of(a=first, b=second))
+    assert in_words(pair).startswith(words)
+    assert cell in summaries.differences([pair])[1]
+
+
+@pytest.mark.parametrize(
+    ("repeats", "median"), [([1, inf], 1), ([4, 1, 2, 3], 2), ([inf, 1, inf], inf), ([3, 1, 2], 2)]
+)
+def test_the_median_is_one_of_the_runs(repeats, median):
+    runs = [measured(1, "a", outcome) for outcome in repeats]
+    assert Scores(runs, "a", "1", LIMIT).cost("1", "a") == median
+
+
+def test_a_timeout_enters_at_the_limit_unless_both_have_one():
+    (pair,) = compared(scores_of(a=[1, 0.1, inf, inf], b=[2, inf, 5, inf]))
+    assert (pair.levels, pair.only_first, pair.only_second) == (3, 1, 1)
+    assert pair.ratio == pytest.approx((1 / 2 * 0.1 / LIMIT * LIMIT / 5) ** (1 / 3))
+
+
+def test_the_test_is_on_ratios():
+    (pair,) = compared(scores_of(a=[0.01, 0.02, 0.03, 0.04, 9], b=[0.1, 0.1, 0.1, 0.1, 8]))
+    assert pair.p == wilcoxon([-5, -4, -3, -2, 1]).pvalue
+
+
+@pytest.mark.parametrize(
+    ("first", "second"), [([inf], [inf]), ([1], [2]), ([0, 0, 0], [0, 0, 0]), ([1, 1], [2, 2])]
+)
+def test_too_little_data_shows_nothing(first, second):
+    scores = scores_of(a=first, b=second)
+    assert compared(scores)[0].faster is None and "wins" not in headline(scores)
+
+
+def test_holms_correction_and_the_fewest_levels():
+    assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
+    needed = fewest_levels(pairs=1)
+    for levels, faster in ((needed - 1, None), (needed, "a")):
+        (pair,) = compared(scores_of(a=noisy(1, 1, levels), b=noisy(9, 2, levels)))
+        assert pair.faster == faster
+
+
+def test_quality_is_the_best_known_length_over_the_methods():
+    runs = [
+        Measurement("1", "a", 1, "stalled", 10, {}, polished_turns=8),
+        Measurement("1", "b", 1, "stalled", 8, {}),
+        Measurement("2", "a", 1, "stalled", 10, {}),
+        Measurement("2", "b", 1, "timeout", None, {}),
+        Measurement("3", "a", 1, None, 0, {}),
+    ]
+    scores = Scores(runs, "ab", "123", LIMIT, known_turns={"2": 5})
+    assert summaries.plan_quality(scores)[1:] == [["a", "3", "1", "2.30", "2.50"], ["b", "1", "0", "1.00", "1.00"]]
