@@ -6,7 +6,6 @@ import pytest
 import planner
 from tests.support import (
     EASY,
-    MEDIUM,
     ROOT,
     UNSOLVABLE,
     cli,

@@ -13,7 +13,7 @@ import planner
 from planner.generators.dense import dense_level
 from planner.running.family import MeterReading, read_family
 from planner.running.meter import Meter
-from tests.support import EASY, ROOT, cli, csv_rows, json_lines, method_file, start, wait_for
+from tests.support import EASY, ROOT, csv_rows, json_lines, method_file, start, wait_for
 
 EXAMPLE = ROOT / "examples" / "my_encoding.py"
 LARGE = dense_level(10, 45, "large")

@@ -112,7 +112,9 @@ def test_fast_downwards_plan_file(tmp_path):
         parse_plan(plan_file.read_text().replace("\n", "\n0 LEFT\n", 1))
 
 
-@pytest.mark.parametrize(("line", "encoding"), [("0 LEFT\n", "utf-8"), ("{}. 0 RIGHT\r\n", "utf-16")])
+@pytest.mark.parametrize(
+    ("line", "encoding"), [("0 LEFT\n", "utf-8"), ("{}. 0 RIGHT\r\n", "utf-16")]
+)
 def test_a_plan_of_the_most_moves(tmp_path, line, encoding):
     text = "".join(line.format(turn + 1) for turn in range(MOST_MOVES))
     (tmp_path / "plan").write_bytes(text.encode(encoding))

@@ -4,18 +4,14 @@ import json
 import re
 import shutil
 from math import inf
-from random import Random
 
 import matplotlib
 import pytest
 from matplotlib.figure import Figure
-from scipy.stats import wilcoxon
 
 import planner
 from planner.studies import agreement, plots, summaries
 from planner.studies.analysis import Analysis
-from planner.studies.conclusion import conclusion_of
-from planner.studies.pairs import compared, fewest_levels, holm
 from planner.studies.scores import Measurement, Scores
 from planner.studies.store import load_study
 from planner.views.scales import Scale

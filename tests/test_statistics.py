@@ -150,4 +150,7 @@ def test_quality_is_the_best_known_length_over_the_methods():
         Measurement("3", "a", 1, None, 0, {}),
     ]
     scores = Scores(runs, "ab", "123", LIMIT, known_turns={"2": 5})
-    assert summaries.plan_quality(scores)[1:] == [["a", "3", "1", "2.30", "2.50"], ["b", "1", "0", "1.00", "1.00"]]
+    assert summaries.plan_quality(scores)[1:] == [
+        ["a", "3", "1", "2.30", "2.50"],
+        ["b", "1", "0", "1.00", "1.00"],
+    ]
