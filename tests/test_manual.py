@@ -13,7 +13,7 @@ from planner.puzzle.box import GAME_ENZYMES, orientations
 from planner.stops import Stop
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]
 
 
 def anchors(page):
