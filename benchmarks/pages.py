@@ -26,6 +26,7 @@ from planner.wording import rounded
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = ("study.md", "techniques.md")
 DIGITS = 2  # significant ones; single runs do not bear more
+SIGNS = {"at least ": "≥ ", "at most ": "≤ ", "roughly ": "≈ ", "": ""}
 
 
 def scores_of(study: str, kind: str | None = None) -> Scores:
@@ -40,11 +41,11 @@ def against(study: str, baseline: str) -> Table:
     every_pair = combinations(order, 2)
     pairs = {pair.first: pair for pair in compared(scores, every_pair) if pair.second == baseline}
     ratio = f"time over `{baseline}`'s"
-    rows = [["method", "solved", "PAR-2 (s)", ratio, "95% interval", "p"]]
+    rows = [["method", "solved", "PAR-2 (s)", ratio, "on levels", "95% interval", "p"]]
     for method in scores.ranking():
-        figures = ["", "", ""]
+        figures = ["", "", "", ""]
         if pair := pairs.get(method):
-            figures = [_ratio(pair), _interval(pair), p_cell(pair)]
+            figures = [_ratio(pair), str(pair.levels), _interval(pair), p_cell(pair)]
         solved = str(len(scores.solved(method)))
         rows.append([f"`{method}`", solved, rounded(scores.par2(method), DIGITS), *figures])
     return rows
@@ -60,13 +61,11 @@ def by_kind(figure: Callable[[Scores, str], str]) -> Table:
 
 
 def dense_plans() -> Table:
-    """Of the methods that have a plan for any dense level."""
-    scores = scores_of("methods", "dense")
+    scores = scores_of("plans")
     head, *body = plan_quality(scores)
     figures = {method: rest for method, *rest in body}
-    planners = [method for method in scores.methods if scores.quality(method)]
-    planners.sort(key=scores.quality, reverse=True)
-    return [head, *[[f"`{method}`", *figures[method]] for method in planners]]
+    ranked = sorted(scores.methods, key=scores.quality, reverse=True)
+    return [head, *[[f"`{method}`", *figures[method]] for method in ranked]]
 
 
 def leads_on_loose_boards() -> Table:
@@ -125,7 +124,7 @@ def with_fresh_tables(page: str) -> str:
 
 def _ratio(pair: Pair) -> str:
     """Bold if it is more than noise."""
-    text = "" if pair.ratio is None else rounded(pair.ratio, DIGITS)
+    text = "" if pair.ratio is None else SIGNS[pair.qualifier] + rounded(pair.ratio, DIGITS)
     return f"**{text}**" if pair.faster else text
 
 

@@ -12,7 +12,10 @@ from planner.studies.scores import Measurement, Scores
 FOLDER = Path(__file__).with_name("results")
 VERSION = 1
 
-_FIELDS = ("status", "lower_bound", "upper_bound", "cpu_seconds", "seconds", "peak_memory_mib")
+_FIELDS = (
+    *("status", "lower_bound", "upper_bound", "polished_turns"),
+    *("cpu_seconds", "seconds", "peak_memory_mib"),
+)
 _COUNTERS = ("variables", "clauses", "conflicts", "positions")
 
 
@@ -44,4 +47,5 @@ def _measurement(row: dict[str, str]) -> Measurement:
         row["failure"] or None,
         int(row["upper_bound"]) if row["upper_bound"] else None,
         {name: float(row[name]) for name in _COUNTERS if row[name]},
+        int(row["polished_turns"]) if row.get("polished_turns") else None,
     )

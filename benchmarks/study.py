@@ -1,6 +1,6 @@
 """The comparisons in the manual:  python -m benchmarks.study OUT [STUDY...]
 
-It only calls `compare`, so running it again resumes it, and repeats any run that was disturbed.
+It only calls `compare`, so running it again resumes it.
 A study that is whole and undisturbed replaces its file in `results/`, for `benchmarks.pages`.
 """
 
@@ -44,6 +44,7 @@ STUDIES = {
         {"census": 12, "pairs": 6, "crowded": 6, "loose": 10, "large": 8, "dense": 10},
         cpu_limit=20,
     ),
+    "plans": Design(_named("sat", "beam", "sat-parallel", "search"), {"dense": 10}, cpu_limit=20),
     "loose": Design(
         _named("search", "sat", "sat-probing", "sat-unrolled"),
         {"loose": 60, "deeper": 20},

@@ -21,6 +21,7 @@ from tests.support import (
     need,
     random_level,
     sketch,
+    visible_in,
 )
 from tests.test_layers import accepted, certify, pad, reclaim
 
@@ -139,7 +140,7 @@ def test_a_valid_rat_step_is_accepted(tmp_path, monkeypatch, opening):
 
 def test_drat_says_that_it_cannot_show_unsolvable(tmp_path):
     run = cli("prove", UNSOLVABLE, "--kind", "drat", "--out", tmp_path / "c")
-    assert (run.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert (run.returncode, visible_in(tmp_path / "c")) == (2, [])
     assert "cannot show 'unsolvable'" in run.stderr
 
 

@@ -47,7 +47,8 @@ def verdict_on(honest):
     """The exit code and the words of `verify`, which check.py must share."""
 
     def check(folder):
-        run, alone = cli("verify", folder), python_alone(honest / "check.py", folder)
+        run = cli("verify", folder, env={"PATH": ""})  # cake_lpr would add its word
+        alone = python_alone(honest / "check.py", folder)
         assert (alone.returncode, alone.stdout) == (run.returncode, run.stdout)
         return run.returncode, run.stdout + run.stderr
 
@@ -300,7 +301,7 @@ def test_the_page_links_to_every_file(honest):
     page = (honest / "README.html").read_text()
     links = {unquote(link) for link in re.findall(r'href="(?!https:|data:|#)([^"]+)"', page)}
     files = {path.relative_to(honest).as_posix() for path in honest.rglob("*") if path.is_file()}
-    assert files - links <= {"README.html", "bundle.json", ".virus-planner-receipts"}
+    assert {name for name in files - links if name[0] != "."} <= {"README.html", "bundle.json"}
     assert links <= files
     for words in ("github.com/tanyongkiam/cake_lpr", "CML_HEAP_SIZE", "s VERIFIED UNSAT"):
         assert words in page

@@ -11,7 +11,18 @@ from planner.methods.sat import tuning
 from planner.puzzle.rules import require_win
 from planner.solving.table import resolve
 from planner.solving.umpire import Terms
-from tests.support import EASY, EASY_TURNS, ROOT, SHARED, cli, csv_rows, json_lines, need, sketch
+from tests.support import (
+    EASY,
+    EASY_TURNS,
+    LARGER,
+    ROOT,
+    SHARED,
+    cli,
+    csv_rows,
+    json_lines,
+    need,
+    sketch,
+)
 
 DENSE = ROOT / "examples" / "dense-20x20.json"
 FINDERS = pytest.mark.parametrize("method", ["beam", "sat-parallel"])
@@ -69,18 +80,22 @@ def test_without_a_limit_it_ends_once_it_has_stalled(method, monkeypatch):
     assert progress.best_plan
 
 
-@FINDERS
-def test_the_work_before_it_stalls_follows_the_level(method, monkeypatch):
-    def work_on_easy():
-        result = solve(EASY, method)
-        assert (result.stopped, result.upper_bound) == ("stalled", EASY_TURNS)
-        return result.counts["beam_steps" if method == "beam" else "propagations"]
+@pytest.mark.parametrize(
+    ("method", "level", "turns", "counter"),
+    [("beam", LARGER, 20, "beam_steps"), ("sat-parallel", EASY, EASY_TURNS, "propagations")],
+    ids=["beam", "sat-parallel"],
+)
+def test_the_work_before_it_stalls_follows_the_level(method, level, turns, counter, monkeypatch):
+    def work():
+        result = solve(level, method)
+        assert (result.stopped, result.upper_bound) == ("stalled", turns)
+        return result.counts[counter]
 
-    monkeypatch.setattr(beam_tuning, "PATIENCE", beam_tuning.PATIENCE // 20)
+    monkeypatch.setattr(beam_tuning, "PATIENCE", beam_tuning.PATIENCE // 5)
     monkeypatch.setattr(tuning, "PARALLEL_PATIENCE", tuning.PARALLEL_PATIENCE // 10)
-    by_its_size = work_on_easy()
+    by_its_size = work()
     monkeypatch.setattr(improving, "FULL_SIZE", 1)
-    assert 5 * by_its_size < work_on_easy()
+    assert 5 * by_its_size < work()
 
 
 @FINDERS

@@ -6,14 +6,14 @@ from tests.support import EASY, EASY_TURNS, HARD, UNSOLVABLE, cli, json_lines, s
 
 
 def test_the_facts_of_a_graph_small_enough_to_count():
-    facts = describe(sketch("E...", "  .0"), 99, None, Progress())
+    facts = describe(sketch("E...", "  .0"), 99, False, Progress()).facts
     assert (facts["positions"], facts["moves"], facts["turns"]) == (6, 11, 4)
     assert facts["optimal_plans"] == 2
     assert [gate["position"] for gate in facts["bottlenecks"]] == ["0:2,0", "0:1,0", "0:0,0"]
 
 
 def test_two_moves_with_one_effect_are_two_plans():
-    facts = describe(sketch("E01", ".10"), 99, None, Progress())
+    facts = describe(sketch("E01", ".10"), 99, False, Progress()).facts
     assert (facts["moves"], facts["edges"], facts["optimal_plans"]) == (2, 1, 2)
 
 

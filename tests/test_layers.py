@@ -11,6 +11,7 @@ import pytest
 from planner import Direction, Move, Progress, format_level, legal_turns, load_level
 from planner.formats.plans import format_plan, load_plan
 from planner.methods.explicit import astar
+from planner.outputs.folders import LOCK_FILE
 from planner.proofs import check_layers, prover
 from planner.proofs.verifier import check_certificate
 from planner.proofs.wishes import Wishes
@@ -28,6 +29,7 @@ from tests.support import (
     random_level,
     sketch,
     start,
+    visible_in,
     wait_for,
 )
 
@@ -209,8 +211,8 @@ def test_only_force_replaces_and_it_spares_other_files(tmp_path):
     assert (tmp_path / "plan.txt").read_text() == "mine"
     assert cli("prove", EASY, "--out", tmp_path, "--force", "--kind", "drat").returncode == 0
     assert cli("prove", UNSOLVABLE, "--out", tmp_path, "--force").returncode == 0
-    names = {path.name for path in tmp_path.iterdir()}
-    assert names == {"claim.json", "layers.txt", "level.txt", "notes.md", "plan.txt"}
+    names = ["claim.json", "layers.txt", "level.txt", "notes.md", "plan.txt"]
+    assert visible_in(tmp_path) == names
 
 
 def test_an_unfinished_proof_leaves_nothing(tmp_path):
@@ -226,4 +228,4 @@ def test_an_unfinished_proof_leaves_nothing(tmp_path):
 
     full = cli("prove", MEDIUM, "--out", tmp_path / "c", preexec_fn=small_disk)
     assert (full.returncode, full.stderr.count("\n")) == (3, 1)
-    assert not list(tmp_path.iterdir())
+    assert [path.name for path in tmp_path.glob("c/*")] == [LOCK_FILE]

@@ -60,7 +60,7 @@ def clone(tmp_path, monkeypatch):
 
 
 def shell(script):
-    for program in ("cadical", "clingo"):
+    for program in ("cadical", "clasp", "clingo"):
         if re.search(rf"\b{program}\b", script):
             need(shutil.which(program, path=ENVIRONMENT["PATH"]), program)
     if "virus-planner census" in script:
@@ -85,12 +85,13 @@ def check_serving(command):
 
 
 def check_transcript(transcript):
-    def without_times(text):
+    def comparable(text):
+        text = text.replace(" and by cake_lpr", "")  # where that is installed
         return re.sub(r"\d+\.\d+ s\b", "TIME", text).strip("\n")
 
     for exchange in re.split(r"(?m)^\$ ", transcript)[1:]:
         command, _, promised = exchange.partition("\n")
-        assert without_times(shell(command).stdout) == without_times(promised), command
+        assert comparable(shell(command).stdout) == comparable(promised), command
 
 
 @pages_with("sh", "console")

@@ -66,7 +66,7 @@ def test_the_next_prove_clears_away_what_a_killed_one_left(tmp_path):
         wait_for(lambda: list(tmp_path.glob(".*/*/level.txt")))
         first.kill()
     assert cli("prove", EASY, "--out", tmp_path).returncode == 0
-    assert not list(tmp_path.glob(".*"))
+    assert not list(tmp_path.glob(".*/"))
 
 
 @pytest.mark.parametrize("command", [["solve", EASY], ["show", EASY], ["methods"], ["--help"]])

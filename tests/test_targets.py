@@ -33,7 +33,7 @@ def test_a_log_that_a_shell_has_opened_is_appended_to(tmp_path, command, target)
         subprocess.run([*COMMAND, *command, target], stdout=stdout, cwd=tmp_path, check=True)
     assert log.read_text().startswith("before\n")
     assert (tmp_path / "alone.lp").read_text() in log.read_text()
-    assert sorted(os.listdir(tmp_path)) == ["alone.lp", "log.txt"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["alone.lp", "log.txt"]
     assert not list(Path("/dev").glob("stdout.bak*"))
 
 
@@ -61,7 +61,7 @@ def test_a_file_that_is_sent_to_stdout_has_it_to_itself():
 @pytest.mark.parametrize("command", FOLDER_WRITERS, **by_name)
 def test_a_dash_is_refused_for_a_folder(tmp_path, command):
     run = cli(*command, "--out", "-", cwd=tmp_path)
-    assert (run.returncode, os.listdir(tmp_path)) == (2, [])
+    assert (run.returncode, list(tmp_path.iterdir())) == (2, [])
     assert "standard stream" in run.stderr or "several files" in run.stderr
 
 

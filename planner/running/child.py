@@ -27,7 +27,7 @@ from planner.running.messages import (
 )
 from planner.running.meter import Meter
 from planner.running.tasks import Outcome, Work
-from planner.running.ulimit import has_run_out
+from planner.running.ulimit import explains_death, explains_exception
 from planner.stops import Stop
 
 INTERPRETER_MIB = 16  # of what a fork inherits, a fresh interpreter would need this much too
@@ -90,7 +90,7 @@ class Child(ABC):
             self.measure()  # the time of an outside solver is lost once it is killed
         why, error = self.ending or (stop, None)
         exit_code = self.kill()
-        if why is Stop.CRASH and has_run_out(exit_code, self.cpu_seconds):
+        if why is Stop.CRASH and self._has_run_out(error, exit_code):
             why = Stop.TIMEOUT
             error = None
         if why is Stop.CRASH and error is None:
@@ -99,6 +99,11 @@ class Child(ABC):
 
         remove_abandoned()
         return self._outcome_after(seconds)._replace(stopped=why, error=error)
+
+    def _has_run_out(self, error: BaseException | None, exit_code: int) -> bool:
+        if error is None:
+            return explains_death(exit_code, self.cpu_seconds)
+        return explains_exception(self.cpu_seconds)
 
     def _outcome_after(self, seconds: float) -> Outcome:
         return Outcome(

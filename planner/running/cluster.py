@@ -137,10 +137,12 @@ def _faults_of(client: Any, address: str) -> Iterator[None]:
 @contextmanager
 def _without_logs() -> Iterator[None]:
     """Dask logs a traceback for each fault that it also raises."""
-    logger = logging.getLogger("distributed")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL + 1)
+    loggers = map(logging.getLogger, ["distributed", "distributed.client"])
+    levels = {logger: logger.level for logger in loggers}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL + 1)
     try:
         yield
     finally:
-        logger.setLevel(level)
+        for logger, level in levels.items():
+            logger.setLevel(level)

@@ -9,7 +9,9 @@ from math import inf
 # The system sends this signal at the soft limit, and kills a process at the hard one.
 OUT_OF_TIME: int | None = getattr(signal, "SIGXCPU", None)
 
-_SLACK = 0.1  # seconds; our readings of the time may lag behind the system's by so much
+# The system charges whole clock ticks, so on a busy machine our own reading may be lower.
+_LEAST_SHARE = 0.75
+_MOST_SECONDS_SHORT = 1.0
 
 
 def system_cpu_limit() -> float:
@@ -23,6 +25,12 @@ def system_cpu_limit() -> float:
     return inf
 
 
-def has_run_out(exit_code: int, cpu_seconds: float) -> bool:
-    """Whether that limit explains a crash, of a process itself or of a solver that it started."""
-    return -exit_code == OUT_OF_TIME or cpu_seconds >= system_cpu_limit() - _SLACK
+def explains_death(exit_code: int, cpu_seconds: float) -> bool:
+    """Whether that limit has ended a process that left no word."""
+    return -exit_code == OUT_OF_TIME or cpu_seconds >= _LEAST_SHARE * system_cpu_limit()
+
+
+def explains_exception(cpu_seconds: float) -> bool:
+    """Whether it has ended a solver that the process started. Any earlier fault is a real one."""
+    limit = system_cpu_limit()
+    return cpu_seconds >= max(_LEAST_SHARE * limit, limit - _MOST_SECONDS_SHORT)
