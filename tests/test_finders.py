@@ -11,20 +11,10 @@ from planner.methods.sat import tuning
 from planner.puzzle.rules import require_win
 from planner.solving.table import resolve
 from planner.solving.umpire import Terms
-from tests.support import (
-    EASY,
-    EASY_TURNS,
-    LARGER,
-    ROOT,
-    SHARED,
-    cli,
-    csv_rows,
-    json_lines,
-    need,
-    sketch,
-)
+from tests.support import EASY, EASY_TURNS, ROOT, SHARED, cli, csv_rows, json_lines, need, sketch
 
 DENSE = ROOT / "examples" / "dense-20x20.json"
+SMALL_AND_OPEN = sketch("    .2.3.", "E1.1.4.00", "    5...6")
 FINDERS = pytest.mark.parametrize("method", ["beam", "sat-parallel"])
 
 
@@ -82,7 +72,10 @@ def test_without_a_limit_it_ends_once_it_has_stalled(method, monkeypatch):
 
 @pytest.mark.parametrize(
     ("method", "level", "turns", "counter"),
-    [("beam", LARGER, 20, "beam_steps"), ("sat-parallel", EASY, EASY_TURNS, "propagations")],
+    [
+        ("beam", SMALL_AND_OPEN, 12, "beam_steps"),
+        ("sat-parallel", EASY, EASY_TURNS, "propagations"),
+    ],
     ids=["beam", "sat-parallel"],
 )
 def test_the_work_before_it_stalls_follows_the_level(method, level, turns, counter, monkeypatch):
@@ -91,7 +84,7 @@ def test_the_work_before_it_stalls_follows_the_level(method, level, turns, count
         assert (result.stopped, result.upper_bound) == ("stalled", turns)
         return result.counts[counter]
 
-    monkeypatch.setattr(beam_tuning, "PATIENCE", beam_tuning.PATIENCE // 5)
+    monkeypatch.setattr(beam_tuning, "PATIENCE", beam_tuning.PATIENCE // 10)
     monkeypatch.setattr(tuning, "PARALLEL_PATIENCE", tuning.PARALLEL_PATIENCE // 10)
     by_its_size = work()
     monkeypatch.setattr(improving, "FULL_SIZE", 1)
