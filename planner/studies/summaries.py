@@ -41,7 +41,8 @@ def differences(pairs: Sequence[Pair]) -> Table:
         ratio = "-" if pair.ratio is None else pair.qualifier + rounded(pair.ratio)
         interval = interval_cell(pair)
         p = p_cell(pair)
-        reading = f"{pair.faster} is faster" if pair.faster else "may be noise"
+        doubt = "may be noise" if pair.levels else "no level to compare"
+        reading = f"{pair.faster} is faster" if pair.faster else doubt
         rows.append([pair.first, pair.second, str(pair.levels), ratio, interval, p, reading])
     return rows
 
