@@ -69,7 +69,7 @@ def test_labels_cpu_time_bounds_and_links(tmp_path):
     assert bounds == [("3", ""), ("3", "8"), ("3", "8")]
     assert {"ratio", "low", "high", "p"} <= set(csv_rows(out / "pairs.csv")[0])
     page = (out / "report.html").read_text()
-    assert "<N>" not in page and page.index("solved the most levels") < page.index("<table")
+    assert "<N>" not in page and page.index("ranks first by the levels") < page.index("<table")
     links = re.findall(r'<a href="([^"]*)"', page)
     assert {"pairs.csv", "plots/bounds.svg"} <= set(links)
     assert all(f'id="{to[1:]}"' in page if to[0] == "#" else (out / to).exists() for to in links)

@@ -55,6 +55,13 @@ def test_a_real_difference_is_found_and_noise_is_not():
     assert headline(scores_of(slow=noisy(3, 3), a=noisy(1, 1))).startswith("a wins")
 
 
+def test_a_method_that_always_crashes_casts_no_doubt_on_the_others():
+    scores = scores_of(a=noisy(1, 1, 6), slow=noisy(3, 3, 6), broken=["crash"] * 6)
+    conclusion = conclusion_of(scores, compared(scores), is_alarmed=False)
+    assert conclusion.headline.startswith("a ranks first by the levels that it solved")
+    assert not any("or more levels" in detail for detail in conclusion.details)
+
+
 def test_equal_methods_are_seldom_told_apart():
     studies = [scores_of(**{m: noisy(1, f"{m}{n}", 12) for m in "abc"}) for n in range(60)]
     assert sum(any(pair.faster for pair in compared(scores)) for scores in studies) <= 6
@@ -81,7 +88,7 @@ def test_a_run_that_ended_early_enters_no_ratio(cause, limit):
     assert (pair.ratio, pair.levels, pair.only_first) == (pytest.approx(0.5), 2, 1)
     assert in_words(pair).startswith("a was 2 times as fast as b on 2 levels")
     conclusion = conclusion_of(scores, [pair], is_alarmed=False)
-    assert conclusion.headline.startswith("a solved the most levels")
+    assert conclusion.headline.startswith("a ranks first by the levels that it solved")
     assert f"b ended early without an answer ({cause} on 1 level)" in " ".join(conclusion.details)
 
 

@@ -32,15 +32,15 @@ def conclusion_of(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) ->
     duels = {other: by_names[frozenset((leader, other))] for other in others}
     if rivals := [other for other, pair in duels.items() if pair.faster != leader]:
         doubt = f"is not shown to be faster than {joined_by_and(rivals)}"
-        if all(len(scores.solved(other)) < solved for other in others):
-            headline = f"{leader} solved the most levels, but {doubt}."
+        if all(len(scores.solved(rival)) < solved for rival in rivals):
+            headline = f"{leader} ranks first by the levels that it solved, but {doubt}."
         else:
             headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
     else:
         beaten = others[0] if len(others) == 1 else "every other method"
         headline = f"{leader} wins: it is faster than {beaten} by more than noise."
     details = [f"{leader} {record}.", *map(in_words, duels.values()), *remarks]
-    needed = fewest_levels(len(pairs))
+    needed = fewest_levels(sum(pair.p is not None for pair in pairs) or 1)
     if max(pair.levels for pair in pairs) < needed:
         details.append(f"Telling their speeds apart takes {needed} or more levels with both times.")
     return Conclusion(headline, details)
