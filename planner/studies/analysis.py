@@ -118,7 +118,7 @@ class Analysis:
     def _failure(self, run: Run) -> str | None:
         if run.level in self.known and disagree(run, self.known[run.level]):
             return WRONG
-        if run.stopped == Stop.TIMEOUT and not run.has_reached_time_limit:
+        if run.was_stopped_by_the_system:
             return "a system limit"
         if run.status == "unknown":
             return str(run.stopped)

@@ -61,7 +61,7 @@ def _objection_to(run: Run, limits: Limits) -> str:
         return "the method crashed"
     if run.disturbed:
         return "the machine was disturbed"
-    if run.stopped == Stop.TIMEOUT and not run.has_reached_time_limit:
+    if run.was_stopped_by_the_system:
         return "the system's limit on CPU time came first"
     memory = inf if run.stopped == Stop.MEMORY else run.peak_memory_mib
     for used, then, now in (

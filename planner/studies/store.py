@@ -21,6 +21,7 @@ from planner.outputs.receipts import Receipts
 from planner.running.log import Log
 from planner.running.machine import Machine
 from planner.solving.result import Findings
+from planner.stops import Stop
 
 REPORT_FILES = (
     *("results.csv", "horizons.csv", "bounds.csv", "pairs.csv"),
@@ -78,9 +79,11 @@ class Run(Findings[str]):
     polished_turns: int | None = None  # of the best plan, without its needless moves
 
     @property
-    def has_reached_time_limit(self) -> bool:
-        """That of the study. The system may have had a lower one."""
-        return self.cpu_seconds >= (self.cpu_limit or inf) or self.seconds >= (self.timeout or inf)
+    def was_stopped_by_the_system(self) -> bool:
+        """Whether it timed out before the study's own limits, as under a lower `ulimit -t`."""
+        had_cpu_time_left = self.cpu_seconds < (self.cpu_limit or inf)
+        had_wall_time_left = self.seconds < (self.timeout or inf)
+        return self.stopped == Stop.TIMEOUT and had_cpu_time_left and had_wall_time_left
 
     def decided(self) -> list[Attempt]:
         """Each horizon, the satisfiable one included. Release 0.1.0 stored only their times."""
