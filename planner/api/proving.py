@@ -60,9 +60,8 @@ def prove(
     folder = folder_path(out)
     wishes = _wishes(kind, source, encoding)
     require_fit = partial(_require_no_other_work, loaded, force)
-    with writing_in(
-        folder, Receipts.in_cache, (watcher or Watcher()).remark, require_fit
-    ) as output:
+    tell = (watcher or Watcher()).remark
+    with writing_in(folder, Receipts.in_cache, tell, require_fit) as output:
         output.require_writable(CERTIFICATE_FILES)
         if not isinstance(level, Level):
             name, text = as_file(loaded, "level")

@@ -70,7 +70,10 @@ def problem(level: Level) -> str:
 
 
 def plan_in(text: str) -> Plan:
-    """The turns in a planner's plan file: its `choose` actions."""
+    """The turns in a planner's plan file: its `choose` actions.
+
+    Users' files go through `parse_plan`, which a method may not import if it is to be independent.
+    """
     chosen = re.findall(r"\(choose-\d+ m(\d+) (left|up|right|down) ", text.lower())
     return tuple(Move(int(id_), Direction[name.upper()]) for id_, name in chosen)
 

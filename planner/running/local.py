@@ -41,16 +41,15 @@ def run_here(
                 while child.progress.remarks:
                     watcher.remark(f"{tasks[number].name}: {child.progress.remarks.pop(0)}")
                 stop = children.limit_reached_by(number)
-                if child.ending or stop:
-                    outcome = children.end(number, stop)
-                    attempts[number].append(outcome)
-                    if outcome.disturbed and len(attempts[number]) < limits.attempts:
-                        watcher.remark(
-                            f"{tasks[number].name}: it was {outcome.disturbed}; once more"
-                        )
-                        waiting.appendleft(number)
-                    else:
-                        yield number, _most_telling(attempts.pop(number))
+                if not (child.ending or stop):
+                    continue
+                outcome = children.end(number, stop)
+                attempts[number].append(outcome)
+                if outcome.disturbed and len(attempts[number]) < limits.attempts:
+                    watcher.remark(f"{tasks[number].name}: it was {outcome.disturbed}; once more")
+                    waiting.appendleft(number)
+                else:
+                    yield number, _most_telling(attempts.pop(number))
             if children.running:
                 number, oldest = next(iter(children.running.items()))
                 watcher.running(tasks[number].name, oldest.seconds, oldest.progress)

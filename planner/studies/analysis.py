@@ -106,10 +106,8 @@ class Analysis:
         advice = "the same compare command tries again, best on a quiet machine"
         for has_result, count in sorted(disturbed.items()):
             runs = f"{counted(count, 'run')} that got starved or suspended"
-            loss = (
-                f"the time is unsure for {runs}" if has_result else f"there is no result for {runs}"
-            )
-            yield f"{loss}; {advice}"
+            loss = "the time is unsure" if has_result else "there is no result"
+            yield f"{loss} for {runs}; {advice}"
 
     def _rests_on_one_method(self, level: str) -> bool:
         definite = {v.name for v in self.voices[level] if v.lower_bound == v.upper_bound}

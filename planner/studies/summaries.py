@@ -156,7 +156,8 @@ def _extremes(repeats: list[Measurement]) -> str:
         return ""
     times = [run.cpu_seconds for run in repeats if not run.failure]
     failures = sorted({run.failure for run in repeats if run.failure})
-    return f" ({min(times):.3f}–{'/'.join(failures) or f'{max(times):.3f}'})"
+    worst = "/".join(failures) if failures else f"{max(times):.3f}"
+    return f" ({min(times):.3f}–{worst})"
 
 
 def _seconds(seconds: float) -> str:
