@@ -61,7 +61,7 @@ STUDIES = {
         _variants(
             "sat-probing",
             *("probe=off", "ration=off", "simulate=off", "prune=off"),
-            *("twins=off", "support=off", "across=off", "encoding=compact"),
+            *("twins=off", "encoding=compact"),
         ),
         {"census": 12, "pairs": 18, "picked": 12, "loose": 12},
         cpu_limit=10,

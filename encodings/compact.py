@@ -16,7 +16,7 @@ from planner.puzzle.board import DIRECTIONS, Cell
 
 class CompactEncoding(PlacementEncoding):
     PRUNED = True
-    AIDS = ("prune", "twins", "support", "across", "simulate")
+    AIDS = ("prune", "twins", "simulate")
 
     def declare_pushes(self) -> None:
         new = self.variables.new

@@ -14,7 +14,7 @@ from planner.puzzle.level import VIRUS, Position
 
 
 class PlacementEncoding(TurnEncoding):
-    AIDS: Collection[str] = ("prune", "twins", "support", "across", "simulate", "bound")
+    AIDS: Collection[str] = ("prune", "twins", "simulate", "bound")
     POSSIBLE_AIDS = AIDS
 
     def declare_position(self) -> None:
@@ -135,17 +135,6 @@ class PlacementEncoding(TurnEncoding):
             for group in [*twins, *alone]
             for p, cells in self.fits[group[0]].items()
         ]
-
-    def implied_across_a_turn(self) -> Clauses:
-        """¬at(m,p) ∨ ¬at'(n,q), where the two overlap and no joint step explains it."""
-        for m, n in permutations(self._worth_aiding(), 2):
-            anchor_of = {at: q for q, at in self.at[n].items()}
-            for p, (here, rivals) in zip(self.at[m], self.overlaps(m, n), strict=True):
-                free = [d for d in DIRECTIONS if d.ahead(p) in self.at[m]]
-                for rival in rivals:
-                    origins = (self.at[n].get(d.behind(anchor_of[rival])) for d in free)
-                    if not any(origin and origin not in rivals for origin in origins):
-                        yield [-here, -(rival + self.stride)]
 
     def sortable_twins(self) -> list[list[int]]:
         groups = interchangeable(self.fits)

@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import NamedTuple
 
 from planner.encodings.cnf import Clause, Clauses, Literal, scramble
 from planner.encodings.timeline import FALSE, Timeline
@@ -17,24 +16,15 @@ from planner.encodings.twins import sorting
 from planner.puzzle.level import Move, Plan
 
 
-class Techniques(NamedTuple):
-    prune: bool = False
-    twins: bool = False
-    support: bool = False
-    across: bool = False
-
-
 class ProbedFormula:
-    def __init__(self, turn: TurnEncoding, techniques: Techniques, seed: int = 0) -> None:
+    def __init__(self, turn: TurnEncoding, *, prune: bool, twins: bool, seed: int = 0) -> None:
         self.turn = turn
         clauses = list(turn.clauses)
-        if techniques.across:
-            clauses += turn.implied_across_a_turn()
         scramble(clauses, seed)
-        self._twins = turn.sortable_twins() if techniques.twins else []
+        self._twins = turn.sortable_twins() if twins else []
         if self._twins:
             self._let_labels_travel()
-        self.timeline = Timeline(turn, clauses, prune=techniques.prune)
+        self.timeline = Timeline(turn, clauses, prune=prune)
         self._filled: dict[tuple[int, Literal], Literal] = {}  # by turn and first twin's variable
 
     def grow(self) -> Iterator[Sequence[Literal]]:

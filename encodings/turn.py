@@ -200,10 +200,6 @@ class TurnEncoding(ABC):
         """Here, each variable of a position on its own."""
         return [Fact(variable, (variable,)) for variable in range(1, self.position_size + 1)]
 
-    def implied_across_a_turn(self) -> Clauses:
-        """Implied clauses that join a position to the next."""
-        yield from ()
-
     def sortable_twins(self) -> list[list[int]]:
         """The groups of molecules that may be relabelled after each turn."""
         return []

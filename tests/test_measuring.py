@@ -18,7 +18,7 @@ from tests.support import EASY, ROOT, csv_rows, json_lines, method_file, start, 
 EXAMPLE = ROOT / "examples" / "my_encoding.py"
 LARGE = dense_level(10, 45, "large")
 TABLE = "table = b'x' * (150 << 20)"
-AIDS = ("prune", "twins", "support", "across", "simulate")
+AIDS = ("prune", "twins", "simulate")
 
 
 def burning(seconds):
@@ -168,11 +168,11 @@ def aids_on(run):
 
 def test_options_are_recorded_as_they_were_in_effect(tmp_path):
     remarks, mine = [], f"sat-probing:encoding={EXAMPLE},twins=on"
-    methods = ["sat-probing", mine, "sat-probing:across=on"]
+    methods = ["sat-probing", mine, "sat-probing:simulate=on"]
     runs = planner.compare([EASY, LARGE], methods, tmp_path, cpu_limit=1, on_remark=remarks.append)
     assert [run["options"]["encoding"] for run in runs[::3]] == ["placements", "compact"]
     assert [aids_on(run) for run in runs[::3]] == [AIDS, ("prune",)]
-    assert any("across has no effect on 1 of 2 levels, since the level is" in r for r in remarks)
+    assert any("simulate has no effect on 1 of 2 levels, since the level is" in r for r in remarks)
 
 
 def test_an_encoding_admits_the_aids_that_it_lists_itself(tmp_path):
@@ -197,10 +197,8 @@ def test_a_mistyped_aid_is_refused(aids):
     ("method", "idle"),
     [
         ("sat-probing:encoding=cells,twins=on", "twins"),
-        ("sat-probing:probe=off,support=on", "support"),
+        ("sat-probing:probe=off,simulate=on", "simulate"),
         ("sat-frontier:solver=cadical195,propagate=on", "propagate"),
-        ("sat-frontier:solver=glucose4,warm=on", "warm"),
-        ("sat:refresh=off", "refresh"),
         ("sat:prune=on", "prune"),
     ],
 )

@@ -49,7 +49,7 @@ COMPLETE = [
     "sat-frontier:propagate=on,bound=200,seed=1",
     "sat:unroll=off,symmetry=off,bound=60",
     "sat-frontier",
-    "sat-frontier:symmetry=off,warm=off,refresh=off",
+    "sat-frontier:symmetry=off",
     "sat-frontier:bound=200",
     "bdd",
     "search",
@@ -68,7 +68,7 @@ UNROLLED = [
     "sat-probing:ration=off,twins=off",
     "sat-probing:ration=off,encoding=compact,seed=1",
     "sat-probing:ration=off,encoding=cells,solver=cadical195",
-    "sat-probing:ration=off,prune=off,twins=off,support=off,across=off",
+    "sat-probing:ration=off,prune=off,twins=off",
     "sat-unrolled:encoding=cells",
     "sat-unrolled:schedule=doubling",
     "sat-unrolled:bound=300",
@@ -236,15 +236,15 @@ def test_switches_reach_the_relaxed_levels(monkeypatch):
     made, original = [], enumeration.Enumerator.__init__
 
     def noting(self, encoding, lister):
-        made.append((encoding.turn.relaxed, encoding.merges, lister.warm, lister.refresh))
+        made.append((encoding.turn.relaxed, encoding.merges))
         original(self, encoding, lister)
 
     monkeypatch.setattr(enumeration.Enumerator, "__init__", noting)
     answer_of(
-        "sat:propagate=off,warm=off,refresh=off,symmetry=off,unroll=off",
+        "sat:propagate=off,symmetry=off,unroll=off",
         sketch("E.1.2.0", " ......"),
     )
-    assert set(made) == {(False,) * 4, (True, False, False, False)}
+    assert set(made) == {(False, False), (True, False)}
 
 
 def test_distance_lemmas_spare_the_solver_conflicts():

@@ -5,7 +5,6 @@ import pytest
 from benchmarks.differential import disagreements
 from planner import Board, Level, Molecule, Progress, legal_turns, load_level, solve
 from planner.encodings.geometry import is_large
-from planner.encodings.probed import Techniques
 from planner.methods.contract import finish
 from planner.methods.sat.direct import DirectPySat
 from planner.methods.sat.probing import Probing, ProbingOptions
@@ -45,7 +44,7 @@ def test_no_play_contradicts_a_lemma(request, encoding, gives_up):
     if gives_up:
         request.getfixturevalue("impatient")
     level, horizon = load_level(MEDIUM), 14
-    settings = ProbingOptions(encoding=encoding, ration=False, techniques=Techniques(support=True))
+    settings = ProbingOptions(encoding=encoding, ration=False, prune=False, twins=False)
     probing = Probing(level, Progress(), settings)
     assert finish(probing.plan_within(horizon)) is None
     assert len(probing.lemmas) > (300 if gives_up else 1000)

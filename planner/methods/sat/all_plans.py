@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from planner.encodings.probed import Techniques
 from planner.methods.contract import Progress, finish
 from planner.methods.sat.probing import Probing, ProbingOptions
 from planner.puzzle.level import Level, Plan
@@ -12,8 +11,7 @@ def other_plans(level: Level, known: Plan, most: int, progress: Progress) -> lis
     """Up to `most` that are as short as a shortest one. Twins stay unsorted, to keep their ids."""
     if not known:
         return []
-    techniques = Techniques(prune=True, support=True, across=True)
-    probing = Probing(level, progress, ProbingOptions(techniques=techniques))
+    probing = Probing(level, progress, ProbingOptions(twins=False))
     probing.reach(len(known))
     for horizon in range(1, len(known)):  # the lemmas come cheaper on the way up
         finish(probing.plan_within(horizon))

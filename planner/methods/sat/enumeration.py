@@ -25,8 +25,6 @@ class Lister(NamedTuple):
     progress: Progress
     solver: str = "minisat22"
     symmetry: bool = True
-    refresh: bool = True
-    warm: bool = True
     seed: int = 0
     propagate: bool = False
 
@@ -46,7 +44,7 @@ class Enumerator:
         self.progress = lister.progress
         self._clauses = encoding.formula()
         scramble(self._clauses, lister.seed)
-        self._backend = self._new_backend(warm=lister.warm)
+        self._backend = self._new_backend(warm=True)
         self._blocked: set[State] = set()
         self._expansions = 0
         self.progress.count(variables=encoding.variable_count, clauses=len(self._clauses))
@@ -73,12 +71,12 @@ class Enumerator:
     @property
     def is_sluggish(self) -> bool:
         """Blocking clauses share a few variables, so watch lists grow long and calls slow down."""
-        return self.lister.refresh and self._expansions >= tuning.EXPANSIONS_PER_SOLVER
+        return self._expansions >= tuning.EXPANSIONS_PER_SOLVER
 
     def unblock_all(self) -> None:
         if self._blocked:
             self.count_work()
-            self._backend = self._new_backend(warm=self.lister.warm)
+            self._backend = self._new_backend(warm=True)
             self._blocked = set()
             self._expansions = 0
 

@@ -16,8 +16,8 @@ from planner.methods.sat.enumeration import Lister
 from planner.puzzle.level import Level
 
 
-def _effects(level: Level, *, solver: str, propagate: bool, **_: object) -> Effects:
-    return options.listing_effects(solver, propagate)
+def _effects(level: Level, *, solver: str, **_: object) -> Effects:
+    return options.listing_effects(solver)
 
 
 @declare(packages=PACKAGES, check=lambda solver, **_: require_backend(solver), effects=_effects)
@@ -29,12 +29,10 @@ def run(
     symmetry: options.Symmetry = True,
     bound: options.Bound = 0,
     propagate: options.Propagate = False,
-    refresh: options.Refresh = True,
-    warm: options.Warm = True,
     seed: options.Seed = 0,
 ) -> Answer:
     """One turn of the clauses, resumed from the positions that the solver found reachable."""
-    frontier = Frontier(Lister(progress, solver, symmetry, refresh, warm, seed, propagate), level)
+    frontier = Frontier(Lister(progress, solver, symmetry, seed, propagate), level)
     return finish(frontier.search(bound, lambda: progress.exceeds(level)))
 
 

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from itertools import count
 
-from planner.encodings.cnf import Clause, Literal
+from planner.encodings.cnf import Clause
 from planner.encodings.probed import ProbedFormula
 from planner.encodings.timeline import FALSE
 from planner.methods.sat import tuning
@@ -26,16 +26,10 @@ class Prober:
     """A candidate stays open for the next turn for as long as it is refuted."""
 
     def __init__(
-        self,
-        formula: ProbedFormula,
-        backend: DirectPySat,
-        witnesses: Witnesses | None = None,
-        *,
-        supports: bool,
+        self, formula: ProbedFormula, backend: DirectPySat, witnesses: Witnesses | None = None
     ) -> None:
         self.formula = formula
         self.backend = backend
-        self._supports = supports
         self._witnesses = witnesses
         self.lemmas: list[Clause] = []  # in the order of their proofs
         self._facts = formula.facts
@@ -61,9 +55,6 @@ class Prober:
                 yield True
             for i in _members(possible):
                 yield from self._probe_pairs(i, _from(i, possible))
-            if self._supports:
-                for lemma in self._support(possible):
-                    self._add(lemma)
 
     def _probe_pairs(self, i: int, others: int) -> Iterator[bool]:
         others &= self._partners_of(i) & ~self._settled[i]
@@ -91,19 +82,6 @@ class Prober:
         else:
             self._add([-literal for literal in assumptions])
         return satisfiable is False
-
-    def _support(self, possible: int) -> Iterator[list[Literal]]:
-        """A fact needs, of each other group, one that it has not been shown to exclude."""
-        groups: dict[int, int] = {}
-        for i, fact in enumerate(self._facts):
-            groups[fact.group] = groups.get(fact.group, 0) | _set_of([i])
-        for i in _members(possible):
-            partners = self._partners_of(i) & possible
-            for group, members in groups.items():
-                excluded = members & partners & ~self._settled[i]
-                if excluded and group != self._facts[i].group:
-                    left = _members(members & partners & self._settled[i])
-                    yield [-self._literals[i], *[self._literals[j] for j in left]]
 
     def _partners_of(self, i: int) -> int:
         """The facts that could stand beside it, as far as shapes go."""

@@ -5,7 +5,7 @@ from typing import Annotated
 from planner.encodings.table import ENCODINGS
 from planner.encodings.turn import TurnEncoding
 from planner.methods.declaration import Effects, spelled, switched_off
-from planner.methods.sat.backends import SOLVERS, can_propagate, require_backend
+from planner.methods.sat.backends import can_propagate, require_backend
 from planner.puzzle.errors import InputError
 
 ENTRY_POINT_GROUP = "virus_planner.encodings"
@@ -17,8 +17,6 @@ Encoding = Annotated[EncodingLike, ENCODING_NAMES]
 Symmetry = Annotated[bool, "merge interchangeable enzymes"]
 Bound = Annotated[int, "positions to spend on a relaxed level for a lower bound; 0 for none"]
 Propagate = Annotated[bool, "list moves by unit propagation; off finds each as a model"]
-Refresh = Annotated[bool, "with propagate=off, renew a solver that blocking clauses slow down"]
-Warm = Annotated[bool, "with propagate=off, resume from the last model (minisat22 only)"]
 Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in order"]
 
 
@@ -49,16 +47,10 @@ def _checked(kind: object, subject: str, source: str) -> type[TurnEncoding]:
     return kind
 
 
-def listing_effects(solver: str, propagate: bool) -> Effects:
-    """Which of `propagate`, `refresh` and `warm` do nothing for a frontier."""
-    if propagate and can_propagate(solver):
-        return switched_off(["refresh", "warm"], "propagate is on")
-    effects: Effects = {}
-    if not can_propagate(solver):
-        effects |= switched_off(["propagate"], f"{solver} does not tell what it propagates")
-    if not SOLVERS[solver].resumes:
-        effects |= switched_off(["warm"], "only minisat22 can resume from a model")
-    return effects
+def listing_effects(solver: str) -> Effects:
+    if can_propagate(solver):
+        return {}
+    return switched_off(["propagate"], f"{solver} does not tell what it propagates")
 
 
 def require_pausing_or_auto(*, solver: str, **_: object) -> None:

@@ -36,8 +36,8 @@ def _listing_solver(solver: str) -> str:
     return "minisat22" if solver == "auto" else solver
 
 
-def _effects(level: Level, *, solver: str, propagate: bool, unroll: bool, **_: object) -> Effects:
-    effects = options.listing_effects(_listing_solver(solver), propagate)
+def _effects(level: Level, *, solver: str, unroll: bool, **_: object) -> Effects:
+    effects = options.listing_effects(_listing_solver(solver))
     if not unroll:
         return effects | switched_off(["prune"], "unroll is off")
     if not is_large(level):
@@ -54,8 +54,6 @@ def run(
     symmetry: options.Symmetry = True,
     bound: options.Bound = 5000,
     propagate: options.Propagate = True,
-    refresh: options.Refresh = True,
-    warm: options.Warm = True,
     unroll: Annotated[bool, "let unrolled formulas compete on wide levels"] = True,
     prune: Annotated[bool, "on large levels, prune those formulas by the spare turns"] = True,
     beam: Annotated[bool, "take plans from the method beam on wide levels"] = True,
@@ -63,7 +61,7 @@ def run(
     seed: options.Seed = 0,
 ) -> Answer:
     """Frontier, unrolling, relaxed levels and plan finders together; reports which answered."""
-    lister = Lister(progress, _listing_solver(solver), symmetry, refresh, warm, seed, propagate)
+    lister = Lister(progress, _listing_solver(solver), symmetry, seed, propagate)
     if steps_to_exit(level) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     chosen = PortfolioOptions(bound, unroll, prune, beam, parallel, solver, seed)

@@ -13,7 +13,7 @@ from typing import Annotated, NamedTuple
 from planner.encodings.cnf import Clause
 from planner.encodings.frozen import name_suited_to
 from planner.encodings.geometry import is_large, steps_to_exit
-from planner.encodings.probed import ProbedFormula, Techniques
+from planner.encodings.probed import ProbedFormula
 from planner.encodings.turn import TurnEncoding
 from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
 from planner.methods.declaration import Effect, Effects, declare, switched_off
@@ -25,8 +25,8 @@ from planner.methods.sat.mutexes import Prober
 from planner.methods.sat.witnesses import Witnesses
 from planner.puzzle.level import Level, Plan
 
-AIDS = ("prune", "twins", "support", "across", "simulate")
-SMALL_LEVEL_AIDS = ("twins", "support", "across", "simulate")  # quadratic in the molecules
+AIDS = ("prune", "twins", "simulate")
+SMALL_LEVEL_AIDS = ("twins", "simulate")  # quadratic in the molecules
 
 
 def _check(*, solver: str, encoding: options.EncodingLike, **_: object) -> None:
@@ -39,7 +39,7 @@ def _effects(level: Level, *, encoding: options.EncodingLike, probe: bool, **_: 
     chosen = _encoding_for(level, encoding)
     effects = {"encoding": Effect(str(chosen))} if encoding == "auto" else {}
     if not probe:
-        effects |= switched_off(["ration", "support", "simulate"], "probe is off")
+        effects |= switched_off(["ration", "simulate"], "probe is off")
     return effects | _idle_aids(level, options.encoding_named(chosen))
 
 
@@ -64,16 +64,11 @@ def run(
     ration: Annotated[bool, "probe only as far as the goal proves hard"] = True,
     prune: Annotated[bool, "leave out placements that are too far away to reach yet"] = True,
     twins: Annotated[bool, "relabel enzymes of one shape in order after each turn"] = True,
-    support: Annotated[
-        bool, "a placement needs, of each other molecule, one that it may go with"
-    ] = True,
-    across: Annotated[bool, "a molecule enters another's place only by pushing it"] = True,
     simulate: Annotated[bool, "spare probes by playing on from their models"] = True,
     seed: options.Seed = 0,
 ) -> Answer:
     """One unrolled formula, in which the solver proves its own mutexes for each turn."""
-    techniques = Techniques(prune, twins, support, across)
-    chosen = ProbingOptions(solver, encoding, probe, ration, techniques, seed, simulate)
+    chosen = ProbingOptions(solver, encoding, probe, ration, prune, twins, simulate, seed)
     return finish(Probing(level, progress, chosen).solve())
 
 
@@ -82,23 +77,25 @@ class ProbingOptions(NamedTuple):
     encoding: options.EncodingLike = "auto"
     probe: bool = True
     ration: bool = True
-    techniques: Techniques = Techniques(prune=True, twins=True, support=True, across=True)
-    seed: int = 0
+    prune: bool = True
+    twins: bool = True
     simulate: bool = True
+    seed: int = 0
 
 
 class Probing:
     def __init__(self, level: Level, progress: Progress, chosen: ProbingOptions) -> None:
         self.level = level
         self.progress = progress
-        self.options = chosen
         self._large = is_large(level)
         self._reach = -1.0  # the highest horizon for which the present formula holds
         self._kind = options.encoding_named(_encoding_for(level, chosen.encoding))
         idle = _idle_aids(level, self._kind)
-        wanted = chosen.techniques._asdict()
-        self._techniques = Techniques(**{aid: on and aid not in idle for aid, on in wanted.items()})
-        self._simulate = chosen.simulate and "simulate" not in idle
+        self.options = chosen._replace(
+            prune=chosen.prune and "prune" not in idle,
+            twins=chosen.twins and "twins" not in idle,
+            simulate=chosen.simulate and "simulate" not in idle,
+        )
         self.prober: Prober | None = None
 
     @property
@@ -108,7 +105,7 @@ class Probing:
     def solve(self, *, alone: bool = True) -> Pausable[Answer]:
         if (steps := steps_to_exit(self.level)) is None:
             return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
-        if self._techniques.prune:
+        if self.options.prune:
             self.progress.rule_out(steps - 1)
         work = deepen(
             self.plan_within, self.level, self.progress, route=Route.UNROLLED, alone=alone
@@ -149,12 +146,12 @@ class Probing:
             return
         chosen = self.options
         kind = self._kind
-        self._reach = 2 * horizon if self._large and self._techniques.prune else inf
+        self._reach = 2 * horizon if self._large and chosen.prune else inf
         turn = kind(self.level) if self._reach == inf else kind(self.level, reach=self._reach)
         farthest = max(max(steps.values()) for steps in turn.steps_to)
         if farthest < self._reach:  # nothing has been left out
             self._reach = inf
-        self.formula = ProbedFormula(turn, self._techniques, chosen.seed)
+        self.formula = ProbedFormula(turn, prune=chosen.prune, twins=chosen.twins, seed=chosen.seed)
         self._backend = DirectPySat(chosen.solver, self.progress)
         self._goal_work = self._probe_work = 0
         self._variables_counted = self._clauses_counted = 0
@@ -199,6 +196,6 @@ class Probing:
 
     def _new_prober(self) -> Prober:
         witnesses = None
-        if self._simulate:
-            witnesses = Witnesses(self.formula, self.progress, symmetry=self._techniques.twins)
-        return Prober(self.formula, self._backend, witnesses, supports=self._techniques.support)
+        if self.options.simulate:
+            witnesses = Witnesses(self.formula, self.progress, symmetry=self.options.twins)
+        return Prober(self.formula, self._backend, witnesses)

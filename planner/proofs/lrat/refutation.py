@@ -11,9 +11,8 @@ from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
-from planner.encodings.cnf import Clause, Literal, shifted
+from planner.encodings.cnf import Clause, Literal
 from planner.encodings.geometry import is_large
-from planner.encodings.probed import Techniques
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Progress, finish
@@ -83,7 +82,7 @@ class Refutation:
 
 def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> list[Clause]:
     """In the fixed formula's variables, by turn. Sorting twins is not implied, so it is off."""
-    options = ProbingOptions(encoding=type(turn), techniques=Techniques(support=True, across=True))
+    options = ProbingOptions(encoding=type(turn), prune=False, twins=False)
     probing = Probing(turn.level, Progress(), options)
     for each in range(horizon + 1):
         finish(probing.plan_within(each))
@@ -93,9 +92,7 @@ def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> lis
         for v in range(1, turn.stride + 1):
             fixed[variables[v]] = t * turn.stride + v
             fixed[-variables[v]] = -(t * turn.stride + v)
-    implied = list(turn.implied_across_a_turn())
-    lemmas = [clause for t in range(horizon) for clause in shifted(implied, t * turn.stride)]
-    lemmas += [[fixed[literal] for literal in lemma] for lemma in probing.lemmas]
+    lemmas = [[fixed[literal] for literal in lemma] for lemma in probing.lemmas]
 
     def last_turn_named(lemma: Clause) -> int:
         return (max(map(abs, lemma)) - 1) // turn.stride
