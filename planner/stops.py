@@ -38,8 +38,12 @@ _IN_WORDS: dict[str | None, str] = {
 }
 
 
+def stop_in_words(stopped: str | None) -> str:
+    return _IN_WORDS.get(stopped, str(stopped))
+
+
 def why_unknown(stopped: str | None, lower_bound: int = 0, upper_bound: int | None = None) -> str:
-    words = f"unknown: {_IN_WORDS.get(stopped, stopped)}"
+    words = f"unknown: {stop_in_words(stopped)}"
     if upper_bound is not None:
         return f"{words}; {between(lower_bound, upper_bound)}"
     return f"{words}; {at_least(lower_bound)}" if lower_bound else words

@@ -17,7 +17,7 @@ from random import Random
 import psutil
 import pytest
 
-from planner import Board, Level, Molecule, Progress
+from planner import Board, Level, Molecule, Progress, Watcher
 from planner.solving.table import resolve
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -163,6 +163,13 @@ def need(thing, name):
     if not thing:
         (pytest.fail if os.environ.get("VIRUS_PLANNER_NO_SKIPS") else pytest.skip)(f"needs {name}")
     return thing
+
+
+class Listener(Watcher):
+    """It keeps the remarks in a list."""
+
+    def __init__(self, remarks):
+        self.remark = remarks.append
 
 
 def method_file(folder, body, name="method.py"):

@@ -13,7 +13,7 @@ from planner.proofs.lrat import refutation
 from planner.proofs.verifier import check_certificate
 from tests.support import EASY, MEDIUM, answer_of, cli, random_level
 from tests.test_drat import INTERLOCKED, ROOMY
-from tests.test_layers import accepted, certify, pad, reclaim
+from tests.test_layers import certify, pad, reclaim
 
 
 @pytest.fixture
@@ -36,20 +36,19 @@ def test_proofs_are_accepted(tmp_path, encoding, probed):
         assert (verdict.claim.version, verdict.claim.encoding) == (2, encoding)
 
 
-def test_older_kinds_stay_at_version_1(tmp_path):
-    for kind in ("layers", "drat"):
-        prove(EASY, tmp_path / kind, kind=kind)
-        claim = json.loads((tmp_path / kind / "claim.json").read_text())
-        assert (claim["version"], "encoding" in claim) == (1, False)
+@pytest.mark.parametrize("kind", ["layers", "lrat", "drat"])
+def test_every_kind_is_written_in_the_newest_version(tmp_path, kind):
+    prove(EASY, tmp_path, kind=kind)
+    assert json.loads((tmp_path / "claim.json").read_text())["version"] == 2
 
 
-def test_auto_takes_lrat_for_a_wide_level_and_writes_drat_too(tmp_path, monkeypatch, probed):
+def test_auto_takes_lrat_for_a_wide_level_and_writes_nothing_unchecked(
+    tmp_path, monkeypatch, probed
+):
     monkeypatch.setattr(prover, "CHEAP_POSITIONS", 1)
     monkeypatch.setattr(tuning, "WIDE_LAYER", 0)
-    folder = certify(load_level(EASY), tmp_path / "c", "auto")
-    assert verify(folder).claim.kind == "lrat"
-    reclaim(folder, kind="drat", version=1)
-    assert accepted(folder)
+    verdict = verify(certify(load_level(EASY), tmp_path / "c", "auto"))
+    assert (verdict.verified, verdict.claim.kind, verdict.unvouched) == (True, "lrat", ())
 
 
 def test_the_checker_stands_alone(tmp_path):

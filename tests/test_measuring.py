@@ -13,7 +13,7 @@ import planner
 from planner.generators.dense import dense_level
 from planner.running.family import MeterReading, read_family
 from planner.running.meter import Meter
-from tests.support import EASY, ROOT, csv_rows, json_lines, method_file, start, wait_for
+from tests.support import EASY, ROOT, Listener, csv_rows, json_lines, method_file, start, wait_for
 
 EXAMPLE = ROOT / "examples" / "my_encoding.py"
 LARGE = dense_level(10, 45, "large")
@@ -169,7 +169,7 @@ def aids_on(run):
 def test_options_are_recorded_as_they_were_in_effect(tmp_path):
     remarks, mine = [], f"sat-probing:encoding={EXAMPLE},twins=on"
     methods = ["sat-probing", mine, "sat-probing:simulate=on"]
-    runs = planner.compare([EASY, LARGE], methods, tmp_path, cpu_limit=1, on_remark=remarks.append)
+    runs = planner.compare([EASY, LARGE], methods, tmp_path, cpu_limit=1, watcher=Listener(remarks))
     assert [run["options"]["encoding"] for run in runs[::3]] == ["placements", "compact"]
     assert [aids_on(run) for run in runs[::3]] == [AIDS, ("prune",)]
     assert any("simulate has no effect on 1 of 2 levels, since the level is" in r for r in remarks)

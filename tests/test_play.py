@@ -45,11 +45,8 @@ def test_the_server_refuses_what_is_not_its_pages(server):
     assert cli("play", "--no-browser", "--port", urlsplit(address).port).returncode == 2
 
 
-def test_a_hint_gives_away_one_move_and_solves_are_few(server):
+def test_solves_are_few(server):
     address, process = server
-    easy = post(address, "open", EASY.read_text().encode("utf-16"))[1]
-    key = post(address, "solves", easy | {"purpose": "hint"})[1]["key"]
-    assert len(wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("moves"))) == 1
     slow = post(address, "open", slow_level().encode())[1]
     started = [post(address, "solves", slow) for _ in range(solves.AT_ONCE + 1)]
     assert [status for status, _ in started] == [200] * solves.AT_ONCE + [429]
@@ -58,9 +55,10 @@ def test_a_hint_gives_away_one_move_and_solves_are_few(server):
     assert wait_for(lambda: not process.children())
 
 
-def test_the_routes_of_the_last_release_keep_their_fields(server):
+def test_each_route_answers_with_what_the_page_reads(server):
     address, _ = server
-    easy = {"draft": post(address, "open", EASY.read_bytes())[1]["draft"], "view": "tray"}
+    opened = post(address, "open", EASY.read_text().encode("utf-16"))[1]
+    easy = {"draft": opened["draft"], "view": "tray"}
     picture = post(address, "picture", easy)[1]
     assert {"figure", "problem", "marks", "box", "directions"} <= picture.keys()
     assert {"id", "cells", "figure"} <= picture["box"][0].keys()
@@ -71,11 +69,9 @@ def test_the_routes_of_the_last_release_keep_their_fields(server):
     assert refused.keys() == {"refusal", "marks"}
     assert post(address, "save", easy)[1]["text"] == format_level(load_level(EASY))
     assert post(address, "challenge", {"turns": 5})[1]["draft"]["molecules"]
-    for purpose, moves in (("optimum", 0), ("solution", EASY_TURNS)):
-        report = finished_solve(address, easy | {"purpose": purpose})
-        assert (report["status"], report["turns"]) == ("optimal", EASY_TURNS)
-        assert len(report["moves"]) == moves
-        assert ("best" in report) == (purpose == "solution")
+    report = finished_solve(address, easy)
+    assert (report["status"], report["bound"]) == ("optimal", EASY_TURNS)
+    assert len(report["best"]["moves"]) == EASY_TURNS
 
 
 def finished_solve(address, question):

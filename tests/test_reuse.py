@@ -9,7 +9,7 @@ import pysat
 import pytest
 
 import planner
-from tests.support import EASY, MEDIUM, ROOT, cli, csv_rows, method_file, need
+from tests.support import EASY, MEDIUM, ROOT, Listener, cli, csv_rows, method_file, need
 from tests.test_compare import pairs, stored
 
 GIVE_UP = "return Answer(Status.UNKNOWN)"
@@ -29,7 +29,7 @@ def new_runs(tmp_path, monkeypatch, remarks):
     def count(method="search", levels=EASY, **settings):
         before = stored(out)
         remarks.clear()
-        planner.compare(levels, method, out, on_remark=remarks.append, **settings)
+        planner.compare(levels, method, out, watcher=Listener(remarks), **settings)
         return stored(out) - before
 
     return count

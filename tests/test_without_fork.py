@@ -63,7 +63,10 @@ def test_a_command(tmp_path, command):
 def test_play():
     with serving(env=os.environ | HIDDEN) as (address, _):
         key = post(address, "solves", post(address, "open", EASY.read_bytes())[1])[1]["key"]
-        assert wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("turns")) == 8
+        assert (
+            len(wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("best"))["moves"])
+            == 8
+        )
 
 
 def test_a_registered_function_reaches_a_fresh_interpreter():

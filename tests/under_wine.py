@@ -64,7 +64,14 @@ def test_play():
         try:
             address = re.search(r"http://\S+", server.stdout.readline())[0]
             key = post(address, "solves", post(address, "open", EASY.read_bytes())[1])[1]["key"]
-            assert wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("turns")) == 8
+            assert (
+                len(
+                    wait_for(lambda: post(address, f"solves/{key}/wait", {})[1].get("best"))[
+                        "moves"
+                    ]
+                )
+                == 8
+            )
         finally:
             server.kill()
 

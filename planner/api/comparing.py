@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import random
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,6 @@ from planner.formats.expected import KnownAnswers
 from planner.formats.files import folder_path, protect_inputs
 from planner.formats.levels import LevelLike, format_level, named_levels
 from planner.formats.text import Source
-from planner.methods.contract import Progress
 from planner.methods.declaration import declaration_of
 from planner.outputs.output import Output, Tell
 from planner.puzzle.errors import InputError
@@ -66,8 +65,6 @@ def compare(
     vary_seed: bool = False,
     scheduler: str | None = None,
     watcher: Watcher | None = None,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
-    on_remark: Callable[[str], None] = lambda text: None,
 ) -> list[dict[str, Any]]:
     """Run methods on levels, files or folders, write the report in `out`, and return the runs.
 
@@ -75,7 +72,7 @@ def compare(
     A run has 60 s of CPU time, unless `cpu_limit` or `timeout`, a limit on wall time, is given.
     """
     folder = folder_path(out)
-    listeners = _Listeners(watcher, on_progress, on_remark)
+    watcher = watcher or Watcher()
     limits = _limits(timeout, cpu_limit, memory_mib)
     chosen = _by_label(methods)
     loaded = named_levels(levels)
@@ -84,13 +81,13 @@ def compare(
     protect_inputs([folder / name for name in DERIVED], loaded)
     if max_turns is not None:
         loaded = {name: level.limited_to(max_turns) for name, level in loaded.items()}
-    executor = _executor(chosen.values(), limits, listeners, jobs, scheduler)
+    executor = _executor(chosen.values(), limits, watcher, jobs, scheduler)
     wanted = list(jobs_for(loaded, chosen.values(), limits, seed, repeat, vary_seed))
     assert limits.seconds is not None
     design = StudyDesign(
         methods=[method.label for method in chosen.values()],
         labels={method.label: label for label, method in chosen.items() if label != method.label},
-        levels=_with_known_answers(loaded, listeners.remark),
+        levels=_with_known_answers(loaded, watcher.remark),
         runs=[],  # which depends on those that are stored
         timeout=limits.seconds,
         cpu_limit=limits.cpu_seconds,
@@ -102,12 +99,12 @@ def compare(
     )
     for method in chosen.values():
         for text in idle_option_remarks(method, loaded.values()):
-            listeners.remark(text)
+            watcher.remark(text)
         if vary_seed and "seed" not in method.options:
-            listeners.remark(f"{method.label}: --vary-seed has no effect, as it has no option seed")
-    with study_folder(folder, listeners.remark) as output:
+            watcher.remark(f"{method.label}: --vary-seed has no effect, as it has no option seed")
+    with study_folder(folder, watcher.remark) as output:
         output.require_writable(["study.json", "runs.jsonl", *REPORT_FILES, "plots/cactus.svg"])
-        _run_pending(wanted, design, executor, output, listeners.remark)
+        _run_pending(wanted, design, executor, output, watcher.remark)
         return _report(output)
 
 
@@ -212,28 +209,3 @@ def _report(output: Output) -> list[dict[str, Any]]:
     study = load_study(output.folder)
     write_report(Analysis(study), output)
     return [json.loads(records.encode(run)) for run in study.runs]
-
-
-class _Listeners(Watcher):
-    """The caller's watcher, if there is one, and the two callbacks."""
-
-    def __init__(
-        self, watcher: Watcher | None, on_progress: Callable[[int, int], None], on_remark: Tell
-    ) -> None:
-        self._watcher = watcher
-        self._on_progress = on_progress
-        self._on_remark = on_remark
-
-    def running(self, name: str, seconds: float, progress: Progress) -> None:
-        if self._watcher:
-            self._watcher.running(name, seconds, progress)
-
-    def advanced(self, done: int, total: int) -> None:
-        if self._watcher:
-            self._watcher.advanced(done, total)
-        self._on_progress(done, total)
-
-    def remark(self, text: str) -> None:
-        if self._watcher:
-            self._watcher.remark(text)
-        self._on_remark(text)

@@ -12,7 +12,7 @@ from planner.cli.exit_codes import Exit
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
-    parser.add_argument("--to", "--format", choices=LEVEL_FORMATS, required=True)
+    parser.add_argument("--to", choices=LEVEL_FORMATS, required=True)
     parser.add_argument("--out", metavar="FILE", help="write here instead of to standard output")
     options.add_max_turns(parser)
 

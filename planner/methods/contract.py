@@ -34,7 +34,7 @@ class Route(StrEnum):
     PARALLEL = "parallel"
     WINDOWS = "windows"
     BEAM = "beam"
-    BREADTH_FIRST = "layers"
+    BREADTH_FIRST = "breadth-first"
     ASTAR = "astar"
 
 

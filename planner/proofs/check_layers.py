@@ -390,8 +390,8 @@ def check_layers(folder: Path) -> str:
     setup = read_level(level_file_in(folder))
     game = Game(setup.floor(), setup.exit, setup.molecules)
     claim = read_json(folder / "claim.json")
-    if claim["version"] != 1 or claim["kind"] not in ("layers", "none"):
-        raise ValueError("this is not a layers certificate of version 1")
+    if natural(claim["version"]) not in (1, 2) or claim["kind"] not in ("layers", "none"):
+        raise ValueError("this is not a layers certificate of version 1 or 2")
     subject = f"the level with the fingerprint {setup.fingerprint()}"
     turns = claim["turns"]
     if claim["status"] == "unsolvable" and turns is None:

@@ -28,9 +28,7 @@ class Claim:
         return facts | ({"encoding": self.encoding} if self.encoding else {})
 
     def as_json(self) -> dict[str, Any]:
-        """In the oldest version that has its kind, so that copied checkers keep working."""
-        version = KINDS[self.kind].version if self.kind in KINDS else 1
-        return {"version": version, **self.facts(), "written_by": f"virus-planner {__version__}"}
+        return self.facts() | {"written_by": f"virus-planner {__version__}"}
 
 
 def read_claim(path: Path) -> Claim:

@@ -23,7 +23,7 @@ class Kind(NamedTuple):
     options: dict[str, KindOption]  # each is a flag of `prove`
     shows_unsolvable: bool = False
     needs_search: bool = False  # whether it is written from what the explicit search has seen
-    version: int = 1  # of the certificate format that it is written in
+    version: int = 1  # the first of the certificate format that has it
 
 
 KINDS = {
@@ -38,7 +38,7 @@ KINDS = {
         options={"source": KindOption(("solver", "layers"), "where a DRAT proof comes from")},
     ),
     "lrat": Kind(
-        files=("formula.cnf", "proof.lrat", "proof.drat"),
+        files=("formula.cnf", "proof.lrat"),
         options={"encoding": KindOption(tuple(FROZEN), "the formula that an LRAT proof refutes")},
         version=2,
     ),

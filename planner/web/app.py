@@ -44,7 +44,6 @@ class PageRequest(Struct, forbid_unknown_fields=True):
     draft: Draft = msgspec.field(default_factory=Draft)
     view: Literal["diamond", "tray"] = "diamond"
     moves: list[tuple[Id, Literal["LEFT", "UP", "RIGHT", "DOWN"]]] = []
-    purpose: Literal["optimum", "hint", "solution"] = "optimum"
     format: str = "json"
     turns: int = 0
 
@@ -95,7 +94,7 @@ def create_app(first: Level | None, title: str) -> Flask:
     @app.post("/api/solves")
     def start_solving() -> Json:
         asked = _page_request()
-        return {"key": solves.start(asked.draft.level(), asked.plan, asked.purpose)}
+        return {"key": solves.start(asked.draft.level(), asked.plan)}
 
     @app.post("/api/solves/<key>/<any(wait, cancel):action>")
     def follow(key: str, action: str) -> Json:

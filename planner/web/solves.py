@@ -16,7 +16,7 @@ from planner.puzzle.rules import position_after, require_win
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 from planner.solving.slides import with_few_slides
-from planner.stops import why_unknown
+from planner.stops import stop_in_words
 from planner.views.page import as_json
 from planner.web.positions import position_names
 
@@ -24,8 +24,6 @@ AT_ONCE = 3
 SECONDS = 120
 MEMORY_MIB = 1024
 ABANDONED_AFTER = 10  # seconds in which the page has not asked how it goes
-
-_MOVES_SHOWN = {"optimum": 0, "hint": 1, "solution": None}  # by purpose; None for all
 
 Json = dict[str, Any]
 
@@ -37,12 +35,11 @@ class _Cancelled(Exception):
 class Solve(Watcher):
     """The search for a shortest way out of `level`, after the moves `played`."""
 
-    def __init__(self, level: Level, played: Plan, purpose: str) -> None:
+    def __init__(self, level: Level, played: Plan) -> None:
         self.cancelled = False
         self.asked_at = time.monotonic()
         self._level = level
         self._played = played
-        self._purpose = purpose
         self._now = level.limited_to(None).starting_at(position_after(level, played))
         self._progress = Progress()
         self._told: tuple[Plan, Json] | None = None  # the last plan reported, and how
@@ -55,20 +52,16 @@ class Solve(Watcher):
         return self.cancelled or time.monotonic() > self.asked_at + ABANDONED_AFTER
 
     def report(self) -> Json:
-        """What is known by now. Only the purpose "solution" gives a whole plan away."""
+        """What is known by now."""
         result = self.result
         known = result or self._progress
         report: Json = {"status": "running", "bound": known.lower_bound}
-        if known.best_plan is not None and self._purpose == "solution":
+        if known.best_plan is not None:
             report["best"] = self._whole_game(known.best_plan)
         if result:
-            shown = (result.plan or ())[: _MOVES_SHOWN[self._purpose]]
-            report |= {
-                "status": result.status,
-                "turns": result.turns,
-                "moves": list(map(as_json, shown)),
-                "why": result.stopped and why_unknown(result.stopped, result.lower_bound or 0),
-            }
+            report["status"] = result.status
+        if result and result.stopped:
+            report["why"] = stop_in_words(result.stopped)
         return report
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
@@ -104,7 +97,7 @@ class Solves:
         self._all: dict[str, Solve] = {}
         self._lock = threading.Lock()
 
-    def start(self, level: Level, played: Plan, purpose: str) -> str:
+    def start(self, level: Level, played: Plan) -> str:
         with self._lock:
             for solving in self._all.values():
                 if solving.is_unwanted:
@@ -113,7 +106,7 @@ class Solves:
             if sum(each.result is None for each in self._all.values()) >= AT_ONCE:
                 raise TooManyRequests(f"{AT_ONCE} solves are running already; try again later")
             key = secrets.token_hex(8)
-            self._all[key] = Solve(level, played, purpose)
+            self._all[key] = Solve(level, played)
         return key
 
     def __getitem__(self, key: str) -> Solve:

@@ -9,7 +9,6 @@ from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs
 from planner.methods.contract import Progress
 from planner.proofs.claim import Claim
-from planner.proofs.kinds import AUTO
 from planner.proofs.lrat.refutation import Refutation
 from planner.proofs.solution import Solution
 
@@ -19,7 +18,5 @@ def write(solution: Solution, folder: Path, progress: Progress) -> Claim:
     formula = Unrolled(FROZEN[encoding](solution.level))
     dimacs.write_formula(formula, solution.horizon, folder / "formula.cnf")
     log = Refutation(formula, solution.horizon, folder, progress).to_the_end()
-    # Whoever has not asked for LRAT may have a checker that reads only DRAT.
-    drat_path = folder / "proof.drat" if solution.wishes.kind == AUTO else None
-    log.write(folder / "proof.lrat", drat_path)
+    log.write(folder / "proof.lrat", drat_path=None)
     return solution.claim("lrat", encoding=encoding)

@@ -60,7 +60,7 @@ function end(position, why) {
 
 async function solve(position, moves) {
   const job = { key: null };
-  const question = { draft: gameOf(state).draft, moves, purpose: "solution" };
+  const question = { draft: gameOf(state).draft, moves };
   const isWanted = () => running.get(position) === job;
   running.set(position, job);
   note(position, "starting");
@@ -92,6 +92,5 @@ function takeReport(position, { status, bound, best, why }) {
   const answers = learnt(state.answers, { position, bound, moves: [], positions: [], ...best });
   if (status === "running") return note(position, "running", { answers });
   running.delete(position);
-  const cause = why?.match(/^unknown: ([^;]*)/)[1]; // the bound that follows is in the answers
-  return note(position, cause, { answers });
+  return note(position, why, { answers });
 }
