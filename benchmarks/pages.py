@@ -21,7 +21,7 @@ from planner.studies.scores import Scores
 from planner.studies.summaries import Table, interval_cell, p_cell, plan_quality
 from planner.views import svg
 from planner.views.charts import as_svg, style
-from planner.wording import rounded
+from planner.wording.phrases import rounded
 
 DOCS = Path(__file__).parents[1] / "docs"
 PAGES = ("study.md", "techniques.md")

@@ -9,9 +9,9 @@ from collections import defaultdict
 from functools import cached_property
 
 from planner.encodings.cnf import Clauses, Literal, ladder, less_than
-from planner.encodings.geometry import can_interlock, links
 from planner.encodings.placements import PlacementEncoding
 from planner.puzzle.board import DIRECTIONS, Cell
+from planner.puzzle.geometry import can_interlock, links
 
 
 class CompactEncoding(PlacementEncoding):

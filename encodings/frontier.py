@@ -8,9 +8,9 @@ from itertools import count
 from operator import add
 
 from planner.encodings.cnf import Clause, Clauses, Literal
-from planner.encodings.geometry import interchangeable
 from planner.encodings.placements import PlacementEncoding
 from planner.puzzle.board import Direction
+from planner.puzzle.geometry import interchangeable
 from planner.puzzle.level import VIRUS, Level
 
 # A position with the labels of interchangeable enzymes forgotten: for each molecule, one

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from planner.encodings.compact import CompactEncoding
-from planner.encodings.geometry import is_large
 from planner.encodings.placements import PlacementEncoding
+from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Level
 
 FROZEN: dict[str, type[PlacementEncoding]] = {

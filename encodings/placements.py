@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from itertools import combinations, permutations
 
 from planner.encodings.cnf import AtMostOne, Clause, Clauses, Literal
-from planner.encodings.geometry import interchangeable
 from planner.encodings.turn import Fact, Family, TurnEncoding
 from planner.puzzle.board import DIRECTIONS, Cell
+from planner.puzzle.geometry import interchangeable
 from planner.puzzle.level import VIRUS, Position
 
 

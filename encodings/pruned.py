@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from planner.encodings.compact import CompactEncoding
-from planner.encodings.geometry import distances, placements
 from planner.puzzle.board import Cell
+from planner.puzzle.geometry import distances, placements
 from planner.puzzle.level import VIRUS, Level, Molecule
 
 Steps = dict[Cell, int]  # by anchor

@@ -18,9 +18,9 @@ from math import inf
 from typing import NamedTuple
 
 from planner.encodings.cnf import Clause, Clauses, Literal, Variables, at_most_one
-from planner.encodings.geometry import distances
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.errors import InputError
+from planner.puzzle.geometry import distances
 from planner.puzzle.level import Level, Move, Position
 
 Family = Callable[[], Clauses]

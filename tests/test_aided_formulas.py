@@ -8,8 +8,8 @@ from planner.encodings.frontier import FrontierEncoding
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.probed import ProbedFormula, Techniques
 from planner.encodings.unrolled import Unrolled
-from planner.methods.sat.direct import DirectPySat
-from planner.methods.sat.mutexes import Prober
+from planner.methods.sat.backends.pysat_core import PySatCore
+from planner.methods.sat.unrolling.mutexes import MutexFinder
 from planner.puzzle.rules import play
 from tests.support import random_level, sketch
 
@@ -41,8 +41,8 @@ def probed(level, probe):
     for _ in range(TURNS + 1):
         clauses += map(list, formula.grow())
     if probe:
-        (backend := DirectPySat("glucose4", Progress())).add(clauses)
-        prober = Prober(formula, backend, supports=True)
+        (backend := PySatCore("glucose4", Progress())).add(clauses)
+        prober = MutexFinder(formula, backend, supports=True)
         all(prober.probe())
         clauses += prober.lemmas
     return formula, clauses

@@ -6,10 +6,9 @@ import pytest
 
 from planner import InputError, Progress, load_level
 from planner.formats.plans import parse_plan
-from planner.proofs.drat import checker as check_drat
-from planner.proofs.drat import writer
-from planner.proofs.lrat import refutation
-from planner.proofs.verifier import check_certificate
+from planner.proofs.trusted import check_drat
+from planner.proofs.verifying import check_certificate
+from planner.proofs.writing import drat, refutation
 from planner.puzzle.rules import require_win
 from tests.support import (
     EASY,
@@ -197,8 +196,8 @@ def test_cadicals_own_binary_proof_is_accepted(tmp_path):
 
 @pytest.mark.parametrize("positions_are_few", [True, False])
 def test_auto_goes_on_where_the_solver_alone_is_slow(tmp_path, monkeypatch, positions_are_few):
-    monkeypatch.setattr(writer, "CHEAP_CONFLICTS", 1)
-    monkeypatch.setattr(writer, "CHEAP_LEMMAS", 10**9 if positions_are_few else 1)
+    monkeypatch.setattr(drat, "CHEAP_CONFLICTS", 1)
+    monkeypatch.setattr(drat, "CHEAP_LEMMAS", 10**9 if positions_are_few else 1)
     monkeypatch.setattr(refutation, "CHEAP_CONFLICTS", 1)  # so that the solver gets lemmas
     folder = certify(load_level(EASY), tmp_path / "auto", "drat")
     assert check_certificate(folder, Progress()).verified

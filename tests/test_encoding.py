@@ -8,10 +8,10 @@ from planner import Board, Direction, Level, Molecule, is_won, legal_turns, load
 from planner.encodings.cells import CellEncoding
 from planner.encodings.cnf import AtMostOne, less_than
 from planner.encodings.compact import CompactEncoding
-from planner.encodings.geometry import can_interlock
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.puzzle.box import normal
+from planner.puzzle.geometry import can_interlock
 from planner.puzzle.rules import require_win
 from tests.support import EASY, EASY_TURNS, LARGER, random_level, sketch
 

@@ -8,12 +8,10 @@ import pytest
 from pysat.solvers import Solver
 
 from planner import InputError, Progress, load_level
-from planner.formats import drat
-from planner.methods.sat.direct import LratLogger
-from planner.proofs import check_layers, check_lrat
-from planner.proofs.drat import checker as check_drat
-from planner.proofs.lrat.trimming import SolverLog
-from planner.proofs.verifier import check_certificate
+from planner.methods.sat.backends.pysat_core import LratLogger
+from planner.proofs.trusted import check_drat, check_layers, check_lrat, drat_steps
+from planner.proofs.verifying import check_certificate
+from planner.proofs.writing.trimming import SolverLog
 from tests.support import EASY
 from tests.test_layers import certify
 
@@ -173,12 +171,12 @@ def test_a_garbled_certificate_gets_a_verdict_or_a_message(tmp_path, kind):
 )
 def test_garbled_drat_is_read_or_refused(tmp_path, honest):
     (path := tmp_path / "p").write_bytes(honest)
-    assert list(drat.read_steps(path)) == [(False, [1, -200]), (True, [1, -200]), (False, [])]
+    assert list(drat_steps.read_steps(path)) == [(False, [1, -200]), (True, [1, -200]), (False, [])]
     refused = 0
     for seed in range(500):
         path.write_bytes(garbled(honest, Random(seed)))
         try:
-            assert all(0 not in literals for _, literals in drat.read_steps(path))
+            assert all(0 not in literals for _, literals in drat_steps.read_steps(path))
         except InputError:
             refused += 1
     assert 0 < refused < 500

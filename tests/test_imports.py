@@ -10,7 +10,7 @@ import pytest
 
 import planner
 from planner.cli.main import COMMANDS
-from planner.proofs.kinds import KINDS
+from planner.proofs.bundles.companions import PASTED
 from planner.solving.table import BUILT_IN
 from tests.support import EASY, ROOT
 
@@ -44,28 +44,33 @@ def outside_the_standard_library(modules):
 
 
 def modules_in(folder, package):
-    return [f"{package}.{path.stem}" for path in sorted((ROOT / folder).glob("[a-z]*.py"))]
+    paths = sorted((ROOT / folder).rglob("[a-z]*.py"))
+    names = [path.relative_to(ROOT / folder).with_suffix("") for path in paths]
+    return [".".join([package, *name.parts]) for name in names]
 
 
 ENCODINGS = modules_in("encodings", "planner.encodings")
 DATA = {"planner.puzzle.board", "planner.puzzle.errors", "planner.puzzle.level"}
+GEOMETRY = "planner.puzzle.geometry"
+TRUSTED = modules_in("planner/proofs/trusted", "planner.proofs.trusted")
 SAT_PARTS = modules_in("planner/methods/sat", "planner.methods.sat")
 FRAME = {
     f"planner.methods.{name}" for name in ("contract", "declaration", "deepening", "improving")
 }
-FRAME |= {*DATA, "planner.plugins", "planner.stops", "planner.wording"}
+FRAME |= {*DATA, "planner.methods.plugins", "planner.wording.stops", "planner.wording.phrases"}
 
 
-BEAM, PARALLEL = "planner.methods.explicit.beam", "planner.methods.sat.parallel"
-TRAY = "planner.methods.sat.tray"  # plays moves, but only to put a plan in order
+BEAM, PARALLEL = "planner.methods.explicit.beam", "planner.methods.sat.parallel.steps"
+ORDERING = "planner.methods.sat.parallel.ordering"  # plays moves, but only to put a plan in order
 
 
 # A package may import only from the rows before its own.
 PACKAGES_IN_ORDER = [
-    ["version", "wording", "scratch", "pasting", "puzzle"],
-    ["stops", "plugins", "encodings"],
+    ["version", "wording", "puzzle"],
+    ["encodings"],
     ["formats"],
-    ["outputs", "methods"],
+    ["outputs"],
+    ["methods"],
     ["running", "graphs", "generators", "audits"],
     ["solving", "bots"],
     ["views"],
@@ -86,8 +91,6 @@ BY_NAME = {
     "planner.solving.table": [
         f"planner.methods.{at.partition(':')[0]}" for at in BUILT_IN.values()
     ],
-    "planner.proofs.prover": [f"planner.proofs.{kind}.writer" for kind in KINDS],
-    "planner.proofs.verifier": [f"planner.proofs.{kind}.checker" for kind in KINDS],
 }
 
 
@@ -108,7 +111,7 @@ def test_no_import_is_part_of_a_cycle():
 
 def test_every_import_by_name_is_known():
     users = {module for module in MODULES if "import_module(" in source_of(module).read_text()}
-    of_other_packages = {"planner.methods.declaration", "planner.proofs.drat.checker"}
+    of_other_packages = {"planner.methods.declaration", "planner.proofs.trusted.check_drat"}
     assert users == {*BY_NAME, *of_other_packages, "planner.puzzle.level"}
 
 
@@ -129,12 +132,12 @@ def test_packages_import_one_way():
 def test_the_command_line_only_calls_the_api_and_prints():
     commands = [module for module in MODULES if package_of(module) == "cli"]
     used = {package_of(imported) for module in commands for imported in our_imports_of(module)}
-    assert used == {"cli", "api", "web", "views", "puzzle", "stops", "version", "wording"}
+    assert used == {"cli", "api", "web", "views", "puzzle", "version", "wording"}
 
 
 def test_one_file_uses_the_private_core_of_python_sat():
     users = [module for module in MODULES if "pysolvers" in imports_of(module)]
-    assert users == ["planner.methods.sat.direct"]
+    assert users == ["planner.methods.sat.backends.pysat_core"]
 
 
 def test_no_two_classes_share_a_name():
@@ -147,13 +150,15 @@ def test_no_two_classes_share_a_name():
     assert [name for name, count in names.items() if count > 1] == []
 
 
-@pytest.mark.parametrize("method", ["portfolio", "frontier", "unrolled", "probing", "parallel"])
+@pytest.mark.parametrize(
+    "method", ["portfolio", "frontier.search", "textbook", "unrolling.probing", "parallel.steps"]
+)
 def test_sat_methods_know_moves_only_from_clauses(method):
     """`sat` may also take plans from two other methods."""
-    allowed = {*ENCODINGS, *FRAME, *SAT_PARTS, "pysolvers", "pysat.solvers"}
-    allowed -= set() if method == "parallel" else {TRAY}
+    allowed = {*ENCODINGS, GEOMETRY, *FRAME, *SAT_PARTS, "pysolvers", "pysat.solvers"}
+    allowed -= set() if method == "parallel.steps" else {ORDERING}
     finders = {BEAM, PARALLEL} if method == "portfolio" else ()
-    allowed |= {"planner.formats.answers", "planner.scratch"}  # to run a user's solver
+    allowed |= {"planner.formats.answers", "planner.outputs.scratch"}  # to run a user's solver
     allowed |= {"planner.formats.text", "charset_normalizer", "psutil"}
     reached = outside_the_standard_library(reach(f"planner.methods.sat.{method}", finders))
     assert "planner.encodings.turn" in reached
@@ -163,7 +168,7 @@ def test_sat_methods_know_moves_only_from_clauses(method):
 def test_the_parts_that_find_plans_for_sat_report_no_bound():
     """Only a method's own `run` does, which `sat` does not call."""
     explicit = {name for name in reach(BEAM) if ".explicit." in name}
-    for module in (BEAM, PARALLEL, TRAY, "planner.methods.sat.windows", *explicit):
+    for module in (BEAM, PARALLEL, ORDERING, "planner.methods.sat.parallel.windows", *explicit):
         for part in ast.parse(source_of(module).read_text()).body:
             if getattr(part, "name", None) != "run":
                 assert "rule_out" not in ast.dump(part), module
@@ -177,7 +182,7 @@ def test_the_beam_is_plain_python_with_rules_of_its_own():
 
 @pytest.mark.parametrize("module", ENCODINGS)
 def test_encodings_are_clauses_only(module):
-    assert outside_the_standard_library(reach(module)) <= {*ENCODINGS, *DATA}
+    assert outside_the_standard_library(reach(module)) <= {*ENCODINGS, GEOMETRY, *DATA}
 
 
 @pytest.mark.parametrize("module", modules_in("planner/puzzle", "planner.puzzle"))
@@ -187,21 +192,44 @@ def test_the_puzzle_stands_alone(module):
 
 @pytest.mark.parametrize("checker", ["check_layers", "check_lrat"])
 def test_a_stand_alone_checker_shares_nothing(checker):
-    assert not outside_the_standard_library(reach(f"planner.proofs.{checker}"))
+    assert not outside_the_standard_library(reach(f"planner.proofs.trusted.{checker}"))
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_checking_uses_no_solver(kind):
-    reached = reach(f"planner.proofs.{kind}.checker") | reach("planner.proofs.verifier")
+def test_the_folders_of_sat_build_on_each_other_in_order():
+    order = ["backends", "frontier", "unrolling", "parallel", "portfolio"]
+    rank = {part: order.index(home) for part in SAT_PARTS if (home := part.split(".")[3]) in order}
+    assert set(rank.values()) == set(range(len(order)))
+    for part in rank:
+        assert all(rank.get(other, 0) <= rank[part] for other in reach(part)), part
+
+
+def test_check_py_is_the_trusted_folder_without_drat():
+    of_proofs = {module for module in PASTED if package_of(module) == "proofs"}
+    assert of_proofs == {module for module in TRUSTED if "drat" not in module}
+
+
+@pytest.mark.parametrize("module", TRUSTED)
+def test_what_is_trusted_needs_no_other_part_of_proofs(module):
+    assert {name for name in reach(module) if ".proofs." in name} <= set(TRUSTED)
+
+
+def test_checking_uses_no_solver():
+    reached = reach("planner.proofs.verifying")
+    assert "planner.proofs.trusted.check_drat" in reached
     assert {name for name in reached if ".methods." in name} == {"planner.methods.contract"}
-    assert not reached & {"pysolvers", "pysat.solvers", "planner.puzzle.rules", "planner.plugins"}
+    assert not reached & {
+        "pysolvers",
+        "pysat.solvers",
+        "planner.puzzle.rules",
+        "planner.methods.plugins",
+    }
 
 
 def test_search_and_bfs_are_independent_of_each_other_and_of_sat():
     search, bfs = (reach(f"planner.methods.explicit.{name}") for name in ("search", "bfs"))
     assert outside_the_standard_library(search & bfs) <= FRAME
     assert all(name.startswith("planner.") for name in outside_the_standard_library(search))
-    assert not (search | bfs) & set(ENCODINGS)
+    assert not (search | bfs) & {*ENCODINGS, GEOMETRY}
 
 
 @pytest.mark.parametrize("method", ["asp", "cp_sat", "bdd", "planners"])
@@ -209,8 +237,8 @@ def test_an_outside_method_shares_only_geometry(method):
     ours = {
         name for name in reach(f"planner.methods.outside.{method}") if name.startswith("planner.")
     }
-    models = {"planner.formats.asp", "planner.formats.pddl", "planner.scratch"}
-    assert ours - FRAME - models == {"planner.encodings.geometry"}
+    models = {"planner.formats.asp", "planner.formats.pddl", "planner.outputs.scratch"}
+    assert ours - FRAME - models == {GEOMETRY}
 
 
 def test_the_census_kernel_stands_alone_and_nothing_else_needs_numba():

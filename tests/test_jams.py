@@ -3,7 +3,7 @@
 import pytest
 
 from planner import Board, Level, Molecule, Progress, Status, load_level, solve
-from planner.methods.sat.jams import FIRST_LEASH, is_jammed
+from planner.methods.sat.frontier.jams import FIRST_LEASH, is_jammed
 from tests.support import SHARED, answer_of, random_level, sketch
 
 

@@ -8,7 +8,7 @@ from planner import Answer, Direction, Move, Progress, Result, Status
 from planner.running.tasks import Outcome
 from planner.solving.judging import judge
 from planner.solving.result import cross_checked, disagree
-from planner.stops import Stop
+from planner.wording.stops import Stop
 from tests.support import sketch
 
 LEFT, RIGHT = Move(0, Direction.LEFT), Move(0, Direction.RIGHT)

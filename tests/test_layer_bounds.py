@@ -5,7 +5,7 @@ from math import inf
 import pytest
 
 from planner import is_won, legal_turns
-from planner.proofs.check_layers import Game, Rejected, check_no_plan
+from planner.proofs.trusted.check_layers import Game, Rejected, check_no_plan
 from tests.support import answer_of, random_level, sketch
 
 

@@ -12,9 +12,10 @@ from planner import Direction, Move, Progress, format_level, legal_turns, load_l
 from planner.formats.plans import format_plan, load_plan
 from planner.methods.explicit import astar
 from planner.outputs.folders import LOCK_FILE
-from planner.proofs import check_layers, prover
-from planner.proofs.verifier import check_certificate
-from planner.proofs.wishes import Wishes
+from planner.proofs.trusted import check_layers
+from planner.proofs.verifying import check_certificate
+from planner.proofs.writing import certifying
+from planner.proofs.writing.wishes import Wishes
 from tests.support import (
     CROWDED,
     EASY,
@@ -36,7 +37,7 @@ from tests.support import (
 
 def certify(level, folder, kind="layers", source="auto", encoding="auto"):
     folder.mkdir()
-    prover.write_certificate(
+    certifying.write_certificate(
         level, Wishes.of(kind, source=source, encoding=encoding), folder, Progress()
     )
     return folder

@@ -10,7 +10,7 @@ import pytest
 
 import planner
 from planner import Direction, InputError, Move, Status, load_level
-from planner.plugins import sources_of
+from planner.methods.plugins import sources_of
 from tests.support import (
     EASY,
     EASY_TURNS,

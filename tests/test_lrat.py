@@ -8,9 +8,9 @@ import pytest
 
 from planner import InputError, Progress, load_level, prove, verify
 from planner.methods.sat import tuning
-from planner.proofs import check_lrat, prover
-from planner.proofs.lrat import refutation
-from planner.proofs.verifier import check_certificate
+from planner.proofs.trusted import check_lrat
+from planner.proofs.verifying import check_certificate
+from planner.proofs.writing import certifying, refutation
 from tests.support import EASY, MEDIUM, answer_of, cli, random_level
 from tests.test_drat import INTERLOCKED, ROOMY
 from tests.test_layers import certify, pad, reclaim
@@ -45,7 +45,7 @@ def test_every_kind_is_written_in_the_newest_version(tmp_path, kind):
 def test_auto_takes_lrat_for_a_wide_level_and_writes_nothing_unchecked(
     tmp_path, monkeypatch, probed
 ):
-    monkeypatch.setattr(prover, "CHEAP_POSITIONS", 1)
+    monkeypatch.setattr(certifying, "CHEAP_POSITIONS", 1)
     monkeypatch.setattr(tuning, "WIDE_LAYER", 0)
     verdict = verify(certify(load_level(EASY), tmp_path / "c", "auto"))
     assert (verdict.verified, verdict.claim.kind, verdict.unvouched) == (True, "lrat", ())

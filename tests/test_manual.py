@@ -10,7 +10,7 @@ from benchmarks import pages
 from benchmarks.study import STUDIES
 from planner import __version__
 from planner.puzzle.box import GAME_ENZYMES, orientations
-from planner.stops import Stop
+from planner.wording.stops import Stop
 from tests.support import ROOT
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/*.md")]

@@ -15,11 +15,13 @@ from planner.formats.plans import parse_plan
 from planner.methods.contract import finish
 from planner.methods.declaration import declaration_of
 from planner.methods.explicit import astar
-from planner.methods.sat import enumeration, tuning
-from planner.methods.sat.backends import INCREMENTAL
-from planner.methods.sat.documented import PySat
-from planner.methods.sat.relaxation import distances
-from planner.methods.sat.unrolled import Incremental
+from planner.methods.sat import tuning
+from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
+from planner.methods.sat.backends.table import INCREMENTAL
+from planner.methods.sat.frontier.by_models import ModelLister
+from planner.methods.sat.frontier.listers import ListerFactory
+from planner.methods.sat.frontier.relaxation import distances
+from planner.methods.sat.textbook import IncrementalPlanner
 from planner.puzzle.rules import require_win
 from planner.solving.table import find, resolve
 from tests.support import (
@@ -233,13 +235,13 @@ def test_a_registered_method_gets_its_options(monkeypatch):
 
 def test_switches_reach_the_relaxed_levels(monkeypatch):
     monkeypatch.setattr(tuning, "WIDE_LAYER", 0)
-    made, original = [], enumeration.Enumerator.__init__
+    made, original = [], ModelLister.__init__
 
-    def noting(self, encoding, lister):
+    def noting(self, encoding, *others):
         made.append((encoding.turn.relaxed, encoding.merges))
-        original(self, encoding, lister)
+        original(self, encoding, *others)
 
-    monkeypatch.setattr(enumeration.Enumerator, "__init__", noting)
+    monkeypatch.setattr(ModelLister, "__init__", noting)
     answer_of(
         "sat:propagate=off,symmetry=off,unroll=off",
         sketch("E.1.2.0", " ......"),
@@ -250,15 +252,13 @@ def test_switches_reach_the_relaxed_levels(monkeypatch):
 def test_distance_lemmas_spare_the_solver_conflicts():
     def conflicts(lemmas):
         progress, turn = Progress(), PlacementEncoding(load_level(MEDIUM))
-        table = finish(
-            distances(turn.level, enumeration.Lister(Progress()), 30_000, for_lemmas=True)
-        )
+        table = finish(distances(turn.level, ListerFactory(Progress()), 30_000, for_lemmas=True))
         formula = Unrolled(turn, [DistanceLemmas(turn, table.labelled(), 0)] if lemmas else [])
         assert (
             finish(
-                Incremental(formula, lambda: PySat("glucose4", progress), progress).plan_within(
-                    MEDIUM_TURNS - 1
-                )
+                IncrementalPlanner(
+                    formula, lambda: PySatWrapper("glucose4", progress), progress
+                ).plan_within(MEDIUM_TURNS - 1)
             )
             is None
         )

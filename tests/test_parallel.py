@@ -7,9 +7,9 @@ from planner import Direction, Progress, generate, legal_turns, solve
 from planner.encodings.parallel import ParallelEncoding
 from planner.formats.plans import parse_plan
 from planner.methods.contract import finish
-from planner.methods.sat.parallel import leashed_plan
-from planner.methods.sat.tray import Tray, as_turns, just_in_time
-from planner.methods.sat.windows import Windows
+from planner.methods.sat.parallel.ordering import Tray, as_turns, just_in_time
+from planner.methods.sat.parallel.steps import leashed_plan
+from planner.methods.sat.parallel.windows import Windows
 from planner.puzzle.rules import IllegalMove, play, require_win
 from planner.solving.umpire import LevelUmpire, Terms
 from tests.support import random_level, sketch

@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.differential import disagreements
 from planner import Board, Level, Molecule, Progress, legal_turns, load_level, solve
-from planner.encodings.geometry import is_large
 from planner.methods.contract import finish
-from planner.methods.sat.direct import DirectPySat
-from planner.methods.sat.probing import Probing, ProbingOptions
+from planner.methods.sat.backends.pysat_core import PySatCore
+from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
+from planner.puzzle.geometry import is_large
 from tests.support import (
     CROWDED,
     EASY,
@@ -30,12 +30,12 @@ def test_a_slice_of_the_random_levels():
 @pytest.fixture
 def impatient(monkeypatch):
     """One call in five with a budget runs out of it."""
-    real, random = DirectPySat.solve_within, Random(0)
+    real, random = PySatCore.solve_within, Random(0)
 
     def solve_or_give_up(self, conflicts, assumptions):
         return None if random.random() < 0.2 else real(self, conflicts, assumptions)
 
-    monkeypatch.setattr(DirectPySat, "solve_within", solve_or_give_up)
+    monkeypatch.setattr(PySatCore, "solve_within", solve_or_give_up)
 
 
 @pytest.mark.parametrize("encoding", ["placements", "compact"])
@@ -45,7 +45,7 @@ def test_no_play_contradicts_a_lemma(request, encoding, gives_up):
         request.getfixturevalue("impatient")
     level, horizon = load_level(MEDIUM), 14
     settings = ProbingOptions(encoding=encoding, ration=False, prune=False, twins=False)
-    probing = Probing(level, Progress(), settings)
+    probing = ProbingPlanner(level, Progress(), settings)
     assert finish(probing.plan_within(horizon)) is None
     assert len(probing.lemmas) > (300 if gives_up else 1000)
     formula, positions = probing.formula, {level.start}

@@ -4,11 +4,11 @@ import pytest
 
 from benchmarks.differential import random_level
 from planner import Progress, Status, generate, is_won, legal_turns, solve
-from planner.encodings.geometry import distances, steps_to_exit
 from planner.encodings.pruned import Journey
 from planner.methods.contract import finish
 from planner.methods.sat import tuning
-from planner.methods.sat.refuting import Refuter
+from planner.methods.sat.unrolling.pruning import PrunedPlanner
+from planner.puzzle.geometry import distances, steps_to_exit
 from planner.puzzle.rules import require_win
 from tests.support import answer_of, sketch
 
@@ -45,7 +45,7 @@ def test_every_plan_keeps_to_the_usable_placements():
 def test_interlocked_enzymes_do_not_get_out_of_the_way_for_free():
     # Without the ranks, 1 and 2 could move along with the Virus, pushed by each other alone.
     level = sketch("  ....0", "..12", "..21", "   E")
-    answer = finish(Refuter(level, Progress(), "glucose4").solve())
+    answer = finish(PrunedPlanner(level, Progress(), "glucose4").solve())
     assert len(answer.plan) == len(answer_of("bfs", level).plan) == 7
 
 
@@ -55,7 +55,7 @@ def test_pruned_and_whole_formulas_give_the_same_optimum(monkeypatch, most_spare
     for made in generate(source="dense", side=6, fill=40, count=5):
         level = made.level.limited_to(12)
         answer, truth = (
-            finish(Refuter(level, Progress(), "glucose4").solve()),
+            finish(PrunedPlanner(level, Progress(), "glucose4").solve()),
             solve(level, "search"),
         )
         assert (answer.status, len(answer.plan or ())) == (truth.status, truth.turns or 0)

@@ -118,9 +118,9 @@ def test_arrows_go_through_a_pipe_and_load_again(tmp_path):
 
 def test_the_solver_that_unrolls_pauses_on_time():
     script = (
-        "import itertools as it, planner, planner.methods.sat.backends as backends; "
-        "from planner.methods.sat.direct import DirectPySat; "
-        "solver = DirectPySat(backends.PAUSING_DEFAULT, planner.Progress()); "
+        "import itertools as it, planner, planner.methods.sat.backends.table as backends; "
+        "from planner.methods.sat.backends.pysat_core import PySatCore; "
+        "solver = PySatCore(backends.PAUSING_DEFAULT, planner.Progress()); "
         "pigeons = [range(9 * n + 1, 9 * n + 10) for n in range(10)]; solver.add(pigeons); "
         "solver.add([-a, -b] for hole in zip(*pigeons) for a, b in it.combinations(hole, 2)); "
         "print(solver.solve_within(100), solver.effort()['conflicts'] < 200)"

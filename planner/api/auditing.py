@@ -13,8 +13,8 @@ from planner.audits.walks import seeded_walks, walks_on
 from planner.formats.levels import LevelLike, named_levels
 from planner.methods.contract import Progress
 from planner.methods.declaration import spelled
+from planner.methods.plugins import users_faults
 from planner.methods.sat.options import EncodingLike, encoding_named
-from planner.plugins import users_faults
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor

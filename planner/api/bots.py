@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from planner.api.levels import LevelFile, open_level
 from planner.api.playing import check
-from planner.api.solving import Planner
+from planner.api.solving import MethodRunner
 from planner.bots.bot import exported_source, level_at, script_of
 from planner.bots.protocol import Layout, ProtocolError, Script, play
 from planner.bots.referee import Allowance, Match, referee
@@ -41,12 +41,12 @@ class Resigned(Exception):
         self.result = result
 
 
-def play_as_bot(planner: Planner, on_unproved: Callable[[Level, Result], None]) -> None:
+def play_as_bot(runner: MethodRunner, on_unproved: Callable[[Level, Result], None]) -> None:
     """On standard input and output, until the input ends. Raises Resigned or InputError."""
 
     def plan_from(dead: list[Cell], layout: Layout) -> Script:
         level = level_at(dead, layout)
-        (result,) = planner.solve_all([("planning", level)])
+        (result,) = runner.solve_all([("planning", level)])
         if result.best_plan is None or result.error:
             raise Resigned(level, result)
         if result.plan is None:

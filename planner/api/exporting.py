@@ -20,11 +20,11 @@ from planner.methods.sat.options import EncodingLike, encoding_named
 from planner.outputs.folders import writing_in
 from planner.outputs.output import Tell, faults_named, pour
 from planner.outputs.receipts import Receipts
+from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import Watcher
-from planner.scratch import scratch_folder
 
 Files = dict[str, tuple[Writer, Level]]  # by the path below the folder
 

@@ -15,8 +15,8 @@ from planner.formats.plans import parse_plan
 from planner.formats.text import Source, name_of, numbered_lines, read_text
 from planner.formats.transcripts import NoAnswer, is_from_clingo, is_from_planner
 from planner.methods.declaration import spelled
+from planner.methods.plugins import users_faults
 from planner.methods.sat.options import EncodingLike, encoding_named
-from planner.plugins import users_faults
 from planner.puzzle.board import Cell, Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan

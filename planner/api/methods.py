@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from planner.methods.declaration import declaration_of, options_of, spelled
-from planner.methods.sat.backends import INCREMENTAL, ONE_SHOT
+from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
 from planner.methods.sat.options import ENCODING_NAMES
 from planner.puzzle.errors import InputError
 from planner.solving.table import find, method_names

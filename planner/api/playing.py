@@ -19,7 +19,7 @@ from planner.puzzle.rules import IllegalMove, is_won, play, position_after, with
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 PlanLike = Iterable[Move] | Source
 

@@ -19,23 +19,23 @@ from planner.methods.sat.options import EncodingLike
 from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output
 from planner.outputs.receipts import Receipts
-from planner.proofs import staging
-from planner.proofs.bundle import Bundle, require_bundle_or_free, safe_name
-from planner.proofs.certificate import read_certificate
-from planner.proofs.index import IndexRow
-from planner.proofs.kinds import AUTO, CERTIFICATE_FILES
-from planner.proofs.prover import write_certificate
-from planner.proofs.wishes import CHOICES, Wishes
+from planner.outputs.scratch import scratch_folder
+from planner.proofs.bundles.bundle import Bundle, require_bundle_or_free, safe_name
+from planner.proofs.trusted.certificate import read_certificate
+from planner.proofs.trusted.claim import CERTIFICATE_FILES
+from planner.proofs.trusted.index import IndexRow
+from planner.proofs.writing import staging
+from planner.proofs.writing.certifying import write_certificate
+from planner.proofs.writing.wishes import AUTO, PREFERENCES, Wishes
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.tasks import Limits, Outcome, Task, Watcher
-from planner.scratch import scratch_folder
 from planner.solving.judging import judge
 from planner.solving.result import Result
-from planner.stops import OUT_OF_RESOURCES, Stop
+from planner.wording.stops import OUT_OF_RESOURCES, Stop
 
-__all__ = ["AUTO", "CHOICES", "prove", "prove_all"]
+__all__ = ["AUTO", "PREFERENCES", "prove", "prove_all"]
 
 
 def prove(

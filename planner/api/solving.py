@@ -22,7 +22,7 @@ from planner.solving.batch import results_in_order
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve, with_options
 from planner.solving.umpire import Terms
-from planner.stops import OUT_OF_RESOURCES
+from planner.wording.stops import OUT_OF_RESOURCES
 
 if TYPE_CHECKING:
     from planner.methods.sat.options import EncodingLike
@@ -57,12 +57,12 @@ def solve(
     chosen = resolve(method, solver)
     if encoding is not None:
         chosen = with_options(chosen, encoding=encoding)
-    planner = Planner(chosen, jobs=1, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
-    (result,) = planner.solve_all([(name, loaded)], cross_check=cross_check, gap=gap, polish=polish)
+    runner = MethodRunner(chosen, jobs=1, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
+    (result,) = runner.solve_all([(name, loaded)], cross_check=cross_check, gap=gap, polish=polish)
     return result
 
 
-class Planner:
+class MethodRunner:
     """A method with its limits, which are checked before any level is read."""
 
     def __init__(
@@ -96,7 +96,9 @@ class Planner:
         self, level: Level, known: Plan, most: int
     ) -> tuple[list[Plan], bool | None]:
         """Up to `most`, the known one first, and whether those are all: None at a limit."""
-        from planner.methods.sat.all_plans import other_plans  # few commands need its encodings
+        from planner.methods.sat.unrolling.all_plans import (
+            other_plans,  # few commands need its encodings
+        )
 
         task = Task("listing plans", partial(other_plans, level, known, most))
         outcome = self._executor.run_one(task)
@@ -135,8 +137,8 @@ def shortest_plans(
     )
     if result.plan is None:
         return ShortestPlans([], None if result.status is Status.UNKNOWN else True, result)
-    planner = Planner(timeout=timeout, memory_mib=memory_mib, watcher=watcher)
-    plans, complete = planner.plans_as_short(loaded, result.plan, most or maxsize)
+    runner = MethodRunner(timeout=timeout, memory_mib=memory_mib, watcher=watcher)
+    plans, complete = runner.plans_as_short(loaded, result.plan, most or maxsize)
     return ShortestPlans(plans, complete, result)
 
 

@@ -10,15 +10,21 @@ from pathlib import Path
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.formats.files import folder_path
 from planner.formats.text import Source
-from planner.proofs.companions import companions_of
-from planner.proofs.inventory import Inventory
-from planner.proofs.verdict import Verdict, exit_code_of, gravity, in_words, unvouched_in_words
-from planner.proofs.verifier import check_certificate
+from planner.proofs.bundles.companions import companions_of
+from planner.proofs.trusted.inventory import Inventory
+from planner.proofs.trusted.verdict import (
+    Verdict,
+    exit_code_of,
+    gravity,
+    in_words,
+    unvouched_in_words,
+)
+from planner.proofs.verifying import check_certificate
 from planner.puzzle.errors import InputError
 from planner.running.executor import Executor
 from planner.running.tasks import Limits, Outcome, Task, Watcher
-from planner.stops import Stop, why_unknown
-from planner.wording import counted
+from planner.wording.phrases import counted
+from planner.wording.stops import Stop, why_unknown
 
 __all__ = [
     "Verdict",

@@ -8,7 +8,7 @@ from planner.encodings.cnf import Clause
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Progress
-from planner.methods.sat.documented import PySat
+from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.puzzle.level import Level, Move, Plan, Position
 from planner.puzzle.rules import IllegalMove, is_won, legal_turns, play
 
@@ -30,7 +30,7 @@ class Fault:
 def first_fault(kind: type[TurnEncoding], level: Level, walk: Plan) -> Fault | None:
     """Raises IllegalMove if the walk cannot be played."""
     formula = Unrolled(kind(level))
-    solver = PySat("minisat22", Progress())
+    solver = PySatWrapper("minisat22", Progress())
     position = level.start
     last_variable = formula.variable_count(len(walk) + 1)
     solver.add(formula.turn.start())
@@ -47,7 +47,7 @@ def first_fault(kind: type[TurnEncoding], level: Level, walk: Plan) -> Fault | N
 
 
 def _difference(
-    formula: Unrolled, solver: PySat, t: int, position: Position, spare: int
+    formula: Unrolled, solver: PySatWrapper, t: int, position: Position, spare: int
 ) -> str | None:
     """Between the models of turn t and the rules. From a win, the one legal turn is to idle."""
     turn = formula.turn

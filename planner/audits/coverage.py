@@ -6,8 +6,8 @@ from collections import Counter
 
 import networkx as nx
 
-from planner.encodings.geometry import distances
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.geometry import distances
 from planner.puzzle.level import Level, Plan, Position
 from planner.puzzle.rules import Turn, is_won, legal_turns, replay
 

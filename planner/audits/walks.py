@@ -7,9 +7,9 @@ from random import Random
 from typing import NamedTuple
 
 from planner.audits.scenes import SCENES
-from planner.encodings.geometry import is_large
 from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.search import plan_of, space_of
+from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import is_won, legal_turns, position_after
 

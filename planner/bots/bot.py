@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from planner.bots.protocol import Layout, Script
 from planner.formats.assembly import Entry, assemble
-from planner.pasting import pasted
+from planner.formats.pasting import pasted
 from planner.puzzle.board import Cell
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import replay

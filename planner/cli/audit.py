@@ -12,7 +12,7 @@ from planner.cli.console import say, use_colour
 from planner.cli.exit_codes import Exit
 from planner.puzzle.rules import position_after
 from planner.views.terminal import draw_with_legend
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.bots import THINKING_SECONDS, Resigned, exported_source, play_as_bot
 from planner.api.saving import Destination
-from planner.api.solving import Planner
+from planner.api.solving import MethodRunner
 from planner.cli import options
 from planner.cli.console import remark
 from planner.cli.exit_codes import Exit, exit_code
@@ -25,15 +25,15 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     method_file, _, _ = arguments.method.partition(":")
     target = options.destination(arguments.export, inputs=[method_file])
-    planner = Planner(**options.solving(arguments), timeout_with_plan=THINKING_SECONDS)
+    runner = MethodRunner(**options.solving(arguments), timeout_with_plan=THINKING_SECONDS)
     if target:
         has_limits = arguments.timeout or arguments.memory != DEFAULT_MEMORY_MIB
-        if planner.method.label not in ("sat", "search") or has_limits:
+        if runner.method.label not in ("sat", "search") or has_limits:
             remark("a method and limits have no effect on --export, whose bot is always search")
         _export(target)
         return Exit.YES
     try:
-        play_as_bot(planner, lambda level, result: remark(unproved_words(level, result)))
+        play_as_bot(runner, lambda level, result: remark(unproved_words(level, result)))
     except Resigned as resigned:
         remark(summary(resigned.level, resigned.result))
         return exit_code(resigned.result)

@@ -10,7 +10,7 @@ from planner.cli.console import explained, remark, say
 from planner.cli.exit_codes import Exit, exit_code
 from planner.views.results import against_optimum, summary
 from planner.views.words import SLID_OUT
-from planner.wording import counted
+from planner.wording.phrases import counted
 
 
 def configure(parser: ArgumentParser) -> None:

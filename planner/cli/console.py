@@ -12,7 +12,7 @@ from typing import TextIO
 
 from planner import Progress, Watcher
 from planner.puzzle.errors import InputError
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 _BAR_WIDTH = 30
 _NAME_WIDTH = 40

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import IntEnum
 
 from planner import Result, Status
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 
 class Exit(IntEnum):

@@ -9,7 +9,7 @@ from planner.api.methods import ENCODING_NAMES
 from planner.cli import options
 from planner.cli.console import remark, say_all
 from planner.cli.exit_codes import Exit
-from planner.wording import counted, joined_by_and
+from planner.wording.phrases import counted, joined_by_and
 
 ENCODING_HELP = f"{ENCODING_NAMES} (placements)"
 

@@ -12,7 +12,7 @@ from planner.api.generating import DENSE_FILL, DENSE_SIDE, SOURCES, Generated, g
 from planner.cli import options
 from planner.cli.console import console, say
 from planner.cli.exit_codes import Exit
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.rules import IllegalMove
 from planner.views.results import summary
 from planner.views.words import caption
-from planner.wording import counted
+from planner.wording.phrases import counted
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -19,7 +19,7 @@ from planner.cli.console import complain, console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
 from planner.version import __version__
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 COMMANDS = {
     "solve": "find a shortest plan",

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from planner.api.levels import is_folder
-from planner.api.proving import AUTO, CHOICES, prove, prove_all
+from planner.api.proving import AUTO, PREFERENCES, prove, prove_all
 from planner.cli import options
 from planner.cli.console import remark, say
 from planner.cli.exit_codes import Exit, exit_code
-from planner.stops import Stop
 from planner.views.results import finding
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
+from planner.wording.stops import Stop
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
     add("--out", metavar="DIR", required=True, help="for the certificate, or the bundle")
-    for name, option in CHOICES.items():
+    for name, option in PREFERENCES.items():
         add(
             f"--{name}", choices=(AUTO, *option.choices), default=AUTO, help=f"{option.help} (auto)"
         )
@@ -30,7 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    settings = {name: getattr(arguments, name) for name in (*CHOICES, "force")}
+    settings = {name: getattr(arguments, name) for name in (*PREFERENCES, "force")}
     settings |= options.limited(arguments)
     if is_folder(arguments.level):
         return _prove_folder(arguments, settings)

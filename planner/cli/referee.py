@@ -12,7 +12,7 @@ from planner.cli.console import complain, console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
 from planner.views.results import against_optimum, finding
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
 
 RUNS_A_COMMAND = True  # which follows `--`, and is not parsed
 SHOWN_LINES = 8  # of the stderr of a bot that has lost

@@ -8,7 +8,7 @@ from pathlib import Path
 from planner.api.comparing import digest, report
 from planner.cli.console import console, remark, say
 from planner.cli.exit_codes import Exit
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 
 def configure(parser: ArgumentParser) -> None:

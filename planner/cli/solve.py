@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from planner import Result, Status
 from planner.api.levels import LevelFile, find_levels, open_level
-from planner.api.solving import Gap, Planner
+from planner.api.solving import Gap, MethodRunner
 from planner.cli import options
 from planner.cli.console import complain, is_terminal, on_terminal, remark, say, say_all, use_colour
 from planner.cli.exit_codes import Exit, exit_code
@@ -19,7 +19,7 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.slides import slides_of
 from planner.views.results import plan_standing, summary, unproved_words
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
 
 if TYPE_CHECKING:
     from planner.api.saving import Destination
@@ -45,14 +45,14 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    planner = Planner(**options.solving(arguments), jobs=arguments.jobs)
+    runner = MethodRunner(**options.solving(arguments), jobs=arguments.jobs)
     paths = find_levels(arguments.levels)
     options.one_from_stdin(*paths)
-    page = options.destination(arguments.html, inputs=[*paths, *planner.method.files])
+    page = options.destination(arguments.html, inputs=[*paths, *runner.method.files])
     _check_flags(arguments, paths)
     files = _readable_levels(arguments, paths)
     code = Exit.YES if len(files) == len(paths) else Exit.BAD_INPUT
-    results = planner.solve_all(
+    results = runner.solve_all(
         [(file.name, file.level) for file in files],
         cross_check=arguments.cross_check,
         gap=arguments.gap,
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
         file = files[index]
         if len(paths) > 1 and not arguments.json:
             say(f"# {printable(file.path)}")
-        shown = _plans_to_show(arguments, planner, file.level, result)
+        shown = _plans_to_show(arguments, runner, file.level, result)
         if arguments.json:
             _print_json(arguments, file, result, shown)
         else:
@@ -115,9 +115,11 @@ class _Shown(NamedTuple):
     complete: bool | None = None  # whether a listing has them all; None if a limit came first
 
 
-def _plans_to_show(arguments: Namespace, planner: Planner, level: Level, result: Result) -> _Shown:
+def _plans_to_show(
+    arguments: Namespace, runner: MethodRunner, level: Level, result: Result
+) -> _Shown:
     if result.plan is not None and arguments.all:
-        plans, complete = planner.plans_as_short(level, result.plan, arguments.all)
+        plans, complete = runner.plans_as_short(level, result.plan, arguments.all)
         return _Shown(plans, is_listing=True, complete=complete)
     if result.plan is not None:
         return _Shown([result.plan])

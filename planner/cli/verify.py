@@ -9,7 +9,7 @@ from functools import partial
 from planner.api.verifying import Verdict, exit_code_of, in_words, unvouched_in_words, verify_all
 from planner.cli import options
 from planner.cli.console import complain, remark, say
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 
 def configure(parser: ArgumentParser) -> None:

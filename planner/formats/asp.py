@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from planner.encodings.geometry import distances
 from planner.puzzle.board import DIRECTIONS, Cell
+from planner.puzzle.geometry import distances
 from planner.puzzle.level import Level
 
 BASE = """

@@ -10,8 +10,8 @@ from __future__ import annotations
 
 import re
 
-from planner.encodings.geometry import placements
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
+from planner.puzzle.geometry import placements
 from planner.puzzle.level import VIRUS, Level, Move, Plan
 
 

@@ -6,7 +6,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 
 def as_csv(rows: Iterable[Sequence[object]]) -> str:

@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Status
 from planner.puzzle.level import Level, Plan
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 PlanWithin = Callable[[int], Pausable[Plan | None]]
 Schedule = Callable[[int, Plan | None], int]  # from the lower bound and the best plan, a horizon

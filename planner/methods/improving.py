@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from planner.methods.contract import Answer, Pausable, Progress, Status
 from planner.puzzle.level import Level
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 Clock = Callable[[Mapping[str, float]], float]  # the work so far, from the counters
 

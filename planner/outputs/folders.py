@@ -13,8 +13,8 @@ from planner.formats.files import folder_path
 from planner.formats.text import Source
 from planner.outputs.output import Output, Tell, faults_named
 from planner.outputs.receipts import Receipts
+from planner.outputs.scratch import remove_drafts
 from planner.puzzle.errors import InputError
-from planner.scratch import remove_drafts
 
 # It is never removed: a command that waits for it would get a lock on a file that is gone, while
 # the next one locks a new file.

@@ -14,8 +14,8 @@ from typing import BinaryIO
 
 from planner.formats.text import Source
 from planner.outputs.receipts import Receipts, digest_of
+from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream, open_stream, require_open
-from planner.scratch import scratch_folder
 
 Tell = Callable[[str], None]  # shows the user a remark
 Text = str | Iterable[str]  # whole, or in parts

@@ -1,5 +1,4 @@
-"""Writing and checking certificates.
+"""Certificates: `writing/` makes one, `bundles/` gathers many, and `trusted/` checks them.
 
-The `check_*.py` files stand alone: copy them anywhere. A bundle's check.py is pasted together from
-the modules in `companions.PASTED`, so those import only the standard library and each other.
+A fault outside `trusted/` can spoil a certificate, but cannot make a false one pass its check.
 """

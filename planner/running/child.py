@@ -28,7 +28,7 @@ from planner.running.messages import (
 from planner.running.meter import Meter
 from planner.running.tasks import Outcome, Work
 from planner.running.ulimit import explains_death, explains_exception
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 INTERPRETER_MIB = 16  # of what a fork inherits, a fresh interpreter would need this much too
 
@@ -95,7 +95,7 @@ class Child(ABC):
             error = None
         if why is Stop.CRASH and error is None:
             error = _death(exit_code)
-        from planner.scratch import remove_abandoned  # it needs psutil, which loads slowly
+        from planner.outputs.scratch import remove_abandoned  # it needs psutil, which loads slowly
 
         remove_abandoned()
         return self._outcome_after(seconds)._replace(stopped=why, error=error)

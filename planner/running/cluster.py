@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from planner.plugins import sources_of
+from planner.methods.plugins import sources_of
 from planner.puzzle.errors import InputError
 from planner.running.station import Batch, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher

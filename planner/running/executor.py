@@ -11,7 +11,7 @@ from planner.puzzle.errors import InputError
 from planner.running.local import run_here, sensible_jobs
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.running.ulimit import system_cpu_limit
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 if TYPE_CHECKING:
     from planner.running.log import Log, Record

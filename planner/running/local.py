@@ -12,7 +12,7 @@ from math import inf
 
 from planner.running.child import Child
 from planner.running.tasks import Limits, Outcome, Task, Watcher
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 TICK = 0.1  # seconds between looks at the memory and the CPU time
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from planner.methods.contract import Attempt, Bounds, Progress
 from planner.puzzle.level import Plan
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 WORD = 8  # bytes in a message's length, or in the lower bound
 

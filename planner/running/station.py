@@ -9,15 +9,15 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from planner.methods.contract import Crash, Progress
-from planner.plugins import Sources, unpack
+from planner.methods.plugins import Sources, unpack
+from planner.outputs.scratch import scratch_folder
 from planner.running.code import digest_of_ours, our_modules
 from planner.running.local import TICK, receive_from, run_here
 from planner.running.machine import machine, versions_of
 from planner.running.spawned import SpawnedChild
 from planner.running.tasks import Limits, Outcome, Watcher
-from planner.scratch import scratch_folder
-from planner.stops import Stop
 from planner.version import __version__
+from planner.wording.stops import Stop
 
 IDLE_SECONDS = 3
 ATTEMPTS = 2  # at a task whose station dies

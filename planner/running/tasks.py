@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from planner.methods.contract import Crash, Progress
 from planner.puzzle.errors import InputError
-from planner.stops import Stop, why_unknown
-from planner.wording import printable
+from planner.wording.phrases import printable
+from planner.wording.stops import Stop, why_unknown
 
 if TYPE_CHECKING:
     from planner.running.machine import Machine

@@ -31,7 +31,7 @@ from planner.running.messages import (
 )
 from planner.running.tasks import Work
 from planner.running.ulimit import OUT_OF_TIME
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 REPORT_EVERY = 0.05  # seconds
 

@@ -18,7 +18,7 @@ from planner.solving.result import Result, cross_checked
 from planner.solving.slides import with_few_slides
 from planner.solving.table import Method
 from planner.solving.umpire import Terms
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 REORDERED_PER_JOB = 4  # levels, at the end of the list
 

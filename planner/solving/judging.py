@@ -10,7 +10,7 @@ from planner.puzzle.level import Level
 from planner.running.tasks import Outcome
 from planner.solving.result import Result
 from planner.solving.umpire import replayed
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 
 def judge(

@@ -28,10 +28,10 @@ ENTRY_POINT_GROUP = "virus_planner.methods"
 
 BUILT_IN = {  # each is imported on first use
     "sat": "sat.portfolio:run",
-    "sat-unrolled": "sat.unrolled:run",
-    "sat-probing": "sat.probing:run",
-    "sat-frontier": "sat.frontier:run",
-    "sat-parallel": "sat.parallel:run",
+    "sat-unrolled": "sat.textbook:run",
+    "sat-probing": "sat.unrolling.probing:run",
+    "sat-frontier": "sat.frontier.search:run",
+    "sat-parallel": "sat.parallel.steps:run",
     "beam": "explicit.beam:run",
     "search": "explicit.search:run",
     "bfs": "explicit.bfs:run",
@@ -127,7 +127,7 @@ def register_method(name: str, function: Function) -> None:
 
 
 def method_names() -> list[str]:
-    from planner.plugins import installed
+    from planner.methods.plugins import installed
 
     return list(dict.fromkeys([*BUILT_IN, *_registered, *installed(ENTRY_POINT_GROUP)]))
 
@@ -198,7 +198,7 @@ def find(name: str) -> tuple[Function, Surroundings]:
     if not name.endswith(".py") and name not in method_names():
         known = ", ".join(method_names())
         raise InputError(f"unknown method {name!r}; choose from {known}, or give a .py file")
-    from planner.plugins import Plugin
+    from planner.methods.plugins import Plugin
 
     plugin = Plugin(name, "run", ENTRY_POINT_GROUP)
     if not callable(plugin.content):

@@ -10,7 +10,7 @@ from planner.methods.contract import Answer, InvalidAnswer, Progress, Status, Um
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, require_win
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 if TYPE_CHECKING:
     from planner.methods.explicit.grid import Grid

@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from planner.solving.result import disagree
-from planner.wording import counted
+from planner.wording.phrases import counted
 
 
 class Voice(NamedTuple):

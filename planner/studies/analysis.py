@@ -8,14 +8,14 @@ from functools import cached_property
 from itertools import takewhile
 
 from planner.solving.result import disagree
-from planner.stops import Stop
 from planner.studies.agreement import Voice, at_odds, claim
 from planner.studies.conclusion import conclusion_of
 from planner.studies.labels import VIRTUAL_BEST
 from planner.studies.pairs import compared
 from planner.studies.scores import Measurement, Scores
 from planner.studies.store import Run, Study
-from planner.wording import counted
+from planner.wording.phrases import counted
+from planner.wording.stops import Stop
 
 WRONG = "wrong"  # the failure of a run that contradicts a known answer
 

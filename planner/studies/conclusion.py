@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from planner.stops import Stop
 from planner.studies.pairs import Pair, fewest_levels
 from planner.studies.scores import Scores
-from planner.wording import counted, joined_by_and, rounded
+from planner.wording.phrases import counted, joined_by_and, rounded
+from planner.wording.stops import Stop
 
 
 class Conclusion(NamedTuple):

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from planner.stops import Stop
 from planner.studies import summaries
 from planner.studies.analysis import Analysis
 from planner.views.tables import as_text
+from planner.wording.stops import Stop
 
 
 class Digest(NamedTuple):

@@ -20,7 +20,7 @@ from planner.studies.scores import TIME, Scores
 from planner.studies.store import Run
 from planner.views.charts import COLOURS, as_svg, style
 from planner.views.scales import Scale
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each of the others
 PANELS = 4  # levels, in a plot that shows single ones

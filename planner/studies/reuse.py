@@ -8,10 +8,10 @@ from math import inf
 from typing import NamedTuple
 
 from planner.running.tasks import Limits
-from planner.stops import Stop
 from planner.studies.runs import Job
 from planner.studies.store import Run
-from planner.wording import counted
+from planner.wording.phrases import counted
+from planner.wording.stops import Stop
 
 
 class Agenda(NamedTuple):

@@ -8,8 +8,8 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from planner.stops import Stop
 from planner.studies.labels import VIRTUAL_BEST
+from planner.wording.stops import Stop
 
 TIME = "cpu_seconds"  # as a measure, beside the names of the counters
 

@@ -15,8 +15,8 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from planner.methods.declaration import Value, declaration_of
+from planner.methods.plugins import Sources, imports_in, sources_of
 from planner.methods.sat.options import encoding_named
-from planner.plugins import Sources, imports_in, sources_of
 from planner.running.code import digest_of_files, digest_of_library, digest_of_ours, our_modules
 from planner.running.machine import versions_of
 from planner.solving.table import BUILT_IN, Method

@@ -21,7 +21,7 @@ from planner.outputs.receipts import Receipts
 from planner.running.log import Log
 from planner.running.machine import Machine
 from planner.solving.result import Findings
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 REPORT_FILES = (
     *("results.csv", "horizons.csv", "bounds.csv", "pairs.csv"),

@@ -8,13 +8,13 @@ from math import inf
 from statistics import median, median_low
 
 from planner.methods.declaration import spelled
-from planner.stops import Stop
 from planner.studies.analysis import WRONG, Analysis
 from planner.studies.conclusion import p_in_words
 from planner.studies.labels import VIRTUAL_BEST
 from planner.studies.pairs import Pair
 from planner.studies.scores import TIME, Measurement, Scores
-from planner.wording import rounded
+from planner.wording.phrases import rounded
+from planner.wording.stops import Stop
 
 Table = list[list[str]]  # the first row is the header
 

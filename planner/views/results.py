@@ -5,8 +5,8 @@ from __future__ import annotations
 from planner.methods.contract import Status
 from planner.puzzle.level import Level
 from planner.solving.result import Result
-from planner.stops import at_least, between, why_unknown
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
+from planner.wording.stops import at_least, between, why_unknown
 
 
 def finding(result: Result, max_turns: int | None = None) -> str:

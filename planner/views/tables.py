@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 Rows = Sequence[Sequence[str]]
 

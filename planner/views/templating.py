@@ -7,7 +7,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from planner.wording import counted, printable
+from planner.wording.phrases import counted, printable
 
 
 def render(template: str, /, **values: object) -> str:

@@ -10,7 +10,7 @@ from planner.puzzle.level import VIRUS, Level, Plan
 from planner.puzzle.rules import replay
 from planner.views.layout import bonds, colour, place
 from planner.views.words import caption
-from planner.wording import counted
+from planner.wording.phrases import counted
 
 _CROSSINGS = {frozenset("/\\"): "X", frozenset("-|"): "+"}
 

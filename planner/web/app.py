@@ -33,7 +33,7 @@ from planner.web.guards import body, guard, level_text
 from planner.web.positions import position_names
 from planner.web.solves import Json, Solves
 from planner.web.words import in_page_words
-from planner.wording import printable
+from planner.wording.phrases import printable
 
 MOST_MOVES = 2000
 

@@ -16,9 +16,9 @@ from planner.puzzle.rules import position_after, require_win
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 from planner.solving.slides import with_few_slides
-from planner.stops import stop_in_words
 from planner.views.page import as_json
 from planner.web.positions import position_names
+from planner.wording.stops import stop_in_words
 
 AT_ONCE = 3
 SECONDS = 120

@@ -9,7 +9,7 @@ from planner.methods.contract import Answer, Progress, Status
 from planner.methods.declaration import declare
 from planner.puzzle.level import Level, Position
 from planner.puzzle.rules import is_won, legal_turns
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 MAX_POSITIONS = 200_000
 

@@ -2,12 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from planner.encodings.geometry import steps_to_exit
 from planner.formats import asp
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Route, Status, finish
 from planner.methods.declaration import Extra, declare
 from planner.methods.deepening import deepen
 from planner.puzzle.board import Direction
+from planner.puzzle.geometry import steps_to_exit
 from planner.puzzle.level import Level, Move, Plan
 
 Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy"]

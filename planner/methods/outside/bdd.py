@@ -8,13 +8,13 @@ from typing import Annotated, Any
 
 import psutil
 
-from planner.encodings.geometry import placements, steps_to_exit
 from planner.methods.contract import Answer, Progress, Route, Status
 from planner.methods.declaration import Extra, declare
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
+from planner.puzzle.geometry import placements, steps_to_exit
 from planner.puzzle.level import VIRUS, Level, Move
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 Diagram = Any
 CACHE = 1 << 21  # entries

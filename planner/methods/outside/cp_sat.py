@@ -3,7 +3,6 @@
 from collections import defaultdict
 from typing import Annotated, Any, Literal
 
-from planner.encodings.geometry import can_interlock, distances, steps_to_exit
 from planner.methods.contract import (
     Answer,
     Crash,
@@ -18,6 +17,7 @@ from planner.methods.declaration import Extra, declare
 from planner.methods.deepening import SCHEDULES, deepen
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
+from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
 from planner.puzzle.level import VIRUS, Level, Move, Plan
 
 Places = list[dict[Cell, Any]]  # for each molecule, a Boolean for each anchor that it can have

@@ -12,10 +12,10 @@ from typing import Annotated, Literal, NamedTuple
 from planner.formats import pddl
 from planner.methods.contract import Answer, Progress, Status
 from planner.methods.declaration import Effect, Effects, Extra, declare
+from planner.outputs.scratch import scratch_folder
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.scratch import scratch_folder
-from planner.stops import Stop
+from planner.wording.stops import Stop
 
 _FAST_DOWNWARD = "up_fast_downward", "downward"
 _SYMK = "up_symk", "symk"

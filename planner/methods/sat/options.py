@@ -5,7 +5,7 @@ from typing import Annotated
 from planner.encodings.table import ENCODINGS
 from planner.encodings.turn import TurnEncoding
 from planner.methods.declaration import Effects, spelled, switched_off
-from planner.methods.sat.backends import can_propagate, require_backend
+from planner.methods.sat.backends.table import can_propagate, require_backend
 from planner.puzzle.errors import InputError
 
 ENTRY_POINT_GROUP = "virus_planner.encodings"
@@ -27,7 +27,7 @@ def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
     name = str(name)  # a program may give a Path
     if name in ENCODINGS:
         return ENCODINGS[name]
-    from planner.plugins import Plugin, installed
+    from planner.methods.plugins import Plugin, installed
 
     if not name.endswith(".py") and name not in installed(ENTRY_POINT_GROUP):
         raise InputError(f"encoding is one of {ENCODING_NAMES}, not {name!r}")

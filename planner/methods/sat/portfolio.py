@@ -2,7 +2,7 @@
 
 Tight boards have few positions and long plans, which suits the frontier. Open boards have many
 positions and short plans, which suits the unrolled formula. The frontier goes first, and is cheap
-to abandon once a layer grows wide. Then two teams take turns until the bounds meet: the *provers*
+to abandon once a layer grows wide. Then two teams take turns until the bounds meet: the *bounders*
 raise the lower bound, from clauses alone, and the *finders* look for plans, which are replayed.
 A route's module is imported when the route begins, since most levels never need it.
 """
@@ -10,15 +10,15 @@ A route's module is imported when the route begins, since most levels never need
 from math import inf
 from typing import Annotated, NamedTuple
 
-from planner.encodings.geometry import is_large, steps_to_exit
 from planner.methods.contract import Answer, Pausable, Progress, Route, Status
 from planner.methods.declaration import Effects, declare, switched_off
 from planner.methods.sat import options, tuning
-from planner.methods.sat.backends import PACKAGES, PAUSING_DEFAULT
-from planner.methods.sat.enumeration import Lister
-from planner.methods.sat.frontier import Frontier
-from planner.methods.sat.sharing import Contender, take_turns
-from planner.methods.sat.work import work_in
+from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
+from planner.methods.sat.backends.work import work_in
+from planner.methods.sat.frontier.listers import ListerFactory
+from planner.methods.sat.frontier.search import Frontier
+from planner.methods.sat.timesharing import Contender, take_turns
+from planner.puzzle.geometry import is_large, steps_to_exit
 from planner.puzzle.level import Level
 
 
@@ -61,11 +61,11 @@ def run(
     seed: options.Seed = 0,
 ) -> Answer:
     """Frontier, unrolling, relaxed levels and plan finders together; reports which answered."""
-    lister = Lister(progress, _listing_solver(solver), symmetry, seed, propagate)
+    listers = ListerFactory(progress, _listing_solver(solver), symmetry, seed, propagate)
     if steps_to_exit(level) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     chosen = PortfolioOptions(bound, unroll, prune, beam, parallel, solver, seed)
-    work = Portfolio(level, lister, chosen).solve()
+    work = Portfolio(level, listers, chosen).solve()
     deadline = inf
     try:
         while True:
@@ -80,11 +80,11 @@ def run(
 
 
 class Portfolio:
-    def __init__(self, level: Level, lister: Lister, chosen: PortfolioOptions) -> None:
+    def __init__(self, level: Level, listers: ListerFactory, chosen: PortfolioOptions) -> None:
         self.level = level
-        self.lister = lister
+        self.listers = listers
         self.options = chosen
-        self.progress = lister.progress
+        self.progress = listers.progress
         self.is_large = is_large(level)
 
     def solve(self) -> Pausable[Answer | None]:
@@ -99,7 +99,7 @@ class Portfolio:
             clauses = molecules**2 * (molecules + len(self.level.open_cells))
             frontier.charged = tuning.FRONTIER_WORK_PER_CLAUSE * clauses
         else:
-            narrow = Frontier(self.lister, self.level)
+            narrow = Frontier(self.listers, self.level)
             enumeration = narrow.search(0)
             if answer := (yield from self._until_wide(narrow, enumeration)):
                 return answer
@@ -107,8 +107,8 @@ class Portfolio:
                 frontier.steps = enumeration  # without a bound, it goes on where it was
             is_open = narrow.depth < tuning.OPEN_WITHIN
             finders.charged = tuning.UNROLLING_HEAD_START
-        provers = Contender(None, self._provers(frontier, is_open))
-        return (yield from take_turns([provers, finders], self.progress, leader_discount=1))
+        bounders = Contender(None, self._bounders(frontier, is_open))
+        return (yield from take_turns([bounders, finders], self.progress, leader_discount=1))
 
     def _until_wide(self, frontier: Frontier, steps: Pausable[Answer]) -> Pausable[Answer | None]:
         self.progress.route = Route.FRONTIER
@@ -124,12 +124,12 @@ class Portfolio:
         for_this_depth = tuning.WIDE_PER_TURN * (self.progress.lower_bound + 1)
         return positions > min(tuning.WIDE_LAYER, for_this_depth)
 
-    def _provers(self, frontier: Contender, is_open: bool) -> Pausable[Answer | None]:
+    def _bounders(self, frontier: Contender, is_open: bool) -> Pausable[Answer | None]:
         routes = [frontier]
         if self.options.bound:
-            from planner.methods.sat.relaxation import refute
+            from planner.methods.sat.frontier.relaxation import find_blockade
 
-            work = refute(self.level, self.lister)
+            work = find_blockade(self.level, self.listers)
             routes.append(Contender(Route.RELAXED, work, share=lambda: tuning.RELAXED_SHARE))
         if self.options.unroll:
             charged = -tuning.UNROLLING_HEAD_START if is_open else tuning.FRONTIER_HEAD_START
@@ -153,12 +153,12 @@ class Portfolio:
         if progress.best_plan is None and work_in(progress.counts) < tuning.URGENT_UNTIL:
             return tuning.FINDERS_SHARE_IF_URGENT
         if progress.upper_bound == progress.lower_bound + 1:
-            # The provers' next horizon settles it either way.
+            # The bounders' next horizon settles it either way.
             return tuning.FINDERS_SHARE_IF_LARGE / 2
         return tuning.FINDERS_SHARE_IF_LARGE
 
     def _frontier(self) -> Pausable[Answer]:
-        return (yield from Frontier(self.lister, self.level).search(self.options.bound))
+        return (yield from Frontier(self.listers, self.level).search(self.options.bound))
 
     def _unrolled(self) -> Pausable[Answer | None]:
         level = self.level
@@ -166,14 +166,14 @@ class Portfolio:
         solver = PAUSING_DEFAULT if self.options.solver == "auto" else self.options.solver
         seed = self.options.seed
         if self.is_large and self.options.prune:
-            from planner.methods.sat.refuting import Refuter
+            from planner.methods.sat.unrolling.pruning import PrunedPlanner
 
-            answer = yield from Refuter(level, progress, solver, seed).solve()
+            answer = yield from PrunedPlanner(level, progress, solver, seed).solve()
         else:
-            from planner.methods.sat import probing
+            from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
 
-            prover = probing.Probing(level, progress, probing.ProbingOptions(solver, seed=seed))
-            answer = yield from prover.solve(alone=False)
+            planner = ProbingPlanner(level, progress, ProbingOptions(solver, seed=seed))
+            answer = yield from planner.solve(alone=False)
         return None if answer.status is Status.EXCEEDS_MAX_TURNS else answer
 
     def _beam(self) -> Pausable[Answer | None]:
@@ -183,14 +183,14 @@ class Portfolio:
         if not self.is_large or self.progress.best_plan is not None:
             return None
         # The beam has run out of positions. That proves nothing here, but says that they are few.
-        from planner.methods.sat.jams import is_jammed
+        from planner.methods.sat.frontier.jams import is_jammed
 
-        if is_jammed(self.level, self.progress, self.lister.solver):
+        if is_jammed(self.level, self.progress, self.listers.solver):
             return Answer(Status.UNSOLVABLE, route=Route.FRONTIER)
         return None
 
     def _parallel(self) -> Pausable[None]:
-        from planner.methods.sat.parallel import plans
+        from planner.methods.sat.parallel.steps import plans
 
         work = plans(self.level, self.progress, self.options.solver, self.options.seed)
         # Once there is a plan, the beam improves it sooner.

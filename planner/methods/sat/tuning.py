@@ -1,7 +1,7 @@
 """The numbers that steer the SAT methods. None of them can make an answer wrong.
 
 Each was set by trial, on the level sets that its group names (docs/performance.md describes them).
-Amounts of *work* are in the ticks of `work.py`, of which a second has some six million.
+Amounts of *work* are in the ticks of `backends/work.py`, of which a second has some six million.
 """
 
 # ---- `sat`: when the frontier stops working alone.
@@ -22,7 +22,7 @@ OVERTIME = 15_000_000  # spent beyond the turn limit on showing that there is no
 # ---- `sat`: large levels, and the routes that only find plans.
 # Tuned on the large and dense sets.
 FRONTIER_WORK_PER_CLAUSE = 100  # to charge a large level's frontier for its formula beforehand
-FINDERS_SHARE = 0.1  # where the provers together have 1
+FINDERS_SHARE = 0.1  # where the bounders together have 1
 FINDERS_SHARE_IF_LARGE = 0.5
 FINDERS_SHARE_IF_URGENT = 8
 URGENT_UNTIL = 15_000_000  # the first plan comes before all else for so long

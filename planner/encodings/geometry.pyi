@@ -1,1 +1,0 @@
-from encodings.geometry import *  # noqa: F403, TID251

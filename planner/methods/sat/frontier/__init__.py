@@ -1,0 +1,1 @@
+"""Searching position by position, with a SAT solver that lists the moves. Begin with `search`."""

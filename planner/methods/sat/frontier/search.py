@@ -1,0 +1,140 @@
+"""Breadth-first search in which a SAT solver lists the moves.
+
+The formula is a single turn. A known position goes in as assumptions, and the positions that follow
+it come out. With a pattern database from `relaxation.py` as its estimate, the search becomes A*.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from planner.encodings.frontier import State
+from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
+from planner.methods.declaration import Effects, declare
+from planner.methods.sat import options, tuning
+from planner.methods.sat.backends.table import PACKAGES, require_backend
+from planner.methods.sat.frontier.listers import ListerFactory
+from planner.puzzle.level import Level
+
+
+def _effects(level: Level, *, solver: str, **_: object) -> Effects:
+    return options.listing_effects(solver)
+
+
+@declare(packages=PACKAGES, check=lambda solver, **_: require_backend(solver), effects=_effects)
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    solver: options.Solver = "minisat22",
+    symmetry: options.Symmetry = True,
+    bound: options.Bound = 0,
+    propagate: options.Propagate = False,
+    seed: options.Seed = 0,
+) -> Answer:
+    """One turn of the clauses, resumed from the positions that the solver found reachable."""
+    frontier = Frontier(ListerFactory(progress, solver, symmetry, seed, propagate), level)
+    return finish(frontier.search(bound, lambda: progress.exceeds(level)))
+
+
+class Frontier:
+    """States are filed in shelves by (turns so far, estimated turns left), and expanded by the
+    sum of the two, shallowest first. The estimate changes by at most one a turn, so a state's
+    depth is final when it is expanded. With no estimate the shelves are breadth-first layers.
+    """
+
+    def __init__(self, listers: ListerFactory, level: Level) -> None:
+        self.listers = listers
+        self.progress = listers.progress
+        self.lister = listers.make(level)
+        self.encoding = self.lister.encoding
+        self.widest_shelf = 0  # so far
+        self.depth = 0  # of the last shelf
+        self._estimate: Callable[[State], int] = lambda state: 0
+        self._reached: dict[State, tuple[int, State | None]] = {}  # state -> depth, parent
+        self._shelves: defaultdict[tuple[int, int], set[State]] = defaultdict(set)
+
+    def search(self, bound: int, give_up: Callable[[], bool] = lambda: False) -> Pausable[Answer]:
+        """`bound` is the most positions to spend on a relaxed level; 0 for no estimate."""
+        encoding = self.encoding
+        route = Route.BOUNDED_FRONTIER if bound else Route.FRONTIER
+        if encoding.is_won(encoding.start):
+            return Answer.optimal((), route)
+        if not encoding.winning:
+            return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        if bound:
+            from planner.methods.sat.frontier import relaxation
+
+            table = yield from relaxation.distances(encoding.turn.level, self.listers, bound)
+            if not table.turns:
+                return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+            self._estimate = table.estimator(encoding)
+        self._file(encoding.start, 0, None)
+        for depth, left in self._schedule():
+            # Each state still waiting is no win and has at least this many turns in all.
+            self.progress.rule_out(depth + max(left, 1) - 1)
+            if give_up():
+                return Answer(Status.EXCEEDS_MAX_TURNS, route=route)
+            win = yield from self._expand(depth, left)
+            self.lister.count_work()
+            if win:
+                return Answer.optimal(self.lister.moves_along(self._path_to(win)), route)
+            yield
+        return Answer(Status.UNSOLVABLE, route=route)
+
+    def _schedule(self) -> Iterator[tuple[int, int]]:
+        """The shelves in the order of their expansion. New ones appear on the way."""
+        total = 0
+        previous_depth = 0
+        while any(depth + left >= total for depth, left in self._shelves):
+            for depth in range(total + 1):
+                if self._shelves.get((depth, total - depth)):
+                    if depth < previous_depth:  # a blocked state may now have a shorter way in
+                        self.lister.unblock_all()
+                    previous_depth = depth
+                    yield depth, total - depth
+            total += 1
+
+    def _expand(self, depth: int, left: int) -> Pausable[State | None]:
+        """Expand one shelf. Returns a winning state as soon as there is one."""
+        lister = self.lister
+        reached = self._reached
+        known = len(reached)
+        shelf = sorted(self._shelves[depth, left])  # neighbours in this order share learnt clauses
+        self.widest_shelf = max(self.widest_shelf, len(shelf))
+        self.depth = depth
+        self._block_around(depth, left)
+        for number, state in enumerate(shelf, 1):
+            if lister.is_sluggish:
+                lister.unblock_all()
+                self._block_around(depth, left)
+            for successor in lister.successors(state):
+                if successor not in reached or reached[successor][0] > depth + 1:
+                    self._file(successor, depth + 1, state)
+                    if self.encoding.is_won(successor):
+                        self.progress.count(positions=len(reached) - known)
+                        return successor
+            if number % tuning.POSITIONS_PER_PAUSE == 0:
+                lister.count_work()
+                yield
+        self.progress.count(positions=len(reached) - known)
+        return None
+
+    def _block_around(self, depth: int, left: int) -> None:
+        """Spare the solver from finding again the known states that are likeliest to turn up."""
+        for near_depth in (depth - 1, depth, depth + 1):
+            for near_left in (left - 1, left, left + 1):
+                self.lister.block(self._shelves.get((near_depth, near_left), ()))
+
+    def _file(self, state: State, depth: int, parent: State | None) -> None:
+        left = self._estimate(state)
+        if state in self._reached:
+            self._shelves[self._reached[state][0], left].discard(state)
+        self._reached[state] = depth, parent
+        self._shelves[depth, left].add(state)
+
+    def _path_to(self, state: State) -> list[State]:
+        path = []
+        while (parent := self._reached[state][1]) is not None:
+            path.append(state)
+            state = parent
+        return list(reversed(path))

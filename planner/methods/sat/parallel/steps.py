@@ -1,0 +1,95 @@
+"""Planning with parallel steps, for a short plan on a board too large and full for a shortest one.
+
+A few steps hold many turns, so a model is easy to find. It is put into a sequence of turns, which
+windows then shorten. Each molecule is kept on a leash, so "unsatisfiable" proves nothing here.
+"""
+
+from collections.abc import Iterator
+from itertools import count
+from typing import Annotated
+
+from planner.encodings.cnf import Literal
+from planner.encodings.parallel import ParallelEncoding
+from planner.encodings.pruned import Journey
+from planner.encodings.timeline import Timeline
+from planner.methods.contract import Answer, Pausable, Progress, Route, Status
+from planner.methods.declaration import declare
+from planner.methods.improving import until_stalled
+from planner.methods.sat import options, tuning
+from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
+from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
+from planner.methods.sat.backends.work import work_in
+from planner.methods.sat.parallel.ordering import as_turns
+from planner.methods.sat.parallel.windows import Windows
+from planner.methods.sat.unrolling.horizon import HorizonFormula
+from planner.puzzle.geometry import distances, steps_to_exit
+from planner.puzzle.level import Level, Plan
+
+STEP_SOLVER = "cadical195"  # unless another is asked for
+
+
+@declare(packages=PACKAGES, check=options.require_pausing_or_auto)
+def run(
+    level: Level,
+    progress: Progress,
+    *,
+    solver: options.Solver = "auto",
+    windows: Annotated[bool, "shorten each plan, a run of its moves at a time"] = True,
+    seed: options.Seed = 0,
+) -> Answer:
+    """Steps in which many molecules move, for a short plan; it need not be shortest."""
+    if (distance := steps_to_exit(level)) is None:
+        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+    if not distance:
+        return Answer.optimal(())
+    progress.rule_out(distance - 1)
+    work = plans(level, progress, solver, seed, windows)
+    return until_stalled(work, level, progress, work_in, tuning.PARALLEL_PATIENCE)
+
+
+def plans(
+    level: Level, progress: Progress, solver: str, seed: int, shorten: bool = True
+) -> Pausable[None]:
+    """More room until there is a plan. From then on, other seeds and rooms give other plans."""
+    step_solver = STEP_SOLVER if solver == "auto" else solver
+    windows = Windows(level, progress, PAUSING_DEFAULT if solver == "auto" else solver)
+    enough_room = 0
+    for attempt in count():
+        progress.route = Route.PARALLEL
+        if not progress.best_plan:
+            enough_room = attempt
+        more_seed, more_room = divmod(attempt - enough_room, tuning.VARIED_ROOMS)
+        room = enough_room + more_room
+        plan = yield from leashed_plan(level, progress, room, step_solver, seed + more_seed)
+        if plan:
+            plan = progress.found(plan)
+            progress.route = Route.WINDOWS
+            if shorten:
+                yield from windows.shorten(plan)
+
+
+def leashed_plan(
+    level: Level, progress: Progress, room: int, solver: str = STEP_SOLVER, seed: int = 0
+) -> Pausable[Plan | None]:
+    """With more `room`, from 0 up, the leash, the horizon and the time to try all grow."""
+    journey = Journey(level)
+    leash = min(tuning.FIRST_LEASH + room, tuning.LONGEST_LEASH)
+    horizon = journey.length + tuning.FIRST_SLACK + room * tuning.MORE_SLACK
+    leashes = [distances(level, enzyme, leash) for enzyme in level.molecules[1:]]
+    step = ParallelEncoding(level, steps_to=[journey.corridor(horizon), *leashes])
+    backend = PySatWrapper(solver, progress)
+    # Step by step from the start, and standing still unless forced: the solver then moves little
+    # more than it must. Left to itself, it stirs the whole board and takes many times as long.
+    backend.decide_in_order()
+    formula = HorizonFormula(step, journey, horizon, backend, seed)
+    yield from formula.load()
+    backend.prefer([-moving for moving in _movements(step, formula.timeline)])
+    conflicts = tuning.FIRST_CONFLICTS + room * tuning.MORE_CONFLICTS
+    if not (yield from formula.solve(conflicts)):
+        return None
+    return as_turns(level, map(step.directions_in, formula.views()))
+
+
+def _movements(step: ParallelEncoding, timeline: Timeline) -> Iterator[Literal]:
+    variables = [*step.moves, *[each for steps in step.step for each in steps.values()]]
+    return (timeline.at(t)[variable] for t in range(timeline.turns) for variable in variables)

@@ -1,0 +1,1 @@
+"""Writing a bundle: many certificates, with an index and the checkers."""

@@ -1,1 +1,0 @@
-"""Evidence that refutes the unrolled formula, in the DRAT format."""

@@ -1,1 +1,0 @@
-"""Evidence that lists every position within reach. Its checker is `check_layers`."""

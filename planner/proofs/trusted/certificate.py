@@ -1,0 +1,56 @@
+"""Reading a certificate's claim and its level."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.proofs.trusted.check_layers import (
+    Game,
+    Setup,
+    level_file_in,
+    read_level,
+)
+from planner.proofs.trusted.claim import Claim, read_claim
+from planner.puzzle.board import Board
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level, Molecule
+
+
+class Certificate(NamedTuple):
+    folder: Path
+    claim: Claim
+    level_file: Path
+    setup: Setup  # the level, as the stand-alone checker holds it
+    level: Level  # the same, as the encodings take it
+
+    def game(self) -> Game:
+        return Game(self.setup.floor(), self.setup.exit, self.setup.molecules)
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Whatever keeps this file or folder from being read becomes an InputError that names it."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot read it: {error.strerror}", source=str(path)) from None
+    except ValueError as error:
+        raise InputError(str(error), source=str(path)) from None
+
+
+def read_certificate(folder: Path) -> Certificate:
+    if not (folder / "claim.json").is_file():
+        raise InputError("this is no finished certificate: no claim.json", source=str(folder))
+    with reading(folder / "claim.json"):
+        claim = read_claim(folder / "claim.json")
+    with reading(folder):
+        level_file = level_file_in(folder)
+    with reading(level_file):
+        setup = read_level(level_file)
+        molecules = tuple(Molecule(id_, tuple(cells)) for id_, cells in setup.molecules.items())
+        board = Board(frozenset(setup.board), setup.exit)
+        level = Level(molecules, frozenset(setup.dead), board, setup.max_turns)
+    return Certificate(folder, claim, level_file, setup, level)

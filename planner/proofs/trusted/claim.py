@@ -1,0 +1,72 @@
+"""claim.json: what a certificate says, and which evidence goes with it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, ClassVar, NamedTuple
+
+from planner.proofs.trusted.check_layers import listed, natural, read_json
+from planner.version import __version__
+
+
+class Kind(NamedTuple):
+    files: tuple[str, ...]
+    shows_unsolvable: bool = False
+    since_version: int = 1
+
+
+KINDS = {
+    "layers": Kind(("layers.txt", "relaxed.txt"), shows_unsolvable=True),
+    "drat": Kind(("formula.cnf", "proof.drat")),
+    "lrat": Kind(("formula.cnf", "proof.lrat"), since_version=2),
+}
+
+_EVIDENCE_FILES = dict.fromkeys(name for kind in KINDS.values() for name in kind.files)
+CERTIFICATE_FILES = ("claim.json", "level.txt", "level.json", "plan.txt", *_EVIDENCE_FILES)
+
+
+@dataclass(frozen=True)
+class Claim:
+    FORMAT: ClassVar[str] = "virus-planner-certificate"
+    NEWEST: ClassVar[int] = 2  # a version also fixes the clauses of formula.cnf, and their order
+
+    status: str  # optimal or unsolvable
+    kind: str  # of KINDS, or "none" for a level that is already won
+    turns: int | None = None
+    kept: tuple[int, ...] = ()  # the ids in the relaxed level, if the layers use one
+    encoding: str | None = None  # of an LRAT proof's formula
+    version: int = NEWEST
+
+    def facts(self) -> dict[str, Any]:
+        facts = {"status": self.status, "turns": self.turns, "kind": self.kind, "kept": self.kept}
+        return facts | ({"encoding": self.encoding} if self.encoding else {})
+
+    def as_json(self) -> dict[str, Any]:
+        return self.facts() | {"written_by": f"virus-planner {__version__}"}
+
+
+def read_claim(path: Path) -> Claim:
+    """Raises ValueError."""
+    fields = read_json(path)
+    version = version_in(fields, Claim.FORMAT, Claim.NEWEST)
+    kinds = [name for name, kind in KINDS.items() if kind.since_version <= version]
+    if fields.get("kind") not in (*kinds, "none"):
+        raise ValueError(f"in version {version}, 'kind' is {', '.join(kinds)} or none")
+    if fields.get("status") not in ("optimal", "unsolvable"):
+        raise ValueError("'status' is optimal or unsolvable")
+    encoding = fields.get("encoding")
+    if not isinstance(encoding, str | None):
+        raise ValueError("'encoding' is a name")
+    turns = None if fields.get("turns") is None else natural(fields["turns"])
+    kept = tuple(map(natural, listed(fields.get("kept", []))))
+    return Claim(fields["status"], fields["kind"], turns, kept, encoding, version)
+
+
+def version_in(fields: dict[str, Any], format_name: str, newest: int) -> int:
+    if fields.get("format", format_name) != format_name:
+        raise ValueError(f"the format is not '{format_name}'")
+    version = natural(fields.get("version"))
+    if not 1 <= version <= newest:
+        raise ValueError(f"the version is {version}, and this release reads up to version {newest}")
+    return version

@@ -1,0 +1,126 @@
+"""A bundle's index.csv, and whether a certificate is what its row says."""
+
+from __future__ import annotations
+
+import csv
+import io
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.formats.names import as_on_disk
+from planner.proofs.trusted.certificate import reading
+from planner.proofs.trusted.check_layers import read_json
+from planner.proofs.trusted.claim import CERTIFICATE_FILES, Claim, version_in
+from planner.proofs.trusted.verdict import Verdict
+from planner.puzzle.errors import InputError
+from planner.wording.stops import Stop
+
+BUNDLE_FORMAT = "virus-planner-bundle"
+BUNDLE_VERSION = 2  # of the whole layout
+DIGITS_IN_VERSION_1 = 12  # of a fingerprint
+UNFINISHED = "`prove` has not finished here, and the same command resumes it"
+
+
+class IndexRow(NamedTuple):
+    """A line of index.csv. Its certificate is the folder certificates/`level`."""
+
+    level: str
+    fingerprint: str
+    status: str = "unknown"
+    turns: str = ""
+    kind: str = ""
+    size: str = ""  # in bytes
+
+    @property
+    def claims_nothing(self) -> bool:
+        return self == IndexRow(self.level, self.fingerprint)
+
+
+def folder_of(row: IndexRow, bundle: Path) -> Path:
+    return as_on_disk(bundle / "certificates", row.level)
+
+
+def row_of(name: str, fingerprint: str, claim: Claim, size: int) -> IndexRow:
+    turns = "" if claim.turns is None else str(claim.turns)
+    return IndexRow(name, fingerprint, claim.status, turns, claim.kind, str(size))
+
+
+def files_of(certificate: Path) -> list[Path]:
+    return [path for path in map(certificate.joinpath, CERTIFICATE_FILES) if path.is_file()]
+
+
+def size_of(certificate: Path) -> int:
+    """A line ending counts as one byte, since a checkout may turn LF into CRLF."""
+    size = 0
+    for path in files_of(certificate):
+        with path.open("rb") as file:
+            while whole_lines := file.read(1 << 20) + file.readline():
+                size += len(whole_lines) - whole_lines.count(b"\r\n")
+    return size
+
+
+def is_bundle(folder: Path) -> bool:
+    """Beside a certificate, an index.csv about something else may be just a neighbour."""
+    index = folder / "index.csv"
+    if (folder / "bundle.json").is_file():
+        return True
+    if index.is_file() and (folder / "claim.json").is_file():
+        with reading(index), index.open("rb") as file:
+            return b"fingerprint" in file.readline(1000).lower()
+    return index.is_file()
+
+
+def bundle_version(folder: Path) -> int:
+    path = folder / "bundle.json"
+    if not path.exists():
+        return 1
+    with reading(path):
+        return version_in(read_json(path), BUNDLE_FORMAT, BUNDLE_VERSION)
+
+
+def read_index(folder: Path) -> list[IndexRow]:
+    """A spreadsheet may have saved it again, with its own delimiter."""
+    path = folder / "index.csv"
+    with reading(path):
+        text = path.read_text("utf-8-sig")
+    header, _, _ = text.partition("\n")
+    delimiter = max(",;\t", key=header.count)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter)
+    try:
+        if tuple(next(reader, ())) != IndexRow._fields:
+            raise ValueError(f"expected the header {','.join(IndexRow._fields)}")
+        return [_row(fields) for fields in reader if any(fields)]
+    except (ValueError, csv.Error) as error:
+        raise InputError(str(error), reader.line_num or 1, str(path)) from None
+
+
+def _row(fields: list[str]) -> IndexRow:
+    if len(fields) != len(IndexRow._fields):
+        raise ValueError(f"expected {len(IndexRow._fields)} fields but found {len(fields)}")
+    name = fields[0].removeprefix("'")  # which keeps a spreadsheet from running the name
+    has_part_of_dots = not all(part.strip(".") for part in name.split("/"))
+    if has_part_of_dots or any(mark in name for mark in "\\:\0"):
+        raise ValueError("the level's name leads out of this folder")
+    return IndexRow(name, *fields[1:])
+
+
+def against_row(verdict: Verdict, listed: IndexRow, version: int) -> Verdict:
+    """A certificate that verifies is rejected all the same if the index says something else."""
+    if not (verdict.verified and verdict.claim and verdict.fingerprint):
+        return verdict
+    if listed.claims_nothing:
+        reason = f"the index does not list its claim yet; {UNFINISHED}"
+        return replace(verdict, verified=False, reason=reason, stopped=Stop.UNPROVED)
+    fingerprint = verdict.fingerprint
+    if version == 1 and len(listed.fingerprint) == DIGITS_IN_VERSION_1:
+        fingerprint = fingerprint[:DIGITS_IN_VERSION_1]
+    size = sum(path.stat().st_size for path in files_of(verdict.folder))
+    if listed.size != str(size):  # only then is it worth reading them all
+        size = size_of(verdict.folder)
+    actual = row_of(listed.level, fingerprint, verdict.claim, size)
+    for column, said, found in zip(IndexRow._fields, listed, actual, strict=True):
+        if said != found:
+            reason = f"index.csv gives the {column} as {said[:70]!r}, not {found!r}"
+            return replace(verdict, verified=False, reason=reason)
+    return verdict

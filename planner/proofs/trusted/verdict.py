@@ -1,0 +1,83 @@
+"""What checking has come to, in a line and in an exit code."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.proofs.trusted.claim import Claim
+from planner.puzzle.level import Level
+from planner.wording.phrases import counted, printable
+from planner.wording.stops import Stop
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """True only if verified."""
+
+    folder: Path
+    verified: bool
+    reason: str  # what was checked, or why not
+    stopped: Stop | None = None  # why it was not judged
+    claim: Claim | None = None
+    level: Level | None = None
+    level_file: str | None = None
+    parts: tuple["Verdict", ...] = ()  # of a bundle
+    fingerprint: str | None = None  # of the level
+    checked: tuple[Path, ...] = ()  # the files that a verified claim rests on
+    unvouched: tuple[Path, ...] = ()  # the other files in the folder, of which nothing is known
+
+    def __bool__(self) -> bool:
+        return self.verified
+
+
+class Gravity(NamedTuple):
+    rank: int  # the highest among several verdicts gives their exit code
+    exit_code: int
+
+
+_VERIFIED = Gravity(0, exit_code=0)
+_NOT_FINISHED = Gravity(1, exit_code=3)
+_REJECTED = Gravity(3, exit_code=1)  # so that it cannot hide behind a level that was not checked
+_BY_STOP = {
+    Stop.UNSUPPORTED: Gravity(2, exit_code=2),
+    Stop.UNREADABLE: Gravity(4, exit_code=2),
+    Stop.CRASH: Gravity(5, exit_code=4),
+}
+
+
+def gravity(verdict: Verdict) -> Gravity:
+    if verdict.verified:
+        return _VERIFIED
+    if verdict.stopped is None:
+        return _REJECTED
+    return _BY_STOP.get(verdict.stopped, _NOT_FINISHED)
+
+
+def exit_code_of(verdicts: Iterable[Verdict]) -> int:
+    return max(map(gravity, verdicts)).exit_code
+
+
+def in_words(verdict: Verdict) -> str:
+    if verdict.stopped == Stop.UNREADABLE:
+        return printable(verdict.reason)
+    if verdict.verified:
+        return printable(f"{verdict.folder}: verified: {_established(verdict)} ({verdict.reason})")
+    finding = "not checked" if verdict.stopped else "rejected"
+    return printable(f"{verdict.folder}: {finding}: {verdict.reason}")
+
+
+def unvouched_in_words(path: Path) -> str:
+    return printable(f"{path}: not vouched for: nothing shows that it is true or unaltered")
+
+
+def _established(verdict: Verdict) -> str:
+    assert verdict.level and verdict.claim
+    level = verdict.level
+    turns = verdict.claim.turns
+    subject = f"{verdict.level_file} [{counted(len(level.ids), 'molecule')}, {verdict.fingerprint}]"
+    if turns is None:
+        return f"{subject} has no plan of any length"
+    over = level.max_turns is not None and turns > level.max_turns
+    note = f", which is over its maxTurns of {level.max_turns}" if over else ""
+    return f"{subject} is won in {counted(turns, 'turn')} and no fewer{note}"

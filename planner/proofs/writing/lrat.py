@@ -1,0 +1,22 @@
+"""Writing `lrat` evidence: the formula, and the solver's refutation of it."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from planner.encodings.frozen import FROZEN, name_suited_to
+from planner.encodings.unrolled import Unrolled
+from planner.formats import dimacs
+from planner.methods.contract import Progress
+from planner.proofs.trusted.claim import Claim
+from planner.proofs.writing.refutation import Refutation
+from planner.proofs.writing.solution import Solution
+
+
+def write(solution: Solution, folder: Path, progress: Progress) -> Claim:
+    encoding = solution.wishes.options.get("encoding") or name_suited_to(solution.level)
+    formula = Unrolled(FROZEN[encoding](solution.level))
+    dimacs.write_formula(formula, solution.horizon, folder / "formula.cnf")
+    log = Refutation(formula, solution.horizon, folder, progress).to_the_end()
+    log.write_lrat(folder / "proof.lrat")
+    return solution.claim("lrat", encoding=encoding)
