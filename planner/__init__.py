@@ -3,99 +3,101 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from planner.version import __version__
+from planner.version import __version__ as __version__
 
-if TYPE_CHECKING:
-    from planner.api.auditing import audit
-    from planner.api.census import census
-    from planner.api.comparing import compare, report
-    from planner.api.exporting import export
-    from planner.api.formulas import Formula
-    from planner.api.generating import generate
-    from planner.api.graphing import graph
-    from planner.api.playing import check, hint
-    from planner.api.proving import prove, prove_all
-    from planner.api.solving import shortest_plans, solve
-    from planner.api.verifying import verify
-    from planner.encodings.placements import PlacementEncoding
-    from planner.encodings.turn import TurnEncoding
-    from planner.formats.levels import format_level, load_level, parse_level
-    from planner.methods.contract import Answer, Progress, Status
-    from planner.puzzle.board import Board, Direction
-    from planner.puzzle.errors import InputError
-    from planner.puzzle.level import Level, Molecule, Move
-    from planner.puzzle.rules import is_won, legal_turns
-    from planner.running.tasks import LimitReached, Watcher
-    from planner.solving.result import Result
-    from planner.solving.table import register_method, with_options
-
-__all__ = [
-    "Answer",
-    "Board",
-    "Direction",
-    "Formula",
-    "InputError",
-    "Level",
-    "LimitReached",
-    "Molecule",
-    "Move",
-    "PlacementEncoding",
-    "Progress",
-    "Result",
-    "Status",
-    "TurnEncoding",
-    "Watcher",
-    "__version__",
-    "audit",
-    "census",
-    "check",
-    "compare",
-    "export",
-    "format_level",
-    "generate",
-    "graph",
-    "hint",
-    "is_won",
-    "legal_turns",
-    "load_level",
-    "parse_level",
-    "prove",
-    "prove_all",
-    "register_method",
-    "report",
-    "shortest_plans",
-    "solve",
-    "verify",
-    "with_options",
-]
-
-# Imported on first use, so that each command loads only what it needs.
+# Each is imported on first use, so that a command loads only what it needs.
 _HOMES = {
     "api.auditing": ("audit",),
-    "api.comparing": ("compare", "report"),
     "api.census": ("census",),
+    "api.comparing": ("compare", "report"),
+    "api.converting": ("convert",),
+    "api.decoding": ("Decoded", "decode"),
+    "api.examples": ("copy_examples",),
     "api.exporting": ("export",),
     "api.formulas": ("Formula",),
-    "api.generating": ("generate",),
+    "api.generating": ("Generated", "generate"),
     "api.graphing": ("graph",),
-    "api.playing": ("check", "hint"),
+    "api.playing": ("Check", "Hint", "check", "hint"),
     "api.proving": ("prove", "prove_all"),
+    "api.refereeing": ("Refereed", "referee"),
+    "api.solving": ("ShortestPlans", "shortest_plans", "solve"),
     "api.verifying": ("verify",),
-    "api.solving": ("shortest_plans", "solve"),
+    "audits.auditor": ("Audit",),
+    "audits.checking": ("Fault",),
     "encodings.placements": ("PlacementEncoding",),
     "encodings.turn": ("TurnEncoding",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
-    "methods.contract": ("Answer", "Progress", "Status"),
-    "solving.result": ("Result",),
-    "solving.table": ("register_method", "with_options"),
+    "methods.contract": ("Answer", "Attempt", "Progress", "Status"),
+    "proofs.trusted.claim": ("Claim",),
+    "proofs.trusted.verdict": ("Verdict",),
     "puzzle.board": ("Board", "Direction"),
     "puzzle.errors": ("InputError",),
     "puzzle.level": ("Level", "Molecule", "Move"),
-    "puzzle.rules": ("is_won", "legal_turns"),
+    "puzzle.rules": ("IllegalMove", "Turn", "is_won", "legal_turns"),
     "running.tasks": ("LimitReached", "Watcher"),
+    "solving.result": ("Result",),
+    "solving.table": ("Method", "register_method", "with_options"),
+    "wording.stops": ("Stop",),
 }
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    from planner.api.auditing import audit as audit
+    from planner.api.census import census as census
+    from planner.api.comparing import compare as compare
+    from planner.api.comparing import report as report
+    from planner.api.converting import convert as convert
+    from planner.api.decoding import Decoded as Decoded
+    from planner.api.decoding import decode as decode
+    from planner.api.examples import copy_examples as copy_examples
+    from planner.api.exporting import export as export
+    from planner.api.formulas import Formula as Formula
+    from planner.api.generating import Generated as Generated
+    from planner.api.generating import generate as generate
+    from planner.api.graphing import graph as graph
+    from planner.api.playing import Check as Check
+    from planner.api.playing import Hint as Hint
+    from planner.api.playing import check as check
+    from planner.api.playing import hint as hint
+    from planner.api.proving import prove as prove
+    from planner.api.proving import prove_all as prove_all
+    from planner.api.refereeing import Refereed as Refereed
+    from planner.api.refereeing import referee as referee
+    from planner.api.solving import ShortestPlans as ShortestPlans
+    from planner.api.solving import shortest_plans as shortest_plans
+    from planner.api.solving import solve as solve
+    from planner.api.verifying import verify as verify
+    from planner.audits.auditor import Audit as Audit
+    from planner.audits.checking import Fault as Fault
+    from planner.encodings.placements import PlacementEncoding as PlacementEncoding
+    from planner.encodings.turn import TurnEncoding as TurnEncoding
+    from planner.formats.levels import format_level as format_level
+    from planner.formats.levels import load_level as load_level
+    from planner.formats.levels import parse_level as parse_level
+    from planner.methods.contract import Answer as Answer
+    from planner.methods.contract import Attempt as Attempt
+    from planner.methods.contract import Progress as Progress
+    from planner.methods.contract import Status as Status
+    from planner.proofs.trusted.claim import Claim as Claim
+    from planner.proofs.trusted.verdict import Verdict as Verdict
+    from planner.puzzle.board import Board as Board
+    from planner.puzzle.board import Direction as Direction
+    from planner.puzzle.errors import InputError as InputError
+    from planner.puzzle.level import Level as Level
+    from planner.puzzle.level import Molecule as Molecule
+    from planner.puzzle.level import Move as Move
+    from planner.puzzle.rules import IllegalMove as IllegalMove
+    from planner.puzzle.rules import Turn as Turn
+    from planner.puzzle.rules import is_won as is_won
+    from planner.puzzle.rules import legal_turns as legal_turns
+    from planner.running.tasks import LimitReached as LimitReached
+    from planner.running.tasks import Watcher as Watcher
+    from planner.solving.result import Result as Result
+    from planner.solving.table import Method as Method
+    from planner.solving.table import register_method as register_method
+    from planner.solving.table import with_options as with_options
+    from planner.wording.stops import Stop as Stop
+else:
+    __all__ = sorted(["__version__", *[name for names in _HOMES.values() for name in names]])
 
     def __getattr__(name: str) -> object:
         for module, names in _HOMES.items():

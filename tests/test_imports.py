@@ -9,7 +9,7 @@ import networkx as nx
 import pytest
 
 import planner
-from planner.cli.main import COMMANDS
+from planner.cli.commands import COMMANDS
 from planner.proofs.bundles.companions import PASTED
 from planner.solving.table import BUILT_IN
 from tests.support import EASY, ROOT
@@ -55,7 +55,8 @@ GEOMETRY = "planner.puzzle.geometry"
 TRUSTED = modules_in("planner/proofs/trusted", "planner.proofs.trusted")
 SAT_PARTS = modules_in("planner/methods/sat", "planner.methods.sat")
 FRAME = {
-    f"planner.methods.{name}" for name in ("contract", "declaration", "deepening", "improving")
+    f"planner.methods.{name}"
+    for name in ("contract", "declaration", "extras", "deepening", "improving")
 }
 FRAME |= {*DATA, "planner.methods.plugins", "planner.wording.stops", "planner.wording.phrases"}
 
@@ -87,7 +88,7 @@ MODULES = [
 # What is imported by a name in a table. The one exception, `Level._repr_svg_`, is left out.
 BY_NAME = {
     "planner": [f"planner.{home}" for home in planner._HOMES],
-    "planner.cli.main": [f"planner.cli.{name}" for name in COMMANDS],
+    "planner.cli.commands": [f"planner.cli.{name}" for name in COMMANDS],
     "planner.solving.table": [
         f"planner.methods.{at.partition(':')[0]}" for at in BUILT_IN.values()
     ],
@@ -111,7 +112,7 @@ def test_no_import_is_part_of_a_cycle():
 
 def test_every_import_by_name_is_known():
     users = {module for module in MODULES if "import_module(" in source_of(module).read_text()}
-    of_other_packages = {"planner.methods.declaration", "planner.proofs.trusted.check_drat"}
+    of_other_packages = {"planner.methods.extras", "planner.proofs.trusted.check_drat"}
     assert users == {*BY_NAME, *of_other_packages, "planner.puzzle.level"}
 
 

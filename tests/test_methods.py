@@ -283,7 +283,7 @@ def test_another_paradigm(method, monkeypatch):
         timeout=1,
     )
     assert (stopped.stopped, stopped.lower_bound > 0) == ("timeout", True)
-    monkeypatch.setattr("planner.methods.declaration.find_spec", lambda _: None)
+    monkeypatch.setattr("planner.methods.extras.find_spec", lambda _: None)
     with pytest.raises(InputError, match=f"`{method}` extra"):
         resolve(method)
 

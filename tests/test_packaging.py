@@ -6,7 +6,7 @@ import sys
 import zipfile
 from importlib.util import find_spec
 
-from tests.support import EASY, EASY_TURNS, MEDIUM_TURNS, ROOT, need
+from tests.support import EASY, EASY_TURNS, ROOT, need
 
 
 def test_the_wheel_works_outside_the_checkout(tmp_path):
@@ -29,10 +29,3 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
         )
         assert output.startswith(str(tmp_path / "site"))
     assert f'max="{EASY_TURNS}"' in (tmp_path / "a.html").read_text()
-
-
-def test_the_api_example():
-    output = subprocess.check_output(
-        [sys.executable, ROOT / "examples/solve_with_api.py"], text=True
-    )
-    assert output.startswith(f"{MEDIUM_TURNS} turns")

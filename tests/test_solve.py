@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from planner import Status, format_level, graph, load_level, solve
-from planner.cli.main import COMMANDS
+from planner.cli.commands import COMMANDS
 from planner.formats.plans import parse_plan
 from planner.puzzle.rules import require_win
 from planner.puzzle.slides import slides_of

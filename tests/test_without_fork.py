@@ -10,7 +10,7 @@ from importlib.util import find_spec
 import psutil
 import pytest
 
-from planner.cli.main import COMMANDS
+from planner.cli.commands import COMMANDS
 from tests.serving import post, serving
 from tests.support import (
     COMMAND,

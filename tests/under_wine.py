@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from planner import format_level, generate
-from planner.cli.main import COMMANDS
+from planner.cli.commands import COMMANDS
 from tests.serving import post
 from tests.support import COMMAND as LINUX_COMMAND
 from tests.support import CROWDED, EASY, HARD, method_file, wait_for

@@ -18,7 +18,7 @@ from planner.formats import records
 from planner.formats.files import folder_path
 from planner.formats.levels import SHORT_FINGERPRINT, LevelLike, as_level, fingerprint
 from planner.formats.text import Source
-from planner.methods.declaration import Extra
+from planner.methods.extras import Extra
 from planner.outputs.folders import writing_in
 from planner.outputs.receipts import Receipts
 from planner.puzzle.box import GAME_ENZYMES
@@ -49,7 +49,7 @@ def census(
     numbers = as_range(enzymes, 0) if enzymes is not None else range(0)
     if numbers.stop > len(GAME_ENZYMES) + 1:
         raise InputError(f"the box has {len(GAME_ENZYMES)} enzymes")
-    Extra("census", "numba", imported=False).require("census")
+    Extra("census", "numba", "numba>=0.60", imported=False).require("census")
     most = most_positions(Pieces.of(level), memory_mib) if level else inf
     if isinstance(like, str | Path) and _is_below(Path(like), folder / "deepest"):
         cause = "this input file would be replaced; choose another --out"

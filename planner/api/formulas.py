@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from planner.encodings.goals import UnrolledTowards, open_ended
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
-from planner.formats import answers
 from planner.formats.levels import LevelLike, as_level
-from planner.formats.plans import parse_plan
-from planner.formats.text import Source, name_of, numbered_lines, read_text
-from planner.formats.transcripts import NoAnswer, is_from_clingo, is_from_planner
 from planner.methods.declaration import spelled
 from planner.methods.plugins import users_faults
 from planner.methods.sat.options import EncodingLike, encoding_named
@@ -87,53 +83,14 @@ class Formula:
     def decode(self, model: Iterable[int]) -> Plan:
         """The plan in a model, replayed. Raises InputError if it does not reach the goal."""
         true = {literal for literal in model if literal > 0}
-        return _decode(self.unrolled, true, self.horizon, self._targets)
-
-
-class Decoded(NamedTuple):
-    name: str  # of the answer's file, for messages
-    plan: Plan | None  # None unless the solver has found a model
-    is_refuted: bool = False  # whether it says that there is none
-    used_formula: bool = True  # whether the encoding and the horizon have played a part
-
-
-def decode_answer(
-    level: Level, answer: Source, encoding: EncodingLike, horizon: int | None = None
-) -> Decoded:
-    """Read what an outside solver has printed for one of our exports."""
-    formula = unrolled(level, encoding)
-    name = name_of(answer)
-    try:
-        text = read_text(answer, answers.MAX_BYTES)
-        lines = numbered_lines(text)
-        if is_from_clingo(lines) or is_from_planner(lines):
-            return _decoded_moves(level, text, name)
-        verdict, true = answers.parse_answer(text)
-    except InputError as error:
-        raise error.within(name) from None
-    if verdict != "sat":
-        return Decoded(name, None, is_refuted=verdict == "unsat")
-    try:
-        return Decoded(name, _decode(formula, true, horizon))
-    except InputError as error:
-        raise InputError(f"{error.cause} (encoding {encoding})", source=name) from None
-
-
-def _decoded_moves(level: Level, text: str, name: str) -> Decoded:
-    """clingo and the planners name their moves, so no formula is needed."""
-    try:
-        plan = parse_plan(text)
-    except NoAnswer:
-        return Decoded(name, None, is_refuted="UNSATISFIABLE" in text, used_formula=False)
-    require_win(level, plan)
-    return Decoded(name, plan, used_formula=False)
+        return plan_in_model(self.unrolled, true, self.horizon, self._targets)
 
 
 def unrolled(level: LevelLike, encoding: EncodingLike) -> Unrolled:
     return Unrolled(_turn(encoding_named(encoding), as_level(level), encoding))
 
 
-def _decode(
+def plan_in_model(
     formula: Unrolled,
     true: set[int],
     horizon: int | None = None,

@@ -1,4 +1,4 @@
-"""Finding, opening and converting the level files that a user names."""
+"""Finding and opening the level files that a user names."""
 
 from __future__ import annotations
 
@@ -6,25 +6,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from planner.formats.files import is_folder, level_paths
-from planner.formats.levels import FORMATS, as_level, format_level, turn_limit_remark
+from planner.formats.levels import as_level
 from planner.formats.text import name_of
-from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
-__all__ = ["LEVEL_FORMATS", "LevelFile", "convert", "find_levels", "is_folder", "open_level"]
-
-LEVEL_FORMATS = tuple(FORMATS)
+__all__ = ["LevelFile", "find_levels", "is_folder", "name_of", "open_level"]
 
 
 class LevelFile(NamedTuple):
     path: str  # as it was given
     name: str  # for messages
     level: Level
-
-
-class Converted(NamedTuple):
-    text: str
-    remark: str | None  # on what the format does to the turn limit
 
 
 def find_levels(sources: Iterable[str]) -> list[str]:
@@ -34,11 +26,3 @@ def find_levels(sources: Iterable[str]) -> list[str]:
 
 def open_level(path: str, max_turns: int | None = None) -> LevelFile:
     return LevelFile(path, name_of(path), as_level(path, max_turns))
-
-
-def convert(file: LevelFile, format_name: str) -> Converted:
-    try:
-        text = format_level(file.level, format_name)
-    except InputError as error:
-        raise error.within(file.name) from None
-    return Converted(text, turn_limit_remark(file.level, format_name))

@@ -3,38 +3,48 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from inspect import cleandoc
 from typing import NamedTuple
 
-from planner.methods.declaration import declaration_of, options_of, spelled
+from planner.methods.declaration import Option, declaration_of, options_of, spelled
 from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
 from planner.methods.sat.options import ENCODING_NAMES
 from planner.puzzle.errors import InputError
 from planner.solving.table import find, method_names
 
-__all__ = ["ENCODING_NAMES", "INCREMENTAL", "ONE_SHOT", "MethodDescription", "describe_methods"]
+__all__ = [
+    "ENCODING_NAMES",
+    "INCREMENTAL",
+    "ONE_SHOT",
+    "MethodDescription",
+    "describe_method",
+    "describe_methods",
+    "method_names",
+    "spelled",
+]
 
 
 class MethodDescription(NamedTuple):
     name: str
-    summary: str  # or why it cannot be loaded
-    options: dict[str, str]  # what each means, by `name=default`
+    summary: str = ""  # the first line of its docstring
+    explanation: str = ""  # and the rest
+    extra: str | None = None  # that it needs
+    options: tuple[Option, ...] = ()
+    error: str | None = None  # why it cannot be loaded
 
 
 def describe_methods() -> Iterator[MethodDescription]:
     for name in method_names():
         try:
-            yield _description_of(name)
+            yield describe_method(name)
         except InputError as error:
-            yield MethodDescription(name, error.cause, {})
+            yield MethodDescription(name, error=error.cause)
 
 
-def _description_of(name: str) -> MethodDescription:
+def describe_method(name: str) -> MethodDescription:
+    """Raises InputError."""
     function, _surroundings = find(name)
-    summary, _, _ = (function.__doc__ or "").strip().partition("\n")
-    if extra := declaration_of(function).needs:
-        summary += f" Needs the {extra.name} extra."
-    options = {}
-    for option in options_of(function).values():
-        parts = [part for part in (option.help, " or ".join(option.choices)) if part]
-        options[f"{option.name}={spelled(option.default)}"] = ": ".join(parts)
-    return MethodDescription(name, summary, options)
+    summary, _, explanation = cleandoc(function.__doc__ or "").partition("\n")
+    extra = declaration_of(function).needs
+    options = tuple(options_of(function).values())
+    return MethodDescription(name, summary, explanation.strip(), extra and extra.name, options)

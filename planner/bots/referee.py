@@ -16,12 +16,16 @@ from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move
 from planner.puzzle.rules import IllegalMove, is_won, play
 
+# CodinGame's own limits.
+FIRST_TURN_SECONDS = 10.0
+TURN_SECONDS = 0.1
+
 
 class Allowance(NamedTuple):
     """What a bot may use."""
 
-    first_turn_seconds: float = 10.0
-    turn_seconds: float = 0.1
+    first_turn_seconds: float = FIRST_TURN_SECONDS
+    turn_seconds: float = TURN_SECONDS
     memory_mib: int | None = None
 
 
@@ -37,7 +41,7 @@ class _Echo(Exception):
     """The bot has answered with its own input."""
 
 
-def referee(level: Level, command: Sequence[str], allowance: Allowance) -> Match:
+def play_match(level: Level, command: Sequence[str], allowance: Allowance) -> Match:
     """The bot writes to a terminal, so that it needs no flush. Some libraries, such as Node's
     readline, echo their input to a terminal: such a bot is started again with a pipe."""
     try:

@@ -1,1 +1,1 @@
-"""The command line: parse, call, print. One module per command, with `configure` and `run`."""
+"""The command line: parse, call, print. Each command in `commands` has a module of its name."""

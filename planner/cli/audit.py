@@ -2,17 +2,23 @@
 
 from __future__ import annotations
 
+import json
 from argparse import ArgumentParser, Namespace
 
 from planner import format_level
 from planner.api.auditing import LEVELS, SIZES, Audit, Fault, audit
 from planner.api.methods import ENCODING_NAMES
 from planner.cli import options
-from planner.cli.console import say, use_colour
+from planner.cli.console import say, say_json, use_colour
 from planner.cli.exit_codes import Exit
 from planner.puzzle.rules import position_after
 from planner.views.terminal import draw_with_legend
 from planner.wording.phrases import printable
+
+EXAMPLES = """\
+virus-planner audit examples/my_encoding.py --levels 30
+virus-planner audit compact examples/levels/2-medium.txt
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,6 +28,7 @@ def configure(parser: ArgumentParser) -> None:
     seeded = f"seeded levels to try ({LEVELS}; with levels of your own, none)"
     add("--levels", type=options.positive, metavar="N", help=seeded)
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
+    options.add_json(parser, "the findings")
     options.add_limits(parser)
 
 
@@ -34,11 +41,31 @@ def run(arguments: Namespace) -> int:
         **options.limited(arguments),
     )
     name = printable(arguments.encoding)
-    if found.fault:
+    if arguments.json:
+        say_json({"encoding": arguments.encoding} | _fields_of(found))
+    elif found.fault:
         _print_fault(name, found.fault)
-        return Exit.NO
-    _print_coverage(name, found)
-    return Exit.YES
+    else:
+        _print_coverage(name, found)
+    return Exit.NO if found.fault else Exit.YES
+
+
+def _fields_of(found: Audit) -> dict[str, object]:
+    return {
+        "passed": found.fault is None,
+        "fault": found.fault and _fields_of_fault(found.fault),
+        "covered": found.covered,
+        "reached": found.reached,
+    }
+
+
+def _fields_of_fault(fault: Fault) -> dict[str, object]:
+    return {
+        "cause": fault.cause,
+        "level": json.loads(format_level(fault.level)),
+        "played": list(map(str, fault.played)),
+        "source": fault.source,
+    }
 
 
 def _print_coverage(name: str, found: Audit) -> None:

@@ -13,6 +13,10 @@ from planner.cli.console import remark
 from planner.cli.exit_codes import Exit, exit_code
 from planner.views.results import summary, unproved_words
 
+EXAMPLES = """\
+virus-planner bot --export bot.py
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_method(parser)

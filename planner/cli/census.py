@@ -12,6 +12,10 @@ from planner.cli.console import console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.views.tables import as_text
 
+EXAMPLES = """\
+virus-planner census --enzymes 0-1 --out census
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument

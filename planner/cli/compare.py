@@ -10,6 +10,10 @@ from planner.cli import options
 from planner.cli.console import console, remark
 from planner.cli.report import print_summary
 
+EXAMPLES = """\
+virus-planner compare examples/levels --method sat --method search --out study
+"""
+
 
 class _Label(Action):
     """Keeps each label under the index of the method that was given last."""
@@ -30,11 +34,11 @@ def configure(parser: ArgumentParser) -> None:
     add("--label", action=_Label, default={}, help="a short name for the --method before it")
     add("--out", metavar="DIR", required=True, help="the same command resumes here")
     cpu = f"CPU time for each run ({DEFAULT_CPU_LIMIT:g}, unless --timeout is given)"
-    add("--cpu-limit", type=options.seconds, metavar="SECONDS", help=cpu)
+    add("--cpu-limit", type=options.seconds, metavar="TIME", help=cpu)
     wall = (
         f"wall time for each run (three times the CPU limit, and {LEAST_DEFAULT_TIMEOUT:g} or more)"
     )
-    add("--timeout", type=options.seconds, metavar="SECONDS", help=wall)
+    add("--timeout", type=options.seconds, metavar="TIME", help=wall)
     options.add_memory(parser)
     options.add_max_turns(parser)
     add("--jobs", type=options.positive, metavar="N", help="runs at a time (1; on a cluster, all)")

@@ -6,13 +6,15 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from typing import TextIO
 
 from planner import Progress, Watcher
 from planner.puzzle.errors import InputError
 from planner.wording.phrases import printable
+
+JSON_VERSION = 1  # of every line that --json prints
 
 _BAR_WIDTH = 30
 _NAME_WIDTH = 40
@@ -119,6 +121,12 @@ def use_colour() -> bool:
 def say(text: str, end: str = "\n") -> None:
     """A result, on stdout."""
     say_all([text, end])
+
+
+def say_json(fields: Mapping[str, object]) -> None:
+    import json  # a plain run starts sooner without it
+
+    say(json.dumps({"version": JSON_VERSION, **fields}))
 
 
 def say_all(texts: Iterable[str]) -> None:

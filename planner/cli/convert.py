@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.levels import LEVEL_FORMATS, convert
+from planner.api.converting import LEVEL_FORMATS, convert
 from planner.cli import options
-from planner.cli.console import remark, say
+from planner.cli.console import console, say
 from planner.cli.exit_codes import Exit
+
+EXAMPLES = """\
+virus-planner convert examples/levels/1-easy.txt --to json
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,14 +22,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    file = options.file_of(arguments)
-    target = options.destination(arguments.out, inputs=[file.path])
-    converted = convert(file, arguments.to)
-    if target:
-        target.write(converted.text)
-    else:
-        say(converted.text, end="")
-    if converted.remark:
-        advice = "; see --max-turns" if file.level.max_turns is None else ""
-        remark(converted.remark + advice)
+    text = convert(
+        arguments.level, arguments.to, arguments.out, max_turns=arguments.max_turns, watcher=console
+    )
+    if arguments.out is None:
+        say(text, end="")
     return Exit.YES

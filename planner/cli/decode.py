@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.formulas import decode_answer
+from planner.api.decoding import decode
+from planner.api.levels import name_of
 from planner.cli import options
-from planner.cli.console import remark, say_all
+from planner.cli.console import console, remark, say_all
 from planner.cli.exit_codes import Exit
 from planner.cli.export import ENCODING_HELP
+
+EXAMPLES = """\
+virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf
+cadical easy.cnf | virus-planner decode examples/levels/1-easy.txt
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,16 +27,18 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options.one_from_stdin(arguments.level, arguments.model)
-    level = options.file_of(arguments).level
-    decoded = decode_answer(level, arguments.model, arguments.encoding, arguments.horizon)
-    has_settings = arguments.horizon is not None or arguments.encoding != "placements"
-    if has_settings and not decoded.used_formula:
-        remark("--horizon and --encoding have no effect on the answer of clingo or a planner")
+    decoded = decode(
+        arguments.level,
+        arguments.model,
+        horizon=arguments.horizon,
+        encoding=arguments.encoding,
+        watcher=console,
+    )
     if decoded.is_refuted:
-        remark(f"{decoded.name}: the solver says that no plan fits the horizon")
+        remark(f"{name_of(arguments.model)}: the solver says that no plan fits the horizon")
         return Exit.NO
     if decoded.plan is None:
-        remark(f"{decoded.name}: the solver says that it did not finish")
+        remark(f"{name_of(arguments.model)}: the solver says that it did not finish")
         return Exit.LIMIT
     say_all(f"{move}\n" for move in decoded.plan)
     return Exit.YES

@@ -13,6 +13,11 @@ from planner.wording.phrases import counted, joined_by_and
 
 ENCODING_HELP = f"{ENCODING_NAMES} (placements)"
 
+EXAMPLES = """\
+virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf
+virus-planner export examples/levels/1-easy.txt --format pddl --out easy
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument

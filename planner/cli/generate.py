@@ -14,6 +14,11 @@ from planner.cli.console import console, say
 from planner.cli.exit_codes import Exit
 from planner.wording.phrases import counted, printable
 
+EXAMPLES = """\
+virus-planner generate --source census --turns 10-30 --out suite
+virus-planner generate --source dense --side 16 --count 3 --out dense
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
@@ -61,7 +66,7 @@ def configure(parser: ArgumentParser) -> None:
     )
     add("--side", type=options.natural, metavar="N", help=f"of a dense board ({DENSE_SIDE})")
     add("--fill", type=options.natural, metavar="PERCENT", help=f"of a dense board ({DENSE_FILL})")
-    add("--timeout", type=options.seconds, default=120, metavar="SECONDS", help="for the set (120)")
+    add("--timeout", type=options.seconds, default=120, metavar="TIME", help="for the set (120)")
 
 
 def run(arguments: Namespace) -> int:

@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 
 from planner.api.graphing import MAX_POSITIONS, graph
 from planner.cli import options
-from planner.cli.console import console, say
+from planner.cli.console import console, say, say_json
 from planner.cli.exit_codes import Exit
+
+EXAMPLES = """\
+virus-planner graph examples/levels/1-easy.txt --graphml easy.graphml
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)
     add = parser.add_argument
     add("--graphml", metavar="FILE", help="write the graph here, or - for stdout")
-    add("--json", action="store_true", help="print one JSON line")
+    options.add_json(parser, "the facts")
     add(
         "--max-positions",
         type=options.positive,
@@ -35,7 +38,7 @@ def run(arguments: Namespace) -> int:
         **options.limited(arguments),
     )
     if arguments.json:
-        say(json.dumps({"level": arguments.level, "version": 1} | facts))
+        say_json({"level": arguments.level} | facts)
         return Exit.YES
     gates = facts.pop("bottlenecks")
     for fact, number in facts.items():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import argparse
 import errno
 import gc
 import io
@@ -10,55 +9,19 @@ import os
 import signal
 import sys
 import time
+from argparse import Namespace
 from collections.abc import Sequence
-from importlib import import_module
 from typing import NoReturn
 
 from planner import LimitReached
+from planner.cli.commands import COMMANDS, module_of, parser_of, top_parser
 from planner.cli.console import complain, console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
-from planner.version import __version__
-from planner.wording.phrases import printable
-
-COMMANDS = {
-    "solve": "find a shortest plan",
-    "play": "set up, play and follow a level in the browser",
-    "hint": "give the next best move",
-    "check": "replay your own moves",
-    "show": "draw a level",
-    "convert": "write a level in another format",
-    "prove": "write a certificate of the minimal turn count",
-    "verify": "check certificates",
-    "export": "write a level as DIMACS, WCNF, ASP or PDDL",
-    "decode": "turn an outside solver's answer into a plan",
-    "audit": "compare an encoding of your own with the rules",
-    "bot": "play CodinGame's protocol, or export a bot to paste there",
-    "referee": "run a bot as CodinGame would",
-    "methods": "list the solving methods and their options",
-    "compare": "run methods on levels and report",
-    "report": "rebuild a comparison's tables and plots",
-    "generate": "make levels with a known optimum",
-    "census": "find the fewest turns of every level that the box can make",
-    "graph": "describe a level's state graph",
-}
 
 
 class _OutOfTime(KeyboardInterrupt):
     """This process has used all that `ulimit -t` allows. What there is so far is still reported."""
-
-
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        super().error(printable(message))
-
-    def _print_message(self, message: str, file: object = None) -> None:
-        """argparse's own would hide a failed write to stdout."""
-        if file is sys.stdout:
-            say(message, end="")
-        else:
-            for line in message.splitlines():
-                remark(line)
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -149,19 +112,17 @@ def _interrupt_on_signals() -> None:
 def _dispatch(arguments: list[str]) -> int:
     if arguments and arguments[0] in COMMANDS:
         return _run_command(arguments[0], arguments[1:])
-    return _explain_commands(arguments)
+    return _run_without_command(arguments)
 
 
 def _run_command(name: str, arguments: list[str]) -> int:
-    command = import_module(f"planner.cli.{name}")
-    parser = _Parser(prog=f"virus-planner {name}", description=command.__doc__)
-    command.configure(parser)
+    command = module_of(name)
     others_command: list[str] = []
     if getattr(command, "RUNS_A_COMMAND", False) and "--" in arguments:
         split = arguments.index("--")
         others_command = arguments[split + 1 :]
         arguments = arguments[:split]
-    parsed = parser.parse_intermixed_args(arguments, argparse.Namespace(command=others_command))
+    parsed = parser_of(name).parse_intermixed_args(arguments, Namespace(command=others_command))
     try:
         return int(command.run(parsed))
     except InputError as error:
@@ -169,17 +130,14 @@ def _run_command(name: str, arguments: list[str]) -> int:
         return Exit.BAD_INPUT
 
 
-def _explain_commands(arguments: list[str]) -> int:
-    parser = _Parser(
-        prog="virus-planner",
-        description="Shortest plans, by SAT, for CodinGame's The Virus (Anti-Virus).",
-        epilog="Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first, "
-        "4 disagreement or fault, 130 interrupted.",
-    )
-    parser.add_argument("--version", action="version", version=f"virus-planner {__version__}")
-    listing = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        listing.add_parser(name, help=summary)
-    parser.parse_args(arguments)
+def _run_without_command(arguments: list[str]) -> int:
+    parser = top_parser()
+    if arguments and not arguments[0].startswith("-"):
+        parser.error(f"there is no command {arguments[0]!r}; choose from {', '.join(COMMANDS)}")
+    if shell := parser.parse_args(arguments).completion:
+        from planner.cli.completion import completion_script  # it loads every command
+
+        say(completion_script(shell))
+        return Exit.YES
     parser.print_help(sys.stderr)
     return Exit.BAD_INPUT

@@ -6,6 +6,7 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Iterable
 from contextlib import suppress
+from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
 from planner.api import DEFAULT_MEMORY_MIB
@@ -16,6 +17,8 @@ from planner.puzzle.errors import InputError
 
 if TYPE_CHECKING:
     from planner.api.saving import Destination
+
+_SECONDS_IN = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
 def add_level(parser: ArgumentParser) -> None:
@@ -44,8 +47,8 @@ def add_limits(parser: ArgumentParser, timeout: float | None = None) -> None:
         "--timeout",
         type=seconds,
         default=timeout,
-        metavar="SECONDS",
-        help=f"the time limit for each run ({timeout or 'none'})",
+        metavar="TIME",
+        help=f"the time limit for each run, such as 90s, 10m or 2h ({timeout or 'none'})",
     )
     add_memory(parser)
 
@@ -67,6 +70,10 @@ def add_view(parser: ArgumentParser) -> None:
         default="diamond",
         help="as on CodinGame (diamond, the default) or as the plastic game lies (tray)",
     )
+
+
+def add_json(parser: ArgumentParser, what: str) -> None:
+    parser.add_argument("--json", action="store_true", help=f"print {what} as one line of JSON")
 
 
 def limited(arguments: Namespace) -> dict[str, Any]:
@@ -122,11 +129,13 @@ def span(least: int, text: str) -> range:
 
 
 def seconds(text: str) -> float:
-    with suppress(ValueError):
-        value = float(text.removesuffix("s"))
+    number = text.rstrip(ascii_letters)
+    unit = text.removeprefix(number).lower()
+    with suppress(ValueError, KeyError):
+        value = float(number) * _SECONDS_IN[unit]
         if 0 < value < 1e9:
             return value
-    raise ArgumentTypeError(f"expected a number of seconds above 0, not {text!r}")
+    raise ArgumentTypeError(f"expected a time above 0, such as 90, 90s, 10m or 2h, not {text!r}")
 
 
 def mebibytes(text: str) -> int:

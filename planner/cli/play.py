@@ -11,6 +11,11 @@ from planner.cli.console import remark, say
 from planner.cli.exit_codes import Exit
 from planner.web.server import listening
 
+EXAMPLES = """\
+virus-planner play
+virus-planner play examples/levels/2-medium.txt
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument

@@ -15,6 +15,11 @@ from planner.views.results import finding
 from planner.wording.phrases import counted, printable
 from planner.wording.stops import Stop
 
+EXAMPLES = """\
+virus-planner prove examples/levels/2-medium.txt --out certificate
+virus-planner prove examples/levels --out bundle
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument

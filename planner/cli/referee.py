@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 
-from planner.api.bots import Allowance, Refereed, open_codingame_level, referee_bot
-from planner.api.levels import find_levels
+from planner.api.levels import find_levels, open_level
+from planner.api.refereeing import Allowance, Refereed, referee_file, require_standard_board
 from planner.cli import options
-from planner.cli.console import complain, console, remark, say
+from planner.cli.console import complain, console, remark, say, say_json
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
-from planner.views.results import against_optimum, finding
 from planner.wording.phrases import counted, printable
 
 RUNS_A_COMMAND = True  # which follows `--`, and is not parsed
 SHOWN_LINES = 8  # of the stderr of a bot that has lost
 SHOWN_WIDTH = 200
+
+EXAMPLES = """\
+virus-planner bot --export bot.py
+virus-planner referee examples/levels/2-medium.txt -- python bot.py
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,10 +32,10 @@ def configure(parser: ArgumentParser) -> None:
         ("--turn-timeout", Allowance().turn_seconds, "each later answer"),
     ):
         help_text = f"the time for {turns} ({default:g})"
-        add(flag, type=options.seconds, default=default, metavar="SECONDS", help=help_text)
+        add(flag, type=options.seconds, default=default, metavar="TIME", help=help_text)
     add("--memory", type=options.mebibytes, metavar="SIZE", help="limit the bot's resident memory")
     add("--replay", metavar="FILE", help="save the legal moves; a .html name gets an animation")
-    add("--json", action="store_true", help="print each verdict as one JSON line")
+    options.add_json(parser, "each verdict")
 
 
 def run(arguments: Namespace) -> int:
@@ -47,20 +50,17 @@ def run(arguments: Namespace) -> int:
     games = []
     for path in paths:
         try:
-            file = open_codingame_level(path, arguments.max_turns)
+            file = open_level(path, arguments.max_turns)
+            require_standard_board(file)
         except InputError as error:
             complain(error)
             continue
-        game = referee_bot(file.level, arguments.command, allowance, console)
+        game = referee_file(file, arguments.command, allowance, replay, console)
         games.append(game)
         _print(path, game, as_json=arguments.json, with_path=in_folder)
-        if replay and game.match.loss and not game.match.moves:
-            remark(f"the bot made no legal move, so nothing is written to {replay.name}")
-        elif replay:
-            replay.write(game.replay(replay.name, file.name, _in_words(game)))
-    won = sum(not game.match.loss for game in games)
+    won = sum(game.won for game in games)
     if in_folder:
-        optimal = sum(game.is_optimal for game in games)
+        optimal = sum(game.turns == game.optimum for game in games)
         show = remark if arguments.json else say
         show(f"won {won} of {counted(len(games), 'level')}, {optimal} in the fewest turns")
     if len(games) < len(paths):
@@ -69,33 +69,20 @@ def run(arguments: Namespace) -> int:
 
 
 def _print(path: str, game: Refereed, *, as_json: bool, with_path: bool) -> None:
-    match = game.match
-    if match.loss:
-        for line in match.remarks.splitlines()[-SHOWN_LINES:]:
+    if game.loss:
+        for line in game.stderr.splitlines()[-SHOWN_LINES:]:
             remark(f"bot: {line[:SHOWN_WIDTH]}")
     if as_json:
         fields = {
-            "version": 1,
             "level": path,
-            "won": not match.loss,
-            "turns": len(match.moves),
+            "won": game.won,
+            "turns": game.turns,
             "optimum": game.optimum,
-            "loss": match.loss,
-            "moves": list(map(str, match.moves)),
-            "answer_seconds": match.answer_seconds,
+            "loss": game.loss,
+            "moves": list(map(str, game.moves)),
+            "answer_seconds": game.answer_seconds,
         }
-        say(json.dumps(fields))
+        say_json(fields)
     else:
         prefix = f"{path}: " if with_path else ""
-        say(printable(prefix + _in_words(game)))
-
-
-def _in_words(game: Refereed) -> str:
-    turns = len(game.match.moves)
-    if game.match.loss:
-        return f"lost on turn {turns + 1}: {game.match.loss}"
-    won = f"won in {counted(turns, 'turn')}"
-    if game.optimum is not None:
-        return f"{won}; {against_optimum(turns, game.optimum)}"
-    assert game.best
-    return f"{won}; the optimum is {finding(game.best)}"
+        say(printable(prefix + str(game)))

@@ -10,6 +10,11 @@ from planner.cli.console import console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.wording.phrases import printable
 
+EXAMPLES = """\
+virus-planner compare examples/levels --method sat --method search --out study
+virus-planner report study
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", help="a folder that `compare` wrote")

@@ -10,6 +10,11 @@ from planner.cli.exit_codes import Exit
 from planner.views.svg import figure
 from planner.views.terminal import draw_with_legend
 
+EXAMPLES = """\
+virus-planner show examples/levels/2-medium.txt --view tray
+virus-planner show examples/levels/2-medium.txt --svg level.svg
+"""
+
 
 def configure(parser: ArgumentParser) -> None:
     options.add_level(parser)

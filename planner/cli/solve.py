@@ -13,7 +13,16 @@ from planner import Result, Status
 from planner.api.levels import LevelFile, find_levels, open_level
 from planner.api.solving import Gap, MethodRunner
 from planner.cli import options
-from planner.cli.console import complain, is_terminal, on_terminal, remark, say, say_all, use_colour
+from planner.cli.console import (
+    complain,
+    is_terminal,
+    on_terminal,
+    remark,
+    say,
+    say_all,
+    say_json,
+    use_colour,
+)
 from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
@@ -25,6 +34,11 @@ if TYPE_CHECKING:
     from planner.api.saving import Destination
 
 _ENDINGS = {True: "those are all", False: "there are more", None: "a limit came before the others"}
+
+EXAMPLES = """\
+virus-planner solve examples/levels/2-medium.txt
+virus-planner solve examples/dense-20x20.json --gap any --timeout 1m
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -38,7 +52,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--all", type=options.positive, metavar="N", help="list up to N shortest plans")
     add("--cross-check", action="store_true", help="run bfs too, and compare the answers")
     add("--jobs", type=options.positive, metavar="N", help="levels at a time (one a core)")
-    add("--json", action="store_true", help="print one JSON line per level")
+    options.add_json(parser, "each level's result")
     add("--steps", action="store_true", help="draw the board after each turn")
     add("--html", metavar="FILE", help="write a page that animates the best plan, or - for stdout")
     options.add_view(parser)
@@ -144,14 +158,12 @@ def _write_page(page: Destination, file: LevelFile, result: Result, view: str) -
 
 
 def _print_json(arguments: Namespace, file: LevelFile, result: Result, shown: _Shown) -> None:
-    import json  # a plain run starts sooner without it
-
     fields = {"level": file.path} | result.as_json()
     if arguments.all:
         shortest = shown.plans if shown.is_listing else []
         fields["plans"] = [list(map(str, plan)) for plan in shortest]
         fields["all_plans"] = shown.complete
-    say(json.dumps(fields))
+    say_json(fields)
 
 
 def _print_plans(arguments: Namespace, level: Level, shown: _Shown) -> None:

@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-import json
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from planner.api.verifying import Verdict, exit_code_of, in_words, unvouched_in_words, verify_all
 from planner.cli import options
-from planner.cli.console import complain, remark, say
+from planner.cli.console import complain, remark, say, say_json
 from planner.wording.stops import Stop
+
+EXAMPLES = """\
+virus-planner prove examples/levels/2-medium.txt --out certificate
+virus-planner verify certificate
+"""
 
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", metavar="DIR", nargs="+", help="certificates or bundles")
     add("--jobs", type=options.positive, metavar="N", help="folders at a time (one a core)")
-    add("--json", action="store_true", help="print one JSON line per certificate")
+    options.add_json(parser, "each verdict")
     options.add_limits(parser)
 
 
@@ -39,12 +43,11 @@ def _print(verdict: Verdict, as_json: bool) -> None:
     elif not as_json:
         say(in_words(verdict))
     if as_json:
-        say(json.dumps(_fields_of(verdict)))
+        say_json(_fields_of(verdict))
 
 
 def _fields_of(verdict: Verdict) -> dict[str, object]:
     return {
-        "version": 1,
         "certificate": str(verdict.folder),
         "verified": verdict.verified,
         "level": verdict.level_file,

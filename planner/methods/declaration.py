@@ -9,11 +9,10 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 from planner.methods.contract import Answer
+from planner.methods.extras import Extra
 from planner.puzzle.errors import InputError
 
 Function = Callable[..., Answer]
@@ -22,22 +21,6 @@ Given = Value | type  # in a program, an encoding may be given as a class
 F = TypeVar("F", bound=Function)
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
-
-
-class Extra(NamedTuple):
-    """An optional dependency."""
-
-    name: str  # as in pip install '.[name]'
-    module: str
-    imported: bool = True  # beforehand, so that the import is no part of a method's time
-
-    def require(self, user: str = "this method") -> None:
-        package = self.module.partition(".")[0]
-        if not find_spec(package):
-            advice = f"install virus-planner's `{self.name}` extra: pip install '.[{self.name}]'"
-            raise InputError(f"{user} needs {package}; {advice}")
-        if self.imported:
-            import_module(self.module)
 
 
 class Effect(NamedTuple):

@@ -14,10 +14,13 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
+from planner.methods.extras import Extra
 from planner.methods.plugins import sources_of
 from planner.puzzle.errors import InputError
 from planner.running.station import Batch, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
+
+DASK = Extra("cluster", "distributed", "dask[distributed]>=2024.1,<2027", imported=False)
 
 BATCH_SECONDS = 0.5  # of expected work: enough to hide Dask's latency, and little to lose
 LARGEST_BATCH = 16
@@ -104,11 +107,9 @@ class _BatchSizer:
 
 
 def _dask() -> Any:
-    try:
-        import distributed
-    except ImportError:
-        cause = "--scheduler needs Dask: install virus-planner's `cluster` extra"
-        raise InputError(cause) from None
+    DASK.require("--scheduler")
+    import distributed
+
     return distributed
 
 

@@ -43,7 +43,8 @@ def our_modules() -> dict[str, Path]:
     for package, home in homes:
         for path in home.rglob("*.py"):
             name = ".".join([package, *path.relative_to(home).with_suffix("").parts])
-            modules[name.removesuffix(".__init__")] = path
+            if not name.startswith("planner.examples."):  # only a wheel has them there
+                modules[name.removesuffix(".__init__")] = path
     return modules
 
 

@@ -38,7 +38,12 @@ def run(
     ] = tuning.FIRST_WIDTH,
     seed: Annotated[int, "for breaking ties"] = 0,
 ) -> Answer:
-    """Beam search for a short plan on a large, full board; it need not be shortest."""
+    """Beam search for a short plan on a large, full board; it need not be shortest.
+
+    It keeps only the most promising positions of each turn, and proves only that the Virus must
+    walk its own distance. Without a time limit or a gap, it ends when it stops finding shorter
+    plans.
+    """
     beam = Beam(level, progress, width, seed)
     if beam.distance is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)

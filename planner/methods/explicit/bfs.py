@@ -25,7 +25,11 @@ def run(
     *,
     max_positions: Annotated[int, "give up beyond this many positions"] = MAX_POSITIONS,
 ) -> Answer:
-    """Breadth-first search of a networkx graph made by the rules engine."""
+    """Breadth-first search of a networkx graph made by the rules engine.
+
+    It is the simplest method, and serves as the second opinion of --cross-check. It suits levels
+    with few positions, and can prove "unsolvable".
+    """
     try:
         graph = state_graph(level, progress, max_positions)
     except TooManyPositions:

@@ -20,7 +20,11 @@ def run(
     symmetry: Annotated[bool, "merge interchangeable enzymes"] = True,
     bound: Annotated[int, "positions to spend on a relaxed level; 0 for none"] = RELAXED_POSITIONS,
 ) -> Answer:
-    """Explicit A* on bit masks, in the standard library alone."""
+    """Explicit A* on bit masks, in the standard library alone.
+
+    Its estimate of the turns left comes from the level without some enzymes. It is the fastest
+    method on the board game's levels, and can prove "unsolvable".
+    """
     space = space_of(level, merge=symmetry)
     try:
         explored = shortest_path(space, reporter(level, progress), bound)

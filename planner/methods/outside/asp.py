@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from planner.formats import asp
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Route, Status, finish
-from planner.methods.declaration import Extra, declare
+from planner.methods.declaration import declare
 from planner.methods.deepening import deepen
+from planner.methods.extras import Extra
 from planner.puzzle.board import Direction
 from planner.puzzle.geometry import steps_to_exit
 from planner.puzzle.level import Level, Move, Plan
@@ -13,14 +14,18 @@ from planner.puzzle.level import Level, Move, Plan
 Configuration = Literal["auto", "frumpy", "jumpy", "tweety", "handy", "crafty", "trendy"]
 
 
-@declare(needs=Extra("asp", "clingo"), packages=("clingo",))
+@declare(needs=Extra("asp", "clingo", "clingo>=5.7"), packages=("clingo",))
 def run(
     level: Level,
     progress: Progress,
     *,
     configuration: Annotated[Configuration, "one of clasp's presets"] = "crafty",
 ) -> Answer:
-    """Multi-shot answer set programming with clingo."""
+    """Multi-shot answer set programming with clingo.
+
+    One solver gets the rules of one more turn at a time. It suits short plans on open boards, and
+    cannot prove "unsolvable".
+    """
     if (steps := steps_to_exit(level)) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     progress.rule_out(steps - 1)

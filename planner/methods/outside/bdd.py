@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import psutil
 
 from planner.methods.contract import Answer, Progress, Route, Status
-from planner.methods.declaration import Extra, declare
+from planner.methods.declaration import declare
+from planner.methods.extras import Extra
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import placements, steps_to_exit
@@ -30,14 +31,18 @@ def _check(*, nodes: int, **_: object) -> None:
         raise InputError(f"nodes is at most {most:,} on this machine, not {nodes:,}")
 
 
-@declare(needs=Extra("bdd", "oxidd"), packages=("oxidd",), check=_check)
+@declare(needs=Extra("bdd", "oxidd", "oxidd>=0.11"), packages=("oxidd",), check=_check)
 def run(
     level: Level,
     progress: Progress,
     *,
     nodes: Annotated[int, "give up beyond this many nodes"] = 50_000_000,
 ) -> Answer:
-    """Symbolic breadth-first search with binary decision diagrams."""
+    """Symbolic breadth-first search with binary decision diagrams.
+
+    One diagram holds all the positions of a turn. It suits tight boards, and can prove
+    "unsolvable".
+    """
     from oxidd.util import DDMemoryError
 
     if (steps := steps_to_exit(level)) is None:

@@ -13,8 +13,9 @@ from planner.methods.contract import (
     Status,
     finish,
 )
-from planner.methods.declaration import Extra, declare
+from planner.methods.declaration import declare
 from planner.methods.deepening import SCHEDULES, deepen
+from planner.methods.extras import Extra
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
@@ -30,7 +31,11 @@ def _check(*, workers: int, **_: object) -> None:
         raise InputError(f"workers is at most {MOST_WORKERS:,}, not {workers:,}")
 
 
-@declare(needs=Extra("cp-sat", "ortools.sat.python.cp_model"), packages=("ortools",), check=_check)
+@declare(
+    needs=Extra("cp-sat", "ortools.sat.python.cp_model", "ortools>=9.11"),
+    packages=("ortools",),
+    check=_check,
+)
 def run(
     level: Level,
     progress: Progress,
@@ -40,7 +45,11 @@ def run(
     workers: Annotated[int, "threads; 0 for one a core"] = 1,
     seed: Annotated[int, "for the solver's own random choices"] = 0,
 ) -> Answer:
-    """Constraint programming with OR-Tools' CP-SAT."""
+    """Constraint programming with OR-Tools' CP-SAT.
+
+    Each horizon gets a model of its own. It suits short plans on open boards, and cannot prove
+    "unsolvable".
+    """
     if (steps := steps_to_exit(level)) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     if steps == 0:

@@ -1,4 +1,8 @@
-"""Classical planners, from the optional `planners` extra, run on the PDDL model."""
+"""Classical planners, from the optional `planners` extra, run on the PDDL model.
+
+This general planner gets what `export --format pddl` writes. It can prove "unsolvable". Its
+plan is replayed, but that none is shorter rests on the planner.
+"""
 
 import re
 import subprocess
@@ -11,7 +15,8 @@ from typing import Annotated, Literal, NamedTuple
 
 from planner.formats import pddl
 from planner.methods.contract import Answer, Progress, Status
-from planner.methods.declaration import Effect, Effects, Extra, declare
+from planner.methods.declaration import Effect, Effects, declare
+from planner.methods.extras import Extra
 from planner.outputs.scratch import scratch_folder
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -47,7 +52,7 @@ def _effects(level: Level, *, search: str, **_: object) -> Effects:
 
 
 @declare(
-    needs=Extra("planners", "up_fast_downward", imported=False),
+    needs=Extra("planners", "up_fast_downward", "up-fast-downward>=1.0", imported=False),
     packages=("up-fast-downward",),
     check=_check,
     effects=_effects,
@@ -61,7 +66,11 @@ def fast_downward(
         Literal["astar", "lama-first"], "lama-first gives a plan that need not be shortest"
     ] = "astar",
 ) -> Answer:
-    """Fast Downward's A*, or LAMA's search for a first plan, on the PDDL model."""
+    """Fast Downward's A*, or LAMA's search for a first plan, on the PDDL model.
+
+    This general planner gets what `export --format pddl` writes. It can prove "unsolvable". Its
+    plan is replayed, but that none is shorter rests on the planner.
+    """
     if search == "lama-first":
         arguments = ["--alias", "lama-first", "output.sas"]
     else:
@@ -72,14 +81,18 @@ def fast_downward(
     )
 
 
-@declare(needs=Extra("planners", "up_symk", imported=False), packages=("up-symk",))
+@declare(needs=Extra("planners", "up_symk", "up-symk>=1.6", imported=False), packages=("up-symk",))
 def symk(
     level: Level,
     progress: Progress,
     *,
     direction: Annotated[Literal["both", "forward", "backward"], "of the search"] = "forward",
 ) -> Answer:
-    """SymK's symbolic search on the PDDL model."""
+    """SymK's symbolic search on the PDDL model.
+
+    This general planner gets what `export --format pddl` writes. It can prove "unsolvable". Its
+    plan is replayed, but that none is shorter rests on the planner.
+    """
     search = {"both": "sym_bd()", "forward": "sym_fw()", "backward": "sym_bw()"}[direction]
     unsolvable = (*_PROVED_UNSOLVABLE, _SEARCH_EXHAUSTED)
     return _plan(level, progress, _Search(_SYMK, ["output.sas", "--search", search], unsolvable))

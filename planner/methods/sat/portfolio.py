@@ -60,7 +60,11 @@ def run(
     parallel: Annotated[bool, "take plans from the method sat-parallel on wide levels"] = True,
     seed: options.Seed = 0,
 ) -> Answer:
-    """Frontier, unrolling, relaxed levels and plan finders together; reports which answered."""
+    """Frontier, unrolling, relaxed levels and plan finders together; reports which answered.
+
+    It lists positions while they are few. After that, several routes take turns on one core, and
+    share a lower bound and a best plan. It suits any level, and can prove "unsolvable".
+    """
     listers = ListerFactory(progress, _listing_solver(solver), symmetry, seed, propagate)
     if steps_to_exit(level) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)

@@ -62,7 +62,11 @@ def run(
     bound: options.Bound = 0,
     seed: options.Seed = 0,
 ) -> Answer:
-    """The puzzle unrolled over T turns, with T deepened until a plan appears."""
+    """The puzzle unrolled over T turns, with T deepened until a plan appears.
+
+    This is the textbook planner. It suits short plans on open boards, and is the one to change when
+    you try an encoding or a solver. Without `bound` it cannot prove "unsolvable".
+    """
     turn = options.encoding_named(encoding)(level)
     if not turn.goal():
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)

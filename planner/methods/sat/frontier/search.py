@@ -31,7 +31,11 @@ def run(
     propagate: options.Propagate = False,
     seed: options.Seed = 0,
 ) -> Answer:
-    """One turn of the clauses, resumed from the positions that the solver found reachable."""
+    """One turn of the clauses, resumed from the positions that the solver found reachable.
+
+    This is breadth-first search in which the SAT solver lists the moves. It suits long plans on
+    tight boards and can prove "unsolvable", but drowns in positions on open boards.
+    """
     frontier = Frontier(ListerFactory(progress, solver, symmetry, seed, propagate), level)
     return finish(frontier.search(bound, lambda: progress.exceeds(level)))
 

@@ -37,7 +37,11 @@ def run(
     windows: Annotated[bool, "shorten each plan, a run of its moves at a time"] = True,
     seed: options.Seed = 0,
 ) -> Answer:
-    """Steps in which many molecules move, for a short plan; it need not be shortest."""
+    """Steps in which many molecules move, for a short plan; it need not be shortest.
+
+    It suits large, full boards, and proves only that the Virus must walk its own distance. Without
+    a time limit or a gap, it ends when it stops finding shorter plans.
+    """
     if (distance := steps_to_exit(level)) is None:
         return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
     if not distance:

@@ -67,7 +67,11 @@ def run(
     simulate: Annotated[bool, "spare probes by playing on from their models"] = True,
     seed: options.Seed = 0,
 ) -> Answer:
-    """One unrolled formula, in which the solver proves its own mutexes for each turn."""
+    """One unrolled formula, in which the solver proves its own mutexes for each turn.
+
+    A mutex says that two placements cannot yet hold together. With those, unrolling copes with long
+    plans on tight boards as well. It cannot prove "unsolvable".
+    """
     chosen = ProbingOptions(solver, encoding, probe, ration, prune, twins, simulate, seed)
     return finish(ProbingPlanner(level, progress, chosen).solve())
 
