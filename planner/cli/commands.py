@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import sys
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any, NoReturn
@@ -49,6 +50,9 @@ GROUPS = {
 COMMANDS = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 SHELLS = ("bash", "zsh", "fish")
 
+# To ask the terminal for its width, argparse would import shutil at every start.
+_FIXED_WIDTH = partial(argparse.HelpFormatter, width=80)
+
 _CLOSING = """\
 Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first,
 4 disagreement or fault, 130 interrupted.
@@ -61,7 +65,7 @@ Exit codes: 0 yes, 1 a definite no, 2 bad input, 3 a limit came first,
 
 class CommandParser(argparse.ArgumentParser):
     def __init__(self, *, ending: str = "", **settings: Any) -> None:
-        super().__init__(**settings)
+        super().__init__(formatter_class=_FIXED_WIDTH, **settings)
         self.ending = ending  # of the help; unlike an epilog, it keeps its lines
 
     def format_help(self) -> str:

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from functools import cached_property
 
 from planner.formats.assembly import Entry, Reading, SecondLevel, assemble, require_standard_board
 from planner.formats.text import Lines, quoted
@@ -19,16 +17,13 @@ def tray_place(cell: Cell) -> Cell:
     return x - y + 3, x + y - 3
 
 
-@dataclass(frozen=True)
 class Drawing:
-    name: str
-    places: dict[Cell, Cell]  # cell -> (column, row)
-
-    @cached_property
-    def rows(self) -> list[list[Cell]]:
-        cells = sorted(self.places, key=self.places.__getitem__)
-        numbers = sorted({row for _, row in self.places.values()})
-        return [[cell for cell in cells if self.places[cell][1] == row] for row in numbers]
+    def __init__(self, name: str, places: dict[Cell, Cell]) -> None:
+        self.name = name
+        self.places = places  # cell -> (column, row)
+        cells = sorted(places, key=places.__getitem__)
+        numbers = sorted({row for _, row in places.values()})
+        self.rows = [[cell for cell in cells if places[cell][1] == row] for row in numbers]
 
     def write(self, level: Level) -> str:
         require_standard_board(level, self.name)

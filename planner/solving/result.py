@@ -13,7 +13,7 @@ FORMAT_VERSION = 1
 M = TypeVar("M", Move, str)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, init=False, repr=False, eq=False)  # each subclass makes those anew
 class Findings(Generic[M]):
     """The one shape of a result. Its moves are `Move`s in a program, and text in a file."""
 
