@@ -11,7 +11,7 @@ from functools import partial
 from itertools import combinations, product
 from pathlib import Path
 
-from benchmarks import results
+from benchmarks import results, signatures
 from benchmarks.study import STUDIES
 from planner import Board, Level, Molecule, load_level
 from planner.puzzle.box import GAME_ENZYMES, VIRUS_SHAPE
@@ -24,7 +24,7 @@ from planner.views.charts import as_svg, style
 from planner.wording.phrases import rounded
 
 DOCS = Path(__file__).parents[1] / "docs"
-PAGES = ("study.md", "techniques.md")
+PAGES = ("study.md", "api.md")
 DIGITS = 2  # significant ones; single runs do not bear more
 SIGNS = {"at least ": "≥ ", "at most ": "≤ ", "roughly ": "≈ ", "": ""}
 
@@ -51,12 +51,12 @@ def against(study: str, baseline: str) -> Table:
     return rows
 
 
-def by_kind(figure: Callable[[Scores, str], str]) -> Table:
+def by_kind() -> Table:
     kinds = STUDIES["methods"].levels
     columns = [scores_of("methods", kind) for kind in kinds]
     rows = [["method", *[f"{kind} ({count})" for kind, count in kinds.items()]]]
     for method in scores_of("methods").ranking():
-        rows.append([f"`{method}`", *[figure(scores, method) for scores in columns]])
+        rows.append([f"`{method}`", *[_par2(scores, method) for scores in columns]])
     return rows
 
 
@@ -103,19 +103,20 @@ def techniques(study: str) -> Table:
 
 TABLES: dict[str, Callable[[], Table]] = {
     "methods": partial(against, "methods", "search"),
-    "solved": partial(by_kind, lambda scores, method: str(len(scores.solved(method)))),
-    "par2": partial(by_kind, lambda scores, method: rounded(scores.par2(method), DIGITS)),
+    "kinds": by_kind,
     "dense": dense_plans,
     "loose": leads_on_loose_boards,
     "sat": partial(techniques, "sat"),
     "sat-probing": partial(techniques, "sat-probing"),
+    **signatures.TABLES,
 }
 
 
 def with_fresh_tables(page: str) -> str:
     def fresh(found: re.Match[str]) -> str:
         head, *body = TABLES[found[1]]()
-        rule = ["---", *["---:"] * (len(head) - 1)]
+        alignment = "---" if found[1] in signatures.TABLES else "---:"  # figures go to the right
+        rule = ["---", *[alignment] * (len(head) - 1)]
         lines = "".join(f"| {' | '.join(row)} |\n" for row in (head, rule, *body))
         return f"<!-- table {found[1]} -->\n{lines}<!-- end -->"
 
@@ -126,6 +127,15 @@ def _ratio(pair: Pair) -> str:
     """Bold if it is more than noise."""
     text = "" if pair.ratio is None else SIGNS[pair.qualifier] + rounded(pair.ratio, DIGITS)
     return f"**{text}**" if pair.faster else text
+
+
+def _par2(scores: Scores, method: str) -> str:
+    """With the levels solved, unless those are all. A dash if they are none."""
+    solved = len(scores.solved(method))
+    par2 = rounded(scores.par2(method), DIGITS)
+    if solved == len(scores.levels):
+        return par2
+    return f"{par2} ({solved})" if solved else "–"
 
 
 def _interval(pair: Pair) -> str:

@@ -1,7 +1,7 @@
 """One parallel step: many molecules move at once, each in a direction of its own.
 
 Whatever moves in one step can be played as turns, in any order of the directions. The literature
-calls this a parallel plan, with ∀-step semantics (docs/literature.md).
+calls this a parallel plan, with ∀-step semantics.
 """
 
 from __future__ import annotations

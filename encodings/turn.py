@@ -1,8 +1,7 @@
 """One turn of the game as clauses: the part that does not depend on how a position is written.
 
 This is planning as satisfiability with a sequential encoding, which has one action in each step.
-`inertia` gives the frame axioms. docs/encoding.md goes through an example, and docs/literature.md
-names the sources.
+`inertia` gives the frame axioms. docs/encoding.md goes through an example, and names the sources.
 
 Variables are numbered [position | turn | next position], so turn t is this same formula shifted
 by t * stride. A prime marks the next position. m, n and k are molecules, d is a direction.

@@ -11,10 +11,10 @@ import pytest
 
 from planner import format_level, generate
 from planner.cli.commands import COMMANDS
-from tests.serving import post
+from tests.running.test_without_fork import STORED, USES
 from tests.support import COMMAND as LINUX_COMMAND
 from tests.support import CROWDED, EASY, HARD, method_file, wait_for
-from tests.test_without_fork import STORED, USES
+from tests.web.serving import post
 
 PYTHON = os.environ["WINDOWS_PYTHON"]
 COMMAND = ["wine", PYTHON, "-m", "planner"]

@@ -26,6 +26,8 @@ from planner.puzzle.errors import InputError
 from planner.running.executor import Executor
 from planner.running.tasks import Limits, Watcher
 
+NUMBA = Extra("census", "numba", "numba>=0.60", imported=False)
+
 
 def census(
     out: Source,
@@ -49,7 +51,7 @@ def census(
     numbers = as_range(enzymes, 0) if enzymes is not None else range(0)
     if numbers.stop > len(GAME_ENZYMES) + 1:
         raise InputError(f"the box has {len(GAME_ENZYMES)} enzymes")
-    Extra("census", "numba", "numba>=0.60", imported=False).require("census")
+    NUMBA.require("census")
     most = most_positions(Pieces.of(level), memory_mib) if level else inf
     if isinstance(like, str | Path) and _is_below(Path(like), folder / "deepest"):
         cause = "this input file would be replaced; choose another --out"

@@ -66,7 +66,7 @@ def compare(
     scheduler: str | None = None,
     watcher: Watcher | None = None,
 ) -> list[dict[str, Any]]:
-    """Run methods on levels, files or folders, write the report in `out`, and return the runs.
+    """Run methods on levels, files or folders, write a report in `out`, and return the runs.
 
     To give the methods short labels, pass them as a dictionary with the labels as its keys.
     A run has 60 s of CPU time, unless `cpu_limit` or `timeout`, a limit on wall time, is given.

@@ -58,11 +58,11 @@ def generate(
     fill: int | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     watcher: Watcher | None = None,
-    on_level: Callable[[Generated], None] = lambda generated: None,
+    on_level: Callable[[Generated], None] | None = None,
 ) -> list[Generated]:
     """Make seeded levels. If there is an `out`, write them, with their answers in expected.csv.
 
-    Raises LimitReached if the time runs out; the levels so far stay in `out`.
+    `on_level` gets each as it is made. If the time runs out, those so far stay in `out`.
     """
     request = Request(
         turns=as_range(turns, least=1),
@@ -105,7 +105,8 @@ def generate(
                 made.append(Generated(level, fewest, output.folder / name if output else None))
                 if output and source == "random":  # a slow set may well be killed
                     output.write("expected.csv", format_expected(index, seed))
-                on_level(made[-1])
+                if on_level:
+                    on_level(made[-1])
         finally:
             if output and index:
                 output.write("expected.csv", format_expected(index, seed))

@@ -47,10 +47,8 @@ def solve(
     """Find a shortest plan, or show that there is none.
 
     `method` may carry options, as in "sat-unrolled:encoding=cells"; `solver` and `encoding` are
-    short for those two. `max_turns` overrides the level's own limit.
-    A limit reached gives Status.UNKNOWN; bad arguments raise InputError.
+    short for those two. A limit reached gives Status.UNKNOWN.
     With a `gap`, it stops at a `best_plan` that is at most so many turns above the lower bound.
-    Without `polish`, plans stay as the method gave them.
     """
     loaded = as_level(level, max_turns)
     name = "solving" if isinstance(level, Level) else label_of(level)

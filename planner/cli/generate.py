@@ -25,20 +25,26 @@ def configure(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", required=True, help="a new or empty folder, or an earlier set")
     add("--source", choices=SOURCES, default="random", help="the kind of level (random)")
     add("--count", type=options.positive, default=10, metavar="N", help="levels to make (10)")
-    add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
+    add(
+        "--seed",
+        type=options.natural,
+        default=0,
+        metavar="N",
+        help="the same flags give the same levels (0)",
+    )
     add(
         "--turns",
         type=partial(options.span, 1),
         default="10-100",
         metavar="A-B",
-        help="optimum (10-100)",
+        help="the fewest turns (10-100)",
     )
     add(
         "--molecules",
         type=partial(options.span, 1),
         default="4-6",
         metavar="A-B",
-        help="with 0 (4-6)",
+        help="with the Virus (4-6)",
     )
     add(
         "--dead",
@@ -47,22 +53,33 @@ def configure(parser: ArgumentParser) -> None:
         metavar="A-B",
         help="dead cells (0-2)",
     )
-    add("--shapes", choices=("game", "random"), default="game", help="the game's nine, or random")
+    add(
+        "--shapes",
+        choices=("game", "random"),
+        default="game",
+        help="the game's nine (the default), or random",
+    )
     add(
         "--size",
         type=partial(options.span, 1),
         default="1-3",
         metavar="A-B",
-        help="random shapes' cells",
+        help="cells of a random shape (1-3)",
     )
-    add("--singles", type=options.natural, default=0, metavar="N", help="extra one-cell molecules")
+    add(
+        "--singles",
+        type=options.natural,
+        default=0,
+        metavar="N",
+        help="one-cell molecules added to a finished layout, to crowd it (0)",
+    )
     add(
         "--radius",
         type=int,
         choices=range(1, 14),
         default=3,
         metavar="R",
-        help="2R²+2R+1 cells (3)",
+        help="a diamond of 2R²+2R+1 cells, up to R = 13 (3)",
     )
     add("--side", type=options.natural, metavar="N", help=f"of a dense board ({DENSE_SIDE})")
     add("--fill", type=options.natural, metavar="PERCENT", help=f"of a dense board ({DENSE_FILL})")

@@ -24,6 +24,7 @@ class Turn(NamedTuple):
 
 
 def is_won(level: Level, position: Position) -> bool:
+    """Whether the Virus covers the exit. The first position is `level.start`."""
     return level.board.exit in level.molecules[VIRUS].cells_at(position[VIRUS])
 
 
@@ -35,6 +36,7 @@ def play(level: Level, position: Position, move: Move) -> Turn:
 
 
 def legal_turns(level: Level, position: Position) -> Iterator[Turn]:
+    """Each legal move from a position, with its effect."""
     owners = _owners(level, position)
     for chosen in range(len(position)):
         for direction in DIRECTIONS:

@@ -2,7 +2,7 @@
 
 In a relaxed level some enzymes are gone and any set of the rest may move together. Merely
 deleting enzymes would overestimate, because one of them may push several others in a turn. The
-table of its distances to the exit is a *pattern database* (docs/literature.md).
+table of its distances to the exit is a *pattern database*.
 """
 
 from collections.abc import Callable

@@ -1,6 +1,6 @@
 """The textbook planner: unroll the turn, and deepen the horizon until a plan appears.
 
-This is planning as satisfiability (docs/literature.md). examples/whole_planner.py is the same idea
+This is planning as satisfiability. examples/whole_planner.py is the same idea
 in one file. Here its parts can be exchanged: the encoding, the solver, the schedule of horizons,
 and whether one solver serves them all.
 """

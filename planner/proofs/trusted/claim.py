@@ -32,7 +32,7 @@ class Claim:
     NEWEST: ClassVar[int] = 2  # a version also fixes the clauses of formula.cnf, and their order
 
     status: str  # optimal or unsolvable
-    kind: str  # of KINDS, or "none" for a level that is already won
+    kind: str  # layers, lrat or drat; none for a level that is already won
     turns: int | None = None
     kept: tuple[int, ...] = ()  # the ids in the relaxed level, if the layers use one
     encoding: str | None = None  # of an LRAT proof's formula

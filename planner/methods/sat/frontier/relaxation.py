@@ -4,7 +4,7 @@ Remove some enzymes and let any set of the others move together in one direction
 turn is then a relaxed turn, so the relaxed distance to the exit never overestimates. Relaxed
 turns can be undone, so distances *to* the wins are found by growing layers *from* them.
 
-A table of such distances is known as a pattern database (docs/literature.md).
+A table of such distances is known as a pattern database.
 """
 
 from __future__ import annotations

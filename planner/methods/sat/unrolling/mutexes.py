@@ -1,6 +1,6 @@
 """The solver proves its own mutexes: pairs of facts that cannot yet hold together at a turn.
 
-A planning graph derives such pairs by a fixed rule (docs/literature.md). Here each is *probed*
+A planning graph derives such pairs by a fixed rule. Here each is *probed*
 instead: the solver assumes both facts, and if it refutes that, their mutex becomes a lemma. A model
 shows many pairs together at once, and those need no probe, now or at any later turn. Each lemma
 follows from the formula, so it changes no answer.

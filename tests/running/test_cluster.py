@@ -1,0 +1,142 @@
+import asyncio
+import gc
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from importlib.util import find_spec
+from types import SimpleNamespace
+
+import pytest
+
+import planner
+from tests.studies.test_compare import SLOW_BUT_RIGHT, copies, pairs, stored
+from tests.support import EASY, ROOT, cli, csv_rows, is_gone, method_file, need, start, wait_for
+
+
+@contextmanager
+def running_cluster(home):
+    """Relative names mean nothing where its workers stand, so users' files have to travel."""
+    need(find_spec("distributed"), "the cluster extra")
+    processes = []
+
+    def dask(*arguments):
+        local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)}
+        command = [sys.executable, "-m", "dask", *arguments, *local]
+        processes.append(subprocess.Popen(command, cwd=home, env=env))
+        return processes[-1]
+
+    def add_worker():
+        return dask("worker", address, "--nthreads", "1", "--no-nanny")
+
+    try:
+        card = home / "scheduler.json"
+        scheduler = dask("scheduler", "--port", "0", "--scheduler-file", card)
+        wait_for(lambda: card.exists() and card.read_text().endswith("}"))
+        address = json.loads(card.read_text())["address"]
+        add_worker()
+        flags = ["--scheduler", address, "--out", "out"]
+        yield SimpleNamespace(
+            address=address, flags=flags, scheduler=scheduler, add_worker=add_worker
+        )
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    with running_cluster(tmp_path_factory.mktemp("elsewhere")) as started:
+        yield started
+
+
+def test_a_study_survives_the_death_of_a_worker(tmp_path, cluster):
+    doomed, out = cluster.add_worker(), tmp_path / "out"
+    copies(tmp_path)
+    (tmp_path / "helper.py").write_text("import time")
+    slow = method_file(tmp_path, "from helper import time\n" + SLOW_BUT_RIGHT)
+    methods = ["--method", slow.name, "--method", "sat"]
+    with start("compare", "levels", *methods, *cluster.flags, cwd=tmp_path) as study:
+        wait_for(lambda: stored(out) >= 5 or study.poll() is not None)
+        assert stored(out) < 16
+        doomed.kill()
+        _, remarks = study.communicate(timeout=120)
+    assert study.returncode == 0, remarks
+    assert len(set(pairs(out))) == stored(out) == 16
+    assert {row["turns"] for row in csv_rows(out / "results.csv")} == {"8"}
+
+
+@pytest.mark.parametrize(("once", "stopped"), [(True, ""), (False, "crash")])
+def test_a_killed_supervisor_is_replaced(tmp_path, cluster, once, stopped):
+    mark = tmp_path / "killed"
+    body = (
+        f"if not ({once} and os.path.exists({str(mark)!r})):\n"
+        f"    open({str(mark)!r}, 'w').close(); os.kill(os.getppid(), 9); time.sleep(99)\n"
+    )
+    method = method_file(tmp_path, body + SLOW_BUT_RIGHT).name
+    run = cli("compare", EASY, "--method", method, "--method=sat", *cluster.flags, cwd=tmp_path)
+    assert run.returncode == 0
+    assert [row["stopped"] for row in csv_rows(tmp_path / "out/results.csv")] == [stopped, ""]
+    assert ("supervisor" in run.stderr) != once
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
+def test_stopping_a_study_frees_the_workers(tmp_path, cluster, stop):
+    mark = tmp_path / "pid"
+    body = f"open({str(mark)!r}, 'w').write(str(os.getpid()))\ntime.sleep(99)"
+    method = method_file(tmp_path, body).name
+    with start("compare", EASY, "--method", method, *cluster.flags, cwd=tmp_path) as study:
+        pid = int(wait_for(lambda: mark.exists() and mark.read_text()))
+        study.send_signal(stop)
+    assert wait_for(lambda: is_gone(pid), 20)
+
+
+def test_an_encoding_travels(tmp_path, cluster):
+    shutil.copy(ROOT / "examples" / "my_encoding.py", tmp_path)
+    method = "--method=sat-probing:encoding=my_encoding.py"
+    assert cli("compare", EASY, method, *cluster.flags, cwd=tmp_path).returncode == 0
+    assert [row["turns"] for row in csv_rows(tmp_path / "out/results.csv")] == ["8"]
+
+
+def test_a_census(tmp_path, cluster):
+    need(find_spec("numba"), "the census extra")
+    assert "673,350" in cli("census", "--enzymes", 1, *cluster.flags, cwd=tmp_path).stdout
+
+
+def test_a_lost_scheduler_gets_one_message(tmp_path, tmp_path_factory):
+    copies(tmp_path)
+    command = ["compare", "levels", "--method", method_file(tmp_path, SLOW_BUT_RIGHT).name]
+    with (
+        running_cluster(tmp_path_factory.mktemp("doomed")) as doomed,
+        start(*command, *doomed.flags, cwd=tmp_path) as study,
+    ):
+        wait_for(lambda: stored(tmp_path / "out"))
+        doomed.scheduler.kill()
+        _, remarks = study.communicate(timeout=120)
+    assert (study.returncode, "Traceback" in remarks) == (2, False), remarks
+    assert remarks.endswith("the connection to the scheduler is lost; finished runs are kept\n")
+
+
+def test_a_tls_address_without_keys(tmp_path, cluster):
+    address = cluster.address.replace("tcp://", "tls://")
+    run = cli("compare", EASY, "--method=sat", "--scheduler", address, "--out", tmp_path)
+    assert (run.returncode, "needs TLS keys" in run.stderr) == (2, True)
+
+
+def test_waiting_leaves_no_tasks_behind(tmp_path, cluster):
+    class Counting(planner.Watcher):
+        def advanced(self, done, total):
+            tasks = [each for each in gc.get_objects() if type(each) is asyncio.Task]
+            pending.append(sum(not task.done() for task in tasks))
+
+    pending = []
+    nap = method_file(tmp_path, "time.sleep(3)\nreturn Answer(Status.UNKNOWN)")
+    settings = {"repeat": 3, "scheduler": cluster.address, "watcher": Counting()}
+    planner.compare(EASY, str(nap), tmp_path / "out", **settings)
+    _, after_the_first, *later = pending
+    assert max(later) <= after_the_first + 1

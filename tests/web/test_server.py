@@ -1,0 +1,122 @@
+"""The server of `virus-planner play`, by HTTP. `tests/web/page/` tries its page in a browser."""
+
+import http.client
+import json
+import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from urllib.parse import urlsplit
+
+import pytest
+
+from planner import format_level, load_level
+from planner.formats.text import MAX_BYTES
+from planner.web import guards, solves
+from tests.support import EASY, EASY_TURNS, LARGER, cli, wait_for
+from tests.web.serving import post, serving, slow_level
+
+
+@pytest.fixture(scope="module")
+def server():
+    with serving(EASY) as served:
+        yield served
+
+
+def test_the_server_refuses_what_is_not_its_pages(server):
+    address, _ = server
+    assert post(address, "picture", {}, Origin=address.rstrip("/"))[0] == 200
+    for header in (
+        {"Host": "elsewhere.invalid"},
+        {"Origin": "http://elsewhere.invalid"},
+        {"Origin": "null"},
+    ):
+        assert post(address, "picture", {}, **header)[0] == 403
+    assert post(address, "picture", {}, **{"Content-Type": "text/plain"})[0] == 415
+    assert post(address, "open", b"", **{"Content-Length": str(2 << 20)})[0] == 413
+    assert "not a level" in post(address, "open", str(EASY).encode())[1]["error"]
+    for body in (
+        {"method": "a.py"},
+        {"draft": {"dead": [[1, 10**9]]}},
+        {"moves": [["x", "UP"]]},
+        [],
+        b"\xff",
+    ):
+        assert post(address, "solves", body)[0] == 400
+    assert cli("play", "--no-browser", "--port", urlsplit(address).port).returncode == 2
+
+
+def test_solves_are_few(server):
+    address, process = server
+    slow = post(address, "open", slow_level().encode())[1]
+    started = [post(address, "solves", slow) for _ in range(solves.AT_ONCE + 1)]
+    assert [status for status, _ in started] == [200] * solves.AT_ONCE + [429]
+    for _, answer in started[:-1]:
+        post(address, f"solves/{answer['key']}/cancel", {})
+    assert wait_for(lambda: not process.children())
+
+
+def test_each_route_answers_with_what_the_page_reads(server):
+    address, _ = server
+    opened = post(address, "open", EASY.read_text().encode("utf-16"))[1]
+    easy = {"draft": opened["draft"], "view": "tray"}
+    picture = post(address, "picture", easy)[1]
+    assert {"figure", "problem", "marks", "box", "directions"} <= picture.keys()
+    assert {"id", "cells", "figure"} <= picture["box"][0].keys()
+    story = post(address, "story", easy | {"moves": [["0", "LEFT"]]})[1]["story"]
+    assert story["frames"][0].keys() == {"caption", "won", "shifts", "next"}
+    assert story["slides"][0]["text"] == "0 ↖ up-left"
+    refused = post(address, "story", easy | {"moves": [["0", "RIGHT"]]})[1]
+    assert refused.keys() == {"refusal", "marks"}
+    assert post(address, "save", easy)[1]["text"] == format_level(load_level(EASY))
+    assert post(address, "challenge", {"turns": 5})[1]["draft"]["molecules"]
+    report = finished_solve(address, easy)
+    assert (report["status"], report["bound"]) == ("optimal", EASY_TURNS)
+    assert len(report["best"]["moves"]) == EASY_TURNS
+
+
+def finished_solve(address, question):
+    key = post(address, "solves", question)[1]["key"]
+    wait_for(lambda: post(address, f"solves/{key}/wait", {})[1]["status"] != "running")
+    return post(address, f"solves/{key}/wait", {})[1]
+
+
+@pytest.mark.parametrize(("size", "status"), [(MAX_BYTES, 200), (MAX_BYTES + 1, 413)])
+def test_a_chunked_body_is_never_cut(server, size, status):
+    padded = EASY.read_bytes().ljust(size)  # still the same level, wherever it is cut
+    connection = http.client.HTTPConnection(urlsplit(server[0]).netloc)
+    connection.request("POST", "/api/open", iter([padded[:1000], padded[1000:]]))
+    assert connection.getresponse().status == status
+
+
+def test_what_is_too_long_for_a_level_is_refused_unread(server):
+    address, _ = server
+    endless = json.dumps({"version": 1, "molecules": [{"id": 1, "cells": [[0, 0]] * 100_000}]})
+    with ThreadPoolExecutor(8) as senders:
+        answers = senders.map(lambda body: post(address, "open", body), [endless.encode()] * 8)
+    assert {(status, answer["error"][:28]) for status, answer in answers} == {
+        (400, "this is too long for a level")
+    }
+    for roomy in (slow_level(), LARGER.read_text()):
+        assert post(address, "open", json.dumps(json.loads(roomy), indent=8).encode())[0] == 200
+
+
+def test_only_a_few_requests_are_at_work_and_a_silent_one_gives_way(server):
+    address, _ = server
+    place = urlsplit(address)
+    head = f"POST /api/open HTTP/1.1\r\nHost: {place.netloc}\r\nContent-Length: 9999\r\n\r\n"
+    with ExitStack() as opened, ThreadPoolExecutor(1) as sender:
+        half_sent = [
+            opened.enter_context(socket.create_connection((place.hostname, place.port)))
+            for _ in range(guards.REQUESTS_AT_WORK)
+        ]
+        for connection in half_sent:
+            connection.sendall(head.encode())
+
+        def status_while_they_trickle():
+            answer = sender.submit(post, address, "picture", {})
+            wait_for(lambda: [each.sendall(b" ") for each in half_sent] and answer.done())
+            return answer.result()[0]
+
+        wait_for(lambda: status_while_they_trickle() == 503)
+        assert post(address, "solves/none/cancel", {})[0] == 404  # a cancel needs no turn
+        wait_for(lambda: post(address, "picture", {})[0] == 200)
