@@ -47,7 +47,8 @@ def test_auto_takes_lrat_for_a_wide_level_and_writes_nothing_unchecked(
 ):
     monkeypatch.setattr(certifying, "CHEAP_POSITIONS", 1)
     monkeypatch.setattr(tuning, "WIDE_LAYER", 0)
-    verdict = verify(certify(load_level(EASY), tmp_path / "c", "auto"))
+    prove(EASY, tmp_path / "c")
+    verdict = verify(tmp_path / "c")
     assert (verdict.verified, verdict.claim.kind, verdict.unvouched) == (True, "lrat", ())
 
 

@@ -37,7 +37,9 @@ def honest_proofs(formula, folder):
     with LratLogger(folder / "log", Progress(), {}) as solver:
         solver.add(formula)
         assert solver.solve([]) is False
-    SolverLog(folder / "log", len(formula), {}).write(folder / "lrat", folder / "drat")
+    log = SolverLog(folder / "log", len(formula), {})
+    log.write_lrat(folder / "lrat")
+    log.write_drat(folder / "drat")
     return [
         [line.split() for line in (folder / name).read_text().splitlines()]
         for name in ("lrat", "drat")

@@ -112,7 +112,7 @@ def test_a_solution_stays_as_it_is_when_a_shorter_one_is_found(visit):
         reports.append(request)
         if len(reports) > 1:
             return
-        report = wait_for(lambda: (told := request.fetch().json()).get("moves") and told)
+        report = wait_for(lambda: (told := request.fetch().json())["status"] == "optimal" and told)
         best = report["best"]
         piece, direction = first = best["moves"][0]
         back = {"LEFT": "RIGHT", "RIGHT": "LEFT", "UP": "DOWN", "DOWN": "UP"}[direction]
