@@ -19,6 +19,7 @@ EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
 DENSE_LIMIT = 10  # seconds for each level
 QUICK = 1  # seconds to a first plan
+LIMITS = ("--jobs=1", "--memory=1G")
 
 
 class Unit:
@@ -120,9 +121,8 @@ def certificates(sets: dict[str, Path], unit: Unit, kind: str = "auto") -> None:
     for name, folder in sets.items():
         with tempfile.TemporaryDirectory() as out:
             unit.measure()
-            limits = ["--jobs=1", "--memory=1G"]
-            proving = succeeded([PLANNER, "prove", folder, "--out", out, f"--kind={kind}", *limits])
-            checking = succeeded([PLANNER, "verify", out, *limits])
+            proving = succeeded([PLANNER, "prove", folder, "--out", out, f"--kind={kind}", *LIMITS])
+            checking = succeeded([PLANNER, "verify", out, *LIMITS])
             largest = max(path.stat().st_size for path in Path(out).rglob("*")) / 1e6
             peak = f"{max(proving.peak_mib, checking.peak_mib):.0f} MiB"
             row(
@@ -141,6 +141,18 @@ def lrat(sets: dict[str, Path], unit: Unit) -> None:
         unit,
         "lrat",
     )
+
+
+def drat(sets: dict[str, Path], unit: Unit) -> None:
+    """Writing the proofs of tight levels, from each source."""
+    name = "booklet" if "booklet" in sets else "seeded-census"
+    for source in ("solver", "layers"):
+        with tempfile.TemporaryDirectory() as out:
+            unit.measure()
+            flags = ["--kind=drat", f"--source={source}", *LIMITS]
+            proving = succeeded([PLANNER, "prove", sets[name], "--out", out, *flags])
+            size = sum(path.stat().st_size for path in Path(out).rglob("proof.drat")) / 1e6
+            row(f"drat from {source}", name, f"proved {unit(proving.seconds)}", f"{size:.0f} MB")
 
 
 def census(sets: dict[str, Path], unit: Unit) -> None:
@@ -181,7 +193,8 @@ def row(*cells: str) -> None:
 
 
 PARTS = {
-    part.__name__: part for part in (sat, probing, dense, startup, certificates, lrat, census, bots)
+    part.__name__: part
+    for part in (sat, probing, dense, startup, certificates, lrat, drat, census, bots)
 }
 
 if __name__ == "__main__":
