@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 from planner.formats.expected import KnownAnswers
 
 PLANNER = str(Path(sys.executable).with_name("virus-planner"))
+LIMITS = ("--jobs=1", "--memory=1G")
 
 
 class Timing(NamedTuple):
@@ -46,7 +47,7 @@ def solve(
     levels: Path, method: str, timeout: float = 60, flags: Sequence[str] = ()
 ) -> tuple[Timing, list[dict[str, Any]]]:
     """On one core, in 1 GiB. A wrong answer ends the benchmark; "unknown" is left to the caller."""
-    usual = ["--json", "--jobs=1", "--memory=1G", f"--timeout={timeout}", f"--method={method}"]
+    usual = ["--json", *LIMITS, f"--timeout={timeout}", f"--method={method}"]
     timing = timed([PLANNER, "solve", *usual, *flags, levels])
     known = KnownAnswers()
     results = [json.loads(line) for line in timing.output.splitlines()]

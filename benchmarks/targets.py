@@ -12,14 +12,13 @@ import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import PLANNER, solve, succeeded
+from benchmarks.harness import LIMITS, PLANNER, solve, succeeded
 from benchmarks.suites import SHARED, dense_sets, level_sets
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
 DENSE_LIMIT = 10  # seconds for each level
 QUICK = 1  # seconds to a first plan
-LIMITS = ("--jobs=1", "--memory=1G")
 
 
 class Unit:

@@ -106,7 +106,7 @@ def _driver(package: str, folder: str) -> Path:
 
 def _plan(level: Level, progress: Progress, search: _Search) -> Answer:
     driver = [sys.executable, str(_driver(*search.home))]
-    takes_bounds = progress if search.is_optimal else None
+    progress_for_bounds = progress if search.is_optimal else None
     # The planners write output.sas where they run.
     with scratch_folder() as scratch:
         Path(scratch, "domain.pddl").write_text(pddl.domain(level))
@@ -116,7 +116,7 @@ def _plan(level: Level, progress: Progress, search: _Search) -> Answer:
             ("search", search.arguments),
         ):
             started = time.perf_counter()
-            code, last_lines = _run([*driver, *arguments], scratch, takes_bounds)
+            code, last_lines = _run([*driver, *arguments], scratch, progress_for_bounds)
             progress.count(**{f"{phase}_seconds": round(time.perf_counter() - started, 4)})
             if code in search.unsolvable:
                 return Answer(Status.UNSOLVABLE)

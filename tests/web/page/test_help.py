@@ -107,12 +107,16 @@ def test_a_solution_stays_as_it_is_when_a_shorter_one_is_found(visit):
     player.reads("optimum", "8")
     reports = []
 
+    def final_report(request):
+        report = request.fetch().json()
+        return report if report["status"] == "optimal" else None
+
     def first_with_a_detour(request):
         """The server's own report, but unfinished, and with a move there and back in front."""
         reports.append(request)
         if len(reports) > 1:
             return
-        report = wait_for(lambda: (told := request.fetch().json())["status"] == "optimal" and told)
+        report = wait_for(lambda: final_report(request))
         best = report["best"]
         piece, direction = first = best["moves"][0]
         back = {"LEFT": "RIGHT", "RIGHT": "LEFT", "UP": "DOWN", "DOWN": "UP"}[direction]
