@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from planner.encodings.compact import CompactEncoding
 from planner.encodings.placements import PlacementEncoding
-from planner.puzzle.geometry import is_large
+from planner.encodings.pruned import PrunedFormula
+from planner.encodings.unrolled import Unrolled
 from planner.puzzle.level import Level
 
-FROZEN: dict[str, type[PlacementEncoding]] = {
-    "placements": PlacementEncoding,
-    "compact": CompactEncoding,
+FormulaFor = Callable[[Level, int], Unrolled]  # from a level and a horizon
+
+FOR_ONE_HORIZON: dict[str, FormulaFor] = {
+    "pruned": lambda level, horizon: PrunedFormula(level, horizon, ranks=False),
+    "pruned-ranked": lambda level, horizon: PrunedFormula(level, horizon, ranks=True),
 }
-
-
-def name_suited_to(level: Level) -> str:
-    """Clauses about pairs of molecules propagate well, but on a large level they are too many."""
-    return "compact" if is_large(level) else "placements"
+FROZEN: dict[str, FormulaFor] = {
+    "placements": lambda level, horizon: Unrolled(PlacementEncoding(level)),
+    "compact": lambda level, horizon: Unrolled(CompactEncoding(level)),
+    **FOR_ONE_HORIZON,
+}

@@ -1,7 +1,13 @@
-"""The placements that a plan of at most T turns can use.
+"""The pruned formula: only the placements that a plan of at most T turns has time to use.
 
-A formula over only those holds for that one horizon. It is for real molecules: sorted twins would
-swap labels.
+Every such plan is still a model, by three rules that docs/encoding.md spells out:
+
+  1. At turn t, the Virus is at most t steps from its start and T - t steps from the exit.
+  2. If it ends shifted by g, and an enzyme is at some time shifted by p, the plan has at least
+     max(0, p·d, g·d) turns of each direction d, since a turn has one direction.
+  3. At turn t, an enzyme is at most t steps from its start, over placements that rule 2 allows.
+
+The formula holds for that one horizon, and for real molecules: sorted twins would swap labels.
 """
 
 from __future__ import annotations
@@ -9,9 +15,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from functools import cache
 
+from planner.encodings.cnf import Clause
 from planner.encodings.compact import CompactEncoding
+from planner.encodings.unrolled import Unrolled
 from planner.puzzle.board import Cell
-from planner.puzzle.geometry import distances, placements
+from planner.puzzle.geometry import can_interlock, distances, placements
 from planner.puzzle.level import VIRUS, Level, Molecule
 
 Steps = dict[Cell, int]  # by anchor
@@ -22,25 +30,31 @@ class Journey:
 
     def __init__(self, level: Level, end: Cell | None = None) -> None:
         self.level = level
-        virus = level.molecules[VIRUS]
+        self.virus = virus = level.molecules[VIRUS]
         self.ends = list(_wins(level)) if end is None else [end]
         self.steps_to = distances(level, virus)
         self.steps_left = Steps()
         for anchor in self.ends:
             for other, steps in distances(level, Molecule(VIRUS, virus.cells_at(anchor))).items():
                 self.steps_left[other] = min(steps, self.steps_left.get(other, steps))
-        self.length = self.steps_left[virus.anchor]
 
-    def corridor(self, longest: int) -> Steps:
-        """The Virus's anchors on ways of at most `longest` steps, with the steps to each."""
+    @property
+    def length(self) -> int:
+        return self.steps_left[self.virus.anchor]
+
+    def corridor(self, horizon: int) -> Steps:
+        """The anchors that rule 1 allows at some turn, and the start in any case."""
         left = self.steps_left
-        return {p: steps for p, steps in self.steps_to.items() if steps + left[p] <= longest}
+        kept = {p: self.steps_to[p] for p in sorted(left) if self.steps_to[p] + left[p] <= horizon}
+        return kept or {self.virus.anchor: 0}
+
+    def too_far(self, anchor: Cell, turns_left: int) -> bool:
+        return anchor not in self.steps_left or self.steps_left[anchor] > turns_left
 
     def usable_placements(self, horizon: int) -> list[Steps]:
-        """For each molecule, with the steps to each. The horizon is no less than the length."""
-        virus, *enzymes = self.level.molecules
+        """For each molecule, with the steps to each: rules 2 and 3."""
         corridor = self.corridor(horizon)
-        goals = [_shift(virus.anchor, end) for end in self.ends if end in corridor]
+        goals = [_shift(self.virus.anchor, end) for end in self.ends if end in corridor]
 
         @cache
         def is_affordable(shift: Cell) -> bool:
@@ -50,7 +64,7 @@ class Journey:
             start = enzyme.anchor
             return distances(self.level, enzyme, admits=lambda p: is_affordable(_shift(start, p)))
 
-        return [corridor, *map(usable, enzymes)]
+        return [corridor, *map(usable, self.level.molecules[1:])]
 
 
 class UnrankedEncoding(CompactEncoding):
@@ -59,6 +73,29 @@ class UnrankedEncoding(CompactEncoding):
 
     def _declare_order(self) -> None:
         self.rank = {}
+
+
+class PrunedFormula(Unrolled):
+    """Without `ranks`, a model need not be a plan."""
+
+    def __init__(self, level: Level, horizon: int, *, ranks: bool) -> None:
+        self._journey = Journey(level)
+        self._horizon = horizon
+        kind = CompactEncoding if ranks else UnrankedEncoding
+        super().__init__(kind(level, steps_to=self._journey.usable_placements(horizon)))
+        shapes = [molecule.shape for molecule in level.molecules]
+        self.models_are_plans = ranks or not any(map(can_interlock, shapes))
+
+    def goal_clauses(self, horizon: int) -> list[Clause]:
+        """The goal;  ¬at(Virus,p) at each turn that has too few left to get out from p."""
+        assert horizon == self._horizon
+        too_far = [
+            [-(at + t * self.turn.stride)]
+            for p, at in self.turn.at[VIRUS].items()
+            for t in range(self.turn.earliest[at], horizon + 1)
+            if self._journey.too_far(p, horizon - t)
+        ]
+        return [self.goal_at(horizon), *too_far]
 
 
 def _wins(level: Level) -> Iterable[Cell]:
@@ -71,9 +108,5 @@ def _shift(start: Cell, end: Cell) -> Cell:
 
 
 def _turns_for(one: Cell, other: Cell) -> int:
-    """The fewest turns in which two molecules can be shifted so: Σd max(0, one·d, other·d).
-
-    A turn has one direction, whatever moves in it. Along each axis, the sum is the span of 0 and
-    the two shifts.
-    """
+    """Σd max(0, one·d, other·d). Along each axis, that is the span of 0 and the two shifts."""
     return sum(max(0, a, b) - min(0, a, b) for a, b in zip(one, other, strict=True))

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import chain
+from functools import cached_property
+from itertools import chain, compress
 
 from planner.encodings.cnf import Clause, Clauses, Literal, shifted
+from planner.encodings.renaming import ClauseReader, clause_reader, literal_table
 from planner.encodings.turn import TurnEncoding
 from planner.puzzle.level import Plan
 
@@ -15,12 +17,17 @@ Lemmas = Callable[[int], Iterable[Clause]]  # extra clauses for each turn t
 class Unrolled:
     """start(0) ∧ turn(0) ∧ ... ∧ turn(T-1) ∧ goal(T)."""
 
+    models_are_plans = True
+
     def __init__(self, turn: TurnEncoding, lemmas: Sequence[Lemmas] = ()) -> None:
         self.turn = turn
         self.lemmas = lemmas
 
     def turn_at(self, t: int) -> list[Clause]:
-        clauses = shifted(self._needed_at(t), t * self.turn.stride)
+        if self.turn.PRUNED:
+            clauses = self._pruned_turn_at(t)
+        else:
+            clauses = shifted(self.turn.clauses, t * self.turn.stride)
         return clauses + [clause for lemmas in self.lemmas for clause in lemmas(t)]
 
     def goal_at(self, t: int) -> Clause:
@@ -31,15 +38,13 @@ class Unrolled:
         return self.turn.won + t * self.turn.stride
 
     def formula(self, horizon: int) -> Clauses:
-        yield from self.turn.start()
-        for t in range(horizon):
-            yield from self.turn_at(t)
-        for goal in self.goal_clauses(horizon):
-            if goal:
-                yield goal
-            else:  # not every reader takes an empty clause, so contradict in another way
-                yield [1]
-                yield [-1]
+        return chain.from_iterable(self.parts(horizon))
+
+    def parts(self, horizon: int) -> Iterator[list[Clause]]:
+        """The start, each turn, and the goal."""
+        yield list(self.turn.start())
+        yield from map(self.turn_at, range(horizon))
+        yield self._ending(horizon)
 
     def goal_clauses(self, horizon: int) -> list[Clause]:
         return [self.goal_at(horizon)]
@@ -51,9 +56,8 @@ class Unrolled:
 
     def clause_count(self, horizon: int) -> int:
         """Of the plain formula, without lemmas."""
-        goal = sum(1 if clause else 2 for clause in self.goal_clauses(horizon))
-        turns = (sum(1 for _ in self._needed_at(t)) for t in range(horizon))
-        return self.turn.position_size + sum(turns) + goal
+        turns = sum(map(self._clause_count_at, range(horizon)))
+        return self.turn.position_size + turns + len(self._ending(horizon))
 
     def names(self, horizon: int) -> Iterator[tuple[int, str]]:
         for variable in range(1, self.variable_count(horizon) + 1):
@@ -69,19 +73,45 @@ class Unrolled:
             plan.append(move)
         return tuple(plan)
 
-    def _needed_at(self, t: int) -> Iterable[Clause]:
-        """A pruned turn says in unit clauses what cannot be true yet, and nothing else of it."""
+    def _ending(self, horizon: int) -> list[Clause]:
+        """Not every reader takes an empty clause, so that one contradicts in another way."""
+        contradiction = [[1], [-1]]
+        goals = ([goal] if goal else contradiction for goal in self.goal_clauses(horizon))
+        return list(chain.from_iterable(goals))
+
+    def _pruned_turn_at(self, t: int) -> list[Clause]:
+        """It says in unit clauses what cannot be true yet, and nothing else of it."""
+        false, denied = self._too_early_at(t)
+        offset = t * self.turn.stride
+        variables = range(1, self.turn.stride + self.turn.overhang + 1)
+        later = [0 if v in false else v + offset for v in variables]
+        table = literal_table(0, positive=later, negative=[-v for v in later])
+        unsatisfied = compress(self._readers, self._is_unsatisfied(false))
+        shortened = [[*filter(None, read(table))] for read in unsatisfied]
+        return shortened + [[-(v + offset)] for v in denied]
+
+    def _clause_count_at(self, t: int) -> int:
+        if not self.turn.PRUNED:
+            return len(self.turn.clauses)
+        false, denied = self._too_early_at(t)
+        return sum(self._is_unsatisfied(false)) + len(denied)
+
+    def _too_early_at(self, t: int) -> tuple[set[Literal], list[Literal]]:
+        """The variables that are false at turn t, and those of them that this turn has to deny."""
         turn = self.turn
-        if not turn.PRUNED:
-            return turn.clauses
         too_early = [v for v, first in turn.earliest.items() if first > t]
         # Those of this turn's own position were denied by the turn before, or by the start.
         denied = [v for v in too_early if v > turn.position_size]
         for v in too_early:
             if v <= turn.position_size and turn.earliest[v] > t + 1:
                 denied.append(v + turn.stride)  # it is too early in the next position as well
-        false = {*too_early, *denied}
+        return {*too_early, *denied}, denied
+
+    def _is_unsatisfied(self, false: set[Literal]) -> Iterator[bool]:
+        """For each clause of the turn."""
         satisfying = {-v for v in false}
-        unsatisfied = filter(satisfying.isdisjoint, turn.clauses)
-        shortened = ([v for v in clause if v not in false] for clause in unsatisfied)
-        return chain(shortened, ([-v] for v in denied))
+        return map(satisfying.isdisjoint, self.turn.clauses)
+
+    @cached_property
+    def _readers(self) -> list[ClauseReader]:
+        return list(map(clause_reader, self.turn.clauses))

@@ -36,7 +36,7 @@ def decode(
     if horizon is not None and horizon < 0:
         raise InputError(f"the horizon is negative ({horizon})")
     loaded = as_level(level)
-    formula = unrolled(loaded, encoding)
+    formula = unrolled(loaded, encoding, horizon)
     name = name_of(answer)
     try:
         text = read_text(answer, answers.MAX_BYTES)

@@ -11,12 +11,13 @@ from typing import overload
 
 from planner.api.formulas import unrolled
 from planner.api.saving import Destination
+from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.objectives import OBJECTIVES
 from planner.formats.exports import FORMATS, Format, Question, Writer
 from planner.formats.files import folder_path, is_folder, level_paths, protect_inputs
 from planner.formats.levels import LevelLike, as_level, label_of
 from planner.formats.text import STANDARD_STREAM, Source
-from planner.methods.sat.options import EncodingLike, encoding_named
+from planner.methods.sat.options import ENCODING_NAMES, EncodingLike, encoding_named
 from planner.outputs.folders import writing_in
 from planner.outputs.output import Tell, faults_named, pour
 from planner.outputs.receipts import Receipts
@@ -28,6 +29,7 @@ from planner.running.tasks import Watcher
 
 Files = dict[str, tuple[Writer, Level]]  # by the path below the folder
 
+EXPORT_ENCODINGS = f"{', '.join(FOR_ONE_HORIZON)}, {ENCODING_NAMES}"
 EXPORT_FORMATS = tuple(FORMATS)
 EXPORT_OBJECTIVES = tuple(OBJECTIVES)
 
@@ -104,7 +106,11 @@ class Exporter:
         self._horizon = horizon
         self._minimize = minimize or "turns"
         self._encoding = "placements" if encoding is None else encoding
-        encoding_named(self._encoding)
+        if self._encoding not in FOR_ONE_HORIZON:
+            encoding_named(self._encoding)
+        if self._encoding == "pruned" and "minimize" in self._format.takes:
+            cause = "a model of the encoding pruned need not be a plan"
+            raise InputError(f"{cause}, so --format {name} takes pruned-ranked in its place")
         if horizon is not None and (not isinstance(horizon, int) or horizon < 0):
             raise InputError(f"the horizon is a whole number, 0 or more, not {horizon!r}")
         for setting, given in (("horizon", horizon), ("minimize", minimize)):
@@ -170,7 +176,7 @@ class Exporter:
                     output.move_in(name, draft, force=force)
 
     def _question(self, level: Level) -> Question:
-        formula = partial(unrolled, level, self._encoding)
+        formula = partial(unrolled, level, self._encoding, self._horizon)
         return Question(level, self._horizon, formula, self._minimize)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from functools import cached_property
 from typing import Any
 
+from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.goals import UnrolledTowards, open_ended
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
@@ -24,6 +25,7 @@ class Formula:
 
     A `goal` such as {3: (2, 1)} asks that the molecules with those ids end on those cells, and the
     exit is then a cell like any other. With an empty one, the goal is yours to add to `cnf`.
+    The encoding "pruned" has a model for every such plan, but may have others too.
     """
 
     def __init__(
@@ -40,7 +42,7 @@ class Formula:
         self.horizon = horizon
         self._targets = None if goal is None else _by_index(self.level, goal)
         if self._targets is None:
-            self.unrolled = unrolled(self.level, encoding)
+            self.unrolled = unrolled(self.level, encoding, horizon)
         else:
             turn = _turn(open_ended(encoding_named(encoding)), self.level, encoding)
             self.unrolled = UnrolledTowards(turn, self._targets)
@@ -86,8 +88,12 @@ class Formula:
         return plan_in_model(self.unrolled, true, self.horizon, self._targets)
 
 
-def unrolled(level: LevelLike, encoding: EncodingLike) -> Unrolled:
-    return Unrolled(_turn(encoding_named(encoding), as_level(level), encoding))
+def unrolled(level: Level, encoding: EncodingLike, horizon: int | None) -> Unrolled:
+    if not (isinstance(encoding, str) and encoding in FOR_ONE_HORIZON):
+        return Unrolled(_turn(encoding_named(encoding), level, encoding))
+    if horizon is None:
+        raise InputError(f"the encoding {encoding} differs for each horizon, so it needs --horizon")
+    return FOR_ONE_HORIZON[encoding](level, horizon)
 
 
 def plan_in_model(
@@ -109,6 +115,9 @@ def plan_in_model(
         else:
             _require_arrival(formula.turn.level, plan, targets)
     except IllegalMove as fault:
+        if not formula.models_are_plans:
+            cure = "every model of pruned-ranked is one"
+            raise InputError(f"this is no plan: {fault}; {cure}") from None
         raise InputError(f"this is no model of this level's formula: {fault}") from None
     return plan
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.verifying import check_in_order
-from planner.encodings.frozen import FROZEN
+from planner.encodings.table import ENCODINGS
 from planner.formats.files import folder_path, is_folder, level_paths, protect_inputs
 from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, label_of, load_level
 from planner.formats.names import as_among
@@ -232,6 +232,6 @@ def _as_certified(levels: dict[str, Level], certified: list[str]) -> dict[str, L
 
 def _wishes(kind: str, source: str, encoding: EncodingLike) -> Wishes:
     if isinstance(encoding, type):  # a subclass is none of the frozen ones, whatever its name
-        names = (name for name, frozen in FROZEN.items() if frozen is encoding)
+        names = (name for name, ours in ENCODINGS.items() if ours is encoding)
         encoding = next(names, encoding.__qualname__ + " (a class of your own)")
     return Wishes.of(kind, source=source, encoding=encoding)

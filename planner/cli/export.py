@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.exporting import EXPORT_FORMATS, EXPORT_OBJECTIVES, Exporter, formats_taking
-from planner.api.methods import ENCODING_NAMES
+from planner.api.exporting import (
+    EXPORT_ENCODINGS,
+    EXPORT_FORMATS,
+    EXPORT_OBJECTIVES,
+    Exporter,
+    formats_taking,
+)
 from planner.cli import options
 from planner.cli.console import remark, say_all
 from planner.cli.exit_codes import Exit
 from planner.wording.phrases import counted, joined_by_and
 
-ENCODING_HELP = f"{ENCODING_NAMES} (placements)"
+ENCODING_HELP = f"{EXPORT_ENCODINGS} (placements)"
 
 EXAMPLES = """\
 virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf

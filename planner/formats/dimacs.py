@@ -12,7 +12,8 @@ from planner.encodings.unrolled import Unrolled
 
 def formula_lines(formula: Unrolled, horizon: int, *, comments: bool = True) -> Iterator[str]:
     if comments:
-        yield f"c The Virus: satisfiable if and only if a plan of at most {horizon} turns exists.\n"
+        when = "if and only if" if formula.models_are_plans else "if"
+        yield f"c The Virus: satisfiable {when} a plan of at most {horizon} turns exists.\n"
         yield from _names(formula, horizon)
     yield f"p cnf {formula.variable_count(horizon)} {formula.clause_count(horizon)}\n"
     yield from map(_line, formula.formula(horizon))

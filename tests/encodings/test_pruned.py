@@ -1,52 +1,186 @@
 """A formula that is pruned by the spare turns must keep every plan within its horizon."""
 
-import pytest
+from collections import Counter
+from functools import cache
+from inspect import getsource
+from itertools import product
+from random import Random
 
-from benchmarks.differential import random_level
-from planner import Progress, Status, generate, is_won, legal_turns, solve
-from planner.encodings.pruned import Journey
+import pytest
+from pysat.solvers import Solver
+
+from planner import (
+    Board,
+    Formula,
+    InputError,
+    Level,
+    Molecule,
+    Progress,
+    Status,
+    decode,
+    export,
+    generate,
+    is_won,
+    legal_turns,
+    solve,
+)
+from planner.encodings import pruned, unrolled
 from planner.methods.contract import finish
 from planner.methods.sat import tuning
 from planner.methods.sat.unrolling.pruning import PrunedPlanner
-from planner.puzzle.geometry import distances, steps_to_exit
+from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
 from planner.puzzle.rules import require_win
 from tests.support import answer_of, sketch
 
+# Without the ranks, 1 and 2 could move along with the Virus, pushed by each other alone.
+INTERLOCKED = sketch("  ....0", "..12", "..21", "   E")
+SHAPES = [
+    [(0, 0), *others]
+    for others in ([], [], [(1, 0)], [(0, 1)], [(1, 1)], [(1, -1)], [(2, 0)], [(0, 1), (1, 1)])
+]
 
-def positions_of_plans(level, horizon):
-    """By the rules engine: the positions of every plan of at most so many turns."""
-    after, layers = {}, [{level.start}]
+
+def plans_through_every_move(level, horizon):
+    """By the rules engine: winning plans that between them have each move of each such plan, at
+    its turn and in its position. Turns share only positions, so these stand for all the others."""
+    turns_from = cache(lambda at: [] if is_won(level, at) else list(legal_turns(level, at)))
+    openings = [{level.start: ()}]
     for _ in range(horizon):
-        for at in layers[-1] - after.keys():
-            after[at] = () if is_won(level, at) else {t.after for t in legal_turns(level, at)}
-        layers.append({there for at in layers[-1] for there in after[at]})
-    used, later = set(), set()
-    for layer in reversed(layers):
-        later = {at for at in layer if is_won(level, at) or later.intersection(after.get(at, ()))}
-        used |= later
-    return used
+        known = openings[-1].items()
+        openings.append({t.after: (*way, t) for at, way in known for t in turns_from(at)})
+    plans, endings = set(), {}
+    for layer in reversed(openings):
+        later, endings = endings, {at: () for at in layer if is_won(level, at)}
+        for at, opening in layer.items():
+            for turn in turns_from(at) if later else ():
+                if turn.after in later:
+                    endings[at] = (turn, *later[turn.after])
+                    plans.add(opening + endings[at])
+    return plans
 
 
-def test_every_plan_keeps_to_the_usable_placements():
-    kept = left_out = 0
-    for level in map(random_level, range(250)):
-        if (distance := steps_to_exit(level)) is None or len(level.ids) > 4:
-            continue
-        for horizon in range(distance, min(distance + 3, 7)):
-            usable = Journey(level).usable_placements(horizon)
-            for position in positions_of_plans(level, horizon):
-                assert all(p in anchors for p, anchors in zip(position, usable, strict=True)), level
-                kept += 1
-            for enzyme, anchors in zip(level.molecules[1:], usable[1:], strict=True):
-                left_out += len(distances(level, enzyme, horizon)) - len(anchors)
-    assert kept > 2000 and left_out > 500  # or the sample would say little
+def small_level(random):
+    """The exit may lie within the board, where a Virus of several cells has several wins."""
+    free = [cell for cell in product(range(4), range(3)) if random.random() < 0.95]
+    board = Board(frozenset(free), random.choice([(-1, 1), (1, -1), (0, 0), (1, 1)]))
+    free = [cell for cell in free if cell != board.exit]
+    molecules = []
+    for id_, shape in enumerate(random.choices(SHAPES, k=random.randint(2, 4))):
+        places = [tuple((x + dx, y + dy) for dx, dy in shape) for x, y in free]
+        places = [cells for cells in places if set(cells) <= set(free)] or [(free[-1],)]
+        molecules.append(Molecule(id_, random.choice(places)))
+        free = [cell for cell in free if cell not in molecules[-1].cells]
+        if not free:
+            break
+    return Level(tuple(molecules), board=board)
+
+
+@cache
+def case_of(seed):
+    """A level, a horizon with up to two spare turns, and its plans."""
+    level = small_level(Random(seed))
+    horizon = (steps_to_exit(level) or 0) + seed % 3
+    return level, horizon, plans_through_every_move(level, horizon)
+
+
+def cases(seeds):
+    return (case for case in map(case_of, range(seeds)) if case[-1])
+
+
+def lost_plans(formula, horizon, plans):
+    turn, ids = formula.turn, formula.turn.level.ids
+    with Solver(name="minisat22", bootstrap_with=formula.formula(horizon)) as solver:
+        for plan in plans:
+            choices = [turn.choose[ids.index(t.move.molecule)][t.move.direction] for t in plan]
+            if not solver.solve([choice + t * turn.stride for t, choice in enumerate(choices)]):
+                yield plan
+
+
+def test_every_plan_extends_to_a_model():
+    levels = {}
+    for number, (level, horizon, plans) in enumerate(cases(4500)):
+        formula = pruned.PrunedFormula(level, horizon, ranks=number % 4 == 0)
+        assert not list(lost_plans(formula, horizon, plans)), (level, horizon)
+        shapes = [enzyme.shape for enzyme in level.molecules[1:]]
+        within_reach = [distances(level, enzyme, horizon) for enzyme in level.molecules[1:]]
+        traits = {
+            "odd shapes": any(map(can_interlock, shapes)),
+            "twins": len(set(shapes)) < len(shapes),
+            "a pushed Virus": any(0 in turn.pushed for plan in plans for turn in plan),
+            "several wins": len({plan[-1].after[0] for plan in plans}) > 1,
+            "pruned enzymes": formula.turn.steps_to[1:] != within_reach,
+        }
+        levels.setdefault(level, set()).update(name for name, holds in traits.items() if holds)
+    seen = Counter(name for traits in levels.values() for name in traits)
+    assert len(levels) > 2000
+    assert all(seen[name] >= 30 for name in traits), seen  # or the sample would say little
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("left[p] <= horizon", "left[p] < horizon"),
+        ("{p: self.steps_to[p] for", "{p: self.steps_to[p] + (self.steps_to[p] > 0) for"),
+        ("[anchor] > turns_left", "[anchor] >= turns_left > 0"),
+        ("goal) <= horizon", "goal) < horizon"),
+        ("return any(_turns_for", "return all(_turns_for"),
+        ("max(0, a, b) - min(0, a, b)", "abs(a) + abs(b)"),
+        ("max(0, a, b)", "max(0, a + 1, b)"),
+        ("min(0, a, b)", "min(0, a, b - 1)"),
+        ("min(steps, self", "max(steps, self"),
+        ("if first > t]", "if first >= t > 0]"),
+        ("earliest[v] > t + 1", "earliest[v] > t"),
+    ],
+)
+def test_a_mutant_of_the_pruning_loses_a_plan(right, wrong):
+    source = getsource(unrolled) + getsource(pruned)
+    source = source.replace("from __future__ import annotations", "")
+    source = source.replace("from planner.encodings.unrolled import Unrolled", "")
+    assert source.count(right) == 1
+    mutant = {}
+    exec(source.replace(right, wrong), mutant)
+    assert any(
+        any(lost_plans(mutant["PrunedFormula"](level, horizon, ranks=False), horizon, plans))
+        for level, horizon, plans in cases(4500)
+    )
+
+
+@pytest.mark.parametrize("level", [sketch("E..0", "..1."), sketch("E#.0", "#.1.")])
+@pytest.mark.parametrize("horizon", [0, 2])
+def test_a_horizon_below_the_distance_has_a_formula_without_a_model(level, horizon):
+    assert not Solver(bootstrap_with=Formula(level, horizon, "pruned").cnf).solve()
+
+
+def test_a_model_that_is_no_plan_is_never_taken_for_one(tmp_path):
+    formula = Formula(INTERLOCKED, 6, "pruned")
+    solver = Solver(bootstrap_with=formula.cnf)
+    assert solver.solve()
+    with pytest.raises(InputError, match="this is no plan"):
+        formula.decode(solver.get_model())
+    (tmp_path / "model").write_text(f"SAT\n{' '.join(map(str, solver.get_model()))} 0\n")
+    with pytest.raises(InputError, match="this is no plan"):
+        decode(INTERLOCKED, tmp_path / "model", horizon=6, encoding="pruned")
+    assert "only if" not in export(INTERLOCKED, "dimacs", horizon=6, encoding="pruned")
+    assert not Solver(bootstrap_with=Formula(INTERLOCKED, 6, "pruned-ranked").cnf).solve()
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: export(INTERLOCKED, "wcnf", horizon=7, encoding="pruned"), "takes pruned-ranked"),
+        (lambda: decode(INTERLOCKED, "model", encoding="pruned"), "needs --horizon"),
+        (lambda: Formula(INTERLOCKED, 7, "pruned", goal={}), "the exit as the goal"),
+        (lambda: solve(INTERLOCKED, "sat-unrolled:encoding=pruned"), "holds for one horizon"),
+    ],
+)
+def test_where_the_pruned_encoding_would_mislead_it_is_refused(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
 
 
 def test_interlocked_enzymes_do_not_get_out_of_the_way_for_free():
-    # Without the ranks, 1 and 2 could move along with the Virus, pushed by each other alone.
-    level = sketch("  ....0", "..12", "..21", "   E")
-    answer = finish(PrunedPlanner(level, Progress(), "glucose4").solve())
-    assert len(answer.plan) == len(answer_of("bfs", level).plan) == 7
+    answer = finish(PrunedPlanner(INTERLOCKED, Progress(), "glucose4").solve())
+    assert len(answer.plan) == len(answer_of("bfs", INTERLOCKED).plan) == 7
 
 
 @pytest.mark.parametrize("most_spare_turns", [0, 99])

@@ -80,7 +80,7 @@ def longer_claim(folder):
         (longer_claim, "proof.lrat: line 1"),
         (lambda folder: pad(folder, load_level(EASY)), "not this level's formula"),
         (lambda folder: reclaim(folder, encoding="compact"), "not this level's formula"),
-        (lambda folder: reclaim(folder, encoding="cells"), "encoding is placements or compact"),
+        (lambda folder: reclaim(folder, encoding="cells"), "encoding is one of placements, "),
         (lambda folder: reclaim(folder, encoding=f"{folder}/evil.py"), "encoding is"),
         (lambda folder: reclaim(folder, encoding=None), "encoding is"),
         (lambda folder: reclaim(folder, status="unsolvable", turns=None), "one horizon"),

@@ -27,8 +27,12 @@ def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
     name = str(name)  # a program may give a Path
     if name in ENCODINGS:
         return ENCODINGS[name]
+    from planner.encodings.frozen import FOR_ONE_HORIZON
     from planner.methods.plugins import Plugin, installed
 
+    if name in FOR_ONE_HORIZON:
+        cause = f"the encoding {name} holds for one horizon and for the exit as the goal"
+        raise InputError(f"{cause}, so only prove, export, decode and Formula take it")
     if not name.endswith(".py") and name not in installed(ENTRY_POINT_GROUP):
         raise InputError(f"encoding is one of {ENCODING_NAMES}, not {name!r}")
     return _checked(Plugin(name, "Encoding", ENTRY_POINT_GROUP).content, "its Encoding", name)

@@ -26,8 +26,10 @@ PASTED = (
     "planner.encodings.turn",
     "planner.encodings.placements",
     "planner.encodings.compact",
-    "planner.encodings.frozen",
+    "planner.encodings.renaming",
     "planner.encodings.unrolled",
+    "planner.encodings.pruned",
+    "planner.encodings.frozen",
     "planner.formats.dimacs",
     # The checkers.
     "planner.proofs.trusted.check_layers",

@@ -53,9 +53,9 @@ def derived_formula(certificate: Certificate, encoding: str | None) -> tuple[Unr
     assert certificate.claim.turns
     if encoding not in FROZEN:
         named = repr(str(encoding)[:40])
-        raise Rejected(f"a certificate's encoding is {' or '.join(FROZEN)}, not {named}")
-    formula = Unrolled(FROZEN[encoding](certificate.level))
+        raise Rejected(f"a certificate's encoding is one of {', '.join(FROZEN)}, not {named}")
     horizon = certificate.claim.turns - 1
+    formula = FROZEN[encoding](certificate.level, horizon)
     expected = formula_lines(formula, horizon, comments=False)
     cause = f"formula.cnf is not this level's formula for at most {horizon} turns"
     with (certificate.folder / "formula.cnf").open(encoding="utf-8-sig") as file:

@@ -26,11 +26,11 @@ class PySatWrapper(Backend):
         self.calls += 1
         return bool(self._solver.solve(assumptions))
 
-    def solve_within(self, conflicts: int) -> bool | None:
+    def solve_within(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
         """None if it takes more conflicts than that."""
         self.calls += 1
         self._solver.conf_budget(conflicts)
-        answer: bool | None = self._solver.solve_limited()
+        answer: bool | None = self._solver.solve_limited(assumptions)
         return answer
 
     def decide_in_order(self) -> None:

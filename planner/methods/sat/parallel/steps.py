@@ -19,9 +19,10 @@ from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
 from planner.methods.sat.backends.work import work_in
+from planner.methods.sat.parallel.leashed import LeashedFormula
 from planner.methods.sat.parallel.ordering import as_turns
 from planner.methods.sat.parallel.windows import Windows
-from planner.methods.sat.unrolling.horizon import HorizonFormula
+from planner.methods.sat.unrolling.horizon import has_model
 from planner.puzzle.geometry import distances, steps_to_exit
 from planner.puzzle.level import Level, Plan
 
@@ -85,11 +86,11 @@ def leashed_plan(
     # Step by step from the start, and standing still unless forced: the solver then moves little
     # more than it must. Left to itself, it stirs the whole board and takes many times as long.
     backend.decide_in_order()
-    formula = HorizonFormula(step, journey, horizon, backend, seed)
+    formula = LeashedFormula(step, journey, horizon, backend, seed)
     yield from formula.load()
     backend.prefer([-moving for moving in _movements(step, formula.timeline)])
     conflicts = tuning.FIRST_CONFLICTS + room * tuning.MORE_CONFLICTS
-    if not (yield from formula.solve(conflicts)):
+    if not (yield from has_model(backend, conflicts)):
         return None
     return as_turns(level, map(step.directions_in, formula.views()))
 

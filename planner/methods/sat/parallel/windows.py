@@ -16,8 +16,9 @@ from planner.methods.contract import Pausable, Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PAUSING_DEFAULT
+from planner.methods.sat.parallel.leashed import LeashedFormula
 from planner.methods.sat.parallel.ordering import Playout, Trace, just_in_time
-from planner.methods.sat.unrolling.horizon import HorizonFormula
+from planner.methods.sat.unrolling.horizon import has_model
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Level, Molecule, Plan
 
@@ -58,12 +59,12 @@ class Windows:
         horizon = window.turns - 1
         backend = PySatWrapper(self._solver, self._progress)
         turn = CompactEncoding(window.level, steps_to=journey.usable_placements(horizon))
-        formula = HorizonFormula(turn, journey, horizon, backend)
+        formula = LeashedFormula(turn, journey, horizon, backend)
         yield from formula.load()
         last = formula.timeline.at(horizon)
         backend.add([-last[at]] for at in window.misplacements(turn))
-        has_model = yield from formula.solve(tuning.WINDOW_CONFLICTS)
-        return formula.plan() if has_model else None
+        is_shorter = yield from has_model(backend, tuning.WINDOW_CONFLICTS)
+        return formula.plan() if is_shorter else None
 
 
 class Window(NamedTuple):

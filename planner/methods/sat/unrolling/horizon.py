@@ -1,73 +1,39 @@
-"""A formula for one horizon, in a solver of its own: the Virus makes its journey by then."""
+"""One horizon in a solver of its own. `sat` and `prove` refute it so, with or without a log."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
 from planner.encodings.cnf import Literal, scramble
-from planner.encodings.placements import PlacementEncoding
-from planner.encodings.pruned import Journey
-from planner.encodings.timeline import Timeline
+from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Pausable
 from planner.methods.sat import tuning
-from planner.puzzle.level import VIRUS, Plan
 
 if TYPE_CHECKING:  # the caller loads only the one that it uses
     from planner.methods.sat.backends.pysat_core import PySatCore
     from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 
 
-class HorizonFormula:
-    def __init__(
-        self,
-        turn: PlacementEncoding,
-        journey: Journey,
-        horizon: int,
-        backend: PySatWrapper | PySatCore,
-        seed: int = 0,
-    ) -> None:
-        self.turn = turn
-        self.journey = journey
-        self.horizon = horizon
-        self.backend = backend
-        scramble(turn.clauses, seed)
-        self.timeline = Timeline(turn, turn.clauses, prune=True)
+def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> Pausable[None]:
+    progress = backend.progress
+    for clauses in formula.parts(horizon):
+        scramble(clauses, seed)
+        backend.add(clauses)
+        progress.count(clauses=len(clauses))
+        yield
+    progress.count(variables=formula.variable_count(horizon))
 
-    def load(self) -> Pausable[None]:
-        timeline = self.timeline
-        backend = self.backend
-        backend.add(timeline.start())
-        for t in range(1, self.horizon + 1):
-            clauses_before = timeline.clause_count
-            backend.add(self._not_too_far(t))
-            backend.add(timeline.grow())
-            backend.progress.count(clauses=timeline.clause_count - clauses_before)
-            yield
-        backend.progress.count(variables=timeline.variable_count)
 
-    def solve(self, conflicts: float = inf) -> Pausable[bool | None]:
-        """Whether there is a model. None if that takes more than `conflicts`."""
-        satisfiable = None
-        while satisfiable is None and conflicts > 0:
-            satisfiable = self.backend.solve_within(tuning.CONFLICTS_PER_PAUSE)
-            self.backend.count_work()
-            conflicts -= tuning.CONFLICTS_PER_PAUSE
-            yield
-        return satisfiable
-
-    def views(self) -> list[list[Literal]]:
-        """What the model says of each turn, in the turn's own variables."""
-        model = self.backend.model()
-        return [self.timeline.view(model, t) for t in range(self.horizon)]
-
-    def plan(self) -> Plan:
-        moves = [self.turn.move_in(view) for view in self.views()]
-        return tuple(move for move in moves if move is not None)
-
-    def _not_too_far(self, t: int) -> Iterator[list[Literal]]:
-        """¬at(Virus,p) at turn t, if too few turns are left from p. At the horizon, the goal."""
-        now = self.timeline.at(t)
-        left = self.journey.steps_left
-        return ([-now[at]] for p, at in self.turn.at[VIRUS].items() if t + left[p] > self.horizon)
+def has_model(
+    backend: PySatCore | PySatWrapper, conflicts: float = inf, assumptions: Sequence[Literal] = ()
+) -> Pausable[bool | None]:
+    """None if that takes more than `conflicts`."""
+    satisfiable = None
+    while satisfiable is None and conflicts > 0:
+        satisfiable = backend.solve_within(tuning.CONFLICTS_PER_PAUSE, assumptions)
+        backend.count_work()
+        conflicts -= tuning.CONFLICTS_PER_PAUSE
+        yield
+    return satisfiable

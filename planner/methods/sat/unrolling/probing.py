@@ -11,7 +11,6 @@ from math import inf
 from typing import Annotated, NamedTuple
 
 from planner.encodings.cnf import Clause
-from planner.encodings.frozen import name_suited_to
 from planner.encodings.probed import ProbedFormula
 from planner.encodings.turn import TurnEncoding
 from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
@@ -44,7 +43,10 @@ def _effects(level: Level, *, encoding: options.EncodingLike, probe: bool, **_: 
 
 
 def _encoding_for(level: Level, encoding: options.EncodingLike) -> options.EncodingLike:
-    return name_suited_to(level) if encoding == "auto" else encoding
+    """Clauses about pairs of molecules propagate well, but on a large level they are too many."""
+    if encoding != "auto":
+        return encoding
+    return "compact" if is_large(level) else "placements"
 
 
 def _idle_aids(level: Level, kind: type[TurnEncoding]) -> Effects:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from planner.encodings.compact import CompactEncoding
-from planner.encodings.pruned import Journey, UnrankedEncoding
+from planner.encodings.pruned import Journey, PrunedFormula
 from planner.methods.contract import Answer, Pausable, Progress, Route
 from planner.methods.deepening import deepen
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_core import PySatCore
-from planner.methods.sat.unrolling.horizon import HorizonFormula
+from planner.methods.sat.unrolling.horizon import has_model, load
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
-from planner.puzzle.geometry import can_interlock
 from planner.puzzle.level import Level, Plan
 
 
@@ -20,28 +18,24 @@ class PrunedPlanner:
         self._progress = progress
         self._solver = solver
         self._seed = seed
-        self._journey = Journey(level)
+        self._distance = Journey(level).length
         self._unpruned = ProbingPlanner(level, progress, ProbingOptions(solver, seed=seed))
-        # Most horizons fall without the ranks. A model has to be found again with them.
-        self._encodings: list[type[CompactEncoding]] = [UnrankedEncoding]
-        if any(can_interlock(molecule.shape) for molecule in level.molecules):
-            self._encodings.append(CompactEncoding)
 
     def solve(self) -> Pausable[Answer]:
-        self._progress.rule_out(self._journey.length - 1)
+        self._progress.rule_out(self._distance - 1)
         return deepen(
             self.plan_within, self._level, self._progress, route=Route.UNROLLED, alone=False
         )
 
-    def plan_within(self, horizon: int) -> Pausable[Plan | None]:
-        if horizon - self._journey.length > tuning.MOST_SPARE_TURNS:
+    def plan_within(self, horizon: int, *, ranks: bool = False) -> Pausable[Plan | None]:
+        """Most horizons fall without the ranks. A model has to be found again with them."""
+        if horizon - self._distance > tuning.MOST_SPARE_TURNS:
             return (yield from self._unpruned.plan_within(horizon))
-        usable = self._journey.usable_placements(horizon)
-        for encoding in self._encodings:
-            turn = encoding(self._level, steps_to=usable)
-            backend = PySatCore(self._solver, self._progress)
-            formula = HorizonFormula(turn, self._journey, horizon, backend, self._seed)
-            yield from formula.load()
-            if not (yield from formula.solve()):
-                return None
-        return formula.plan()
+        formula = PrunedFormula(self._level, horizon, ranks=ranks)
+        backend = PySatCore(self._solver, self._progress)
+        yield from load(formula, horizon, backend, self._seed)
+        if not (yield from has_model(backend)):
+            return None
+        if formula.models_are_plans:
+            return formula.plan_in(backend.model(), horizon)
+        return (yield from self.plan_within(horizon, ranks=True))
