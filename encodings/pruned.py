@@ -78,6 +78,8 @@ class UnrankedEncoding(CompactEncoding):
 class PrunedFormula(Unrolled):
     """Without `ranks`, a model need not be a plan."""
 
+    turn: CompactEncoding
+
     def __init__(self, level: Level, horizon: int, *, ranks: bool) -> None:
         self._journey = Journey(level)
         self._horizon = horizon

@@ -2,26 +2,19 @@
 
 from __future__ import annotations
 
-import os
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from planner.api import DEFAULT_MEMORY_MIB
+from planner.api.plans import PlanLike, as_plan
 from planner.api.solving import solve
 from planner.formats.levels import LevelLike, as_level
-from planner.formats.moves import WORDS
-from planner.formats.plans import load_plan
-from planner.formats.text import Source
 from planner.methods.contract import Status
-from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve
 from planner.wording.stops import Stop
-
-PlanLike = Iterable[Move] | Source
 
 
 @dataclass(frozen=True)
@@ -62,7 +55,7 @@ def hint(
     An illegal move in `after` raises InputError.
     """
     start = as_level(level).limited_to(None)
-    played = _as_plan(after, view)
+    played = as_plan(after, view)
     now = start.starting_at(position_after(start, _counted(start, played, view)))
     result = solve(
         now, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
@@ -90,7 +83,7 @@ def check(
     In the view "tray", the Virus may be slid on out after it has reached the exit.
     """
     level = as_level(level, max_turns)
-    given = _as_plan(plan, view)
+    given = as_plan(plan, view)
     chosen = resolve(method, solver)
     moves = _counted(level, given, view)
     try:
@@ -123,9 +116,3 @@ def _improved_by(win: Plan, result: Result) -> Result:
 
 def _counted(level: Level, plan: Plan, view: str) -> Plan:
     return without_sliding_out(level, plan) if view == "tray" else plan
-
-
-def _as_plan(plan: PlanLike, view: str) -> Plan:
-    if view not in WORDS:
-        raise InputError(f"view is {' or '.join(WORDS)}, not {view!r}")
-    return load_plan(plan, view) if isinstance(plan, str | os.PathLike) else tuple(plan)

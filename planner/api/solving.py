@@ -11,6 +11,7 @@ from sys import maxsize
 from typing import TYPE_CHECKING, Literal
 
 from planner.api import DEFAULT_MEMORY_MIB
+from planner.api.plans import PlanLike, winning_plan
 from planner.formats.levels import LevelLike, as_level, label_of
 from planner.methods.contract import Status
 from planner.puzzle.errors import InputError
@@ -41,6 +42,7 @@ def solve(
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
     cross_check: bool = False,
     gap: Gap = None,
+    plan: PlanLike | None = None,
     polish: bool = True,
     watcher: Watcher | None = None,
 ) -> Result:
@@ -49,6 +51,7 @@ def solve(
     `method` may carry options, as in "sat-unrolled:encoding=cells"; `solver` and `encoding` are
     short for those two. A limit reached gives Status.UNKNOWN.
     With a `gap`, it stops at a `best_plan` that is at most so many turns above the lower bound.
+    A `plan` to start from is replayed first.
     """
     loaded = as_level(level, max_turns)
     name = "solving" if isinstance(level, Level) else label_of(level)
@@ -56,7 +59,10 @@ def solve(
     if encoding is not None:
         chosen = with_options(chosen, encoding=encoding)
     runner = MethodRunner(chosen, jobs=1, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
-    (result,) = runner.solve_all([(name, loaded)], cross_check=cross_check, gap=gap, polish=polish)
+    first_plan = winning_plan(loaded, plan)
+    (result,) = runner.solve_all(
+        [(name, loaded)], cross_check=cross_check, gap=gap, plan=first_plan, polish=polish
+    )
     return result
 
 
@@ -83,10 +89,12 @@ class MethodRunner:
         *,
         cross_check: bool = False,
         gap: Gap = None,
+        plan: Plan | None = None,
         polish: bool = True,
     ) -> Iterator[Result]:
         """One result a level, in order. Ctrl-C yields those that have begun, and then goes on."""
-        terms = Terms(_turns_in(gap), polish, timed=self._executor.limits.seconds is not None)
+        is_timed = self._executor.limits.seconds is not None
+        terms = Terms(turns_in(gap), polish, is_timed, plan)
         second_method = resolve("bfs") if cross_check else None
         return results_in_order(levels, self.method, second_method, terms, self._executor)
 
@@ -140,7 +148,7 @@ def shortest_plans(
     return ShortestPlans(plans, complete, result)
 
 
-def _turns_in(gap: Gap) -> float | None:
+def turns_in(gap: Gap) -> float | None:
     if gap == "any":
         return inf
     if gap is not None and (isinstance(gap, bool) or not isinstance(gap, Integral) or gap < 0):

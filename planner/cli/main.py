@@ -15,7 +15,7 @@ from typing import NoReturn
 
 from planner import LimitReached
 from planner.cli.commands import COMMANDS, module_of, parser_of, top_parser
-from planner.cli.console import complain, console, remark, say
+from planner.cli.console import complain, console, remark, say, show_log
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
 
@@ -123,6 +123,8 @@ def _run_command(name: str, arguments: list[str]) -> int:
         others_command = arguments[split + 1 :]
         arguments = arguments[:split]
     parsed = parser_of(name).parse_intermixed_args(arguments, Namespace(command=others_command))
+    if getattr(parsed, "verbose", False):
+        show_log()
     try:
         return int(command.run(parsed))
     except InputError as error:

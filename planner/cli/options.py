@@ -63,6 +63,18 @@ def add_memory(parser: ArgumentParser) -> None:
     )
 
 
+def add_interval(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--gap", type=gap, metavar="N|any", help="stop at a plan within N turns of the bound")
+    add("--plan", metavar="FILE", help="a plan to start from, or - for standard input")
+
+
+def add_verbose(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="log horizons, plans and bounds to stderr"
+    )
+
+
 def add_view(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--view",
@@ -119,6 +131,15 @@ def positive(text: str) -> int:
     if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text):
         raise ArgumentTypeError(f"expected a whole number, 1 or more, not {text!r}")
     return int(text)
+
+
+def gap(text: str) -> int | str:
+    if text.lower() == "any":
+        return "any"
+    try:
+        return natural(text)
+    except ArgumentTypeError:
+        raise ArgumentTypeError(f"expected a number of turns or 'any', not {text!r}") from None
 
 
 def span(least: int, text: str) -> range:

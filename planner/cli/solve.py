@@ -6,12 +6,13 @@ On a terminal, each line is a slide: a run of one molecule's moves.
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, NamedTuple
 
 from planner import Result, Status
 from planner.api.levels import LevelFile, find_levels, open_level
-from planner.api.solving import Gap, MethodRunner
+from planner.api.plans import winning_plan
+from planner.api.solving import MethodRunner
 from planner.cli import options
 from planner.cli.console import (
     complain,
@@ -46,8 +47,8 @@ def configure(parser: ArgumentParser) -> None:
     options.add_method(parser)
     options.add_max_turns(parser)
     options.add_limits(parser)
+    options.add_interval(parser)
     add = parser.add_argument
-    add("--gap", type=_gap, metavar="N|any", help="stop at a plan within N turns of the bound")
     add("--no-polish", action="store_true", help="leave the plan as the method gave it")
     add("--all", type=options.positive, metavar="N", help="list up to N shortest plans")
     add("--cross-check", action="store_true", help="run bfs too, and compare the answers")
@@ -56,20 +57,24 @@ def configure(parser: ArgumentParser) -> None:
     add("--steps", action="store_true", help="draw the board after each turn")
     add("--html", metavar="FILE", help="write a page that animates the best plan, or - for stdout")
     options.add_view(parser)
+    options.add_verbose(parser)
 
 
 def run(arguments: Namespace) -> int:
     runner = MethodRunner(**options.solving(arguments), jobs=arguments.jobs)
     paths = find_levels(arguments.levels)
-    options.one_from_stdin(*paths)
-    page = options.destination(arguments.html, inputs=[*paths, *runner.method.files])
+    options.one_from_stdin(*paths, arguments.plan)
+    inputs = [*paths, *runner.method.files, *filter(None, [arguments.plan])]
+    page = options.destination(arguments.html, inputs)
     _check_flags(arguments, paths)
     files = _readable_levels(arguments, paths)
     code = Exit.YES if len(files) == len(paths) else Exit.BAD_INPUT
+    plan = winning_plan(files[0].level, arguments.plan, arguments.view) if files else None
     results = runner.solve_all(
         [(file.name, file.level) for file in files],
         cross_check=arguments.cross_check,
         gap=arguments.gap,
+        plan=plan,
         polish=not arguments.no_polish,
     )
     for index, result in enumerate(results):
@@ -89,15 +94,6 @@ def run(arguments: Namespace) -> int:
     return code
 
 
-def _gap(text: str) -> Gap:
-    if text.lower() == "any":
-        return "any"
-    try:
-        return options.natural(text)
-    except ArgumentTypeError:
-        raise ArgumentTypeError(f"expected a number of turns or 'any', not {text!r}") from None
-
-
 def _check_flags(arguments: Namespace, paths: list[str]) -> None:
     if arguments.json and arguments.steps:
         raise InputError("choose one of --json and --steps")
@@ -105,6 +101,8 @@ def _check_flags(arguments: Namespace, paths: list[str]) -> None:
         raise InputError("--all lists shortest plans, so it does not go with --gap")
     if arguments.html and len(paths) > 1:
         raise InputError("--html takes one level")
+    if arguments.plan is not None and len(paths) > 1:
+        raise InputError("--plan takes one level")
     if len(paths) == 1:
         options.remark_on_idle_jobs(arguments)
     is_for_people = arguments.steps or (is_terminal(sys.stdout) and not arguments.json)

@@ -53,6 +53,8 @@ def _fields_of(verdict: Verdict) -> dict[str, object]:
         "level": verdict.level_file,
         "fingerprint": verdict.fingerprint,
         "claim": verdict.claim and verdict.claim.facts(),
+        "lower_bound": verdict.lower_bound,
+        "upper_bound": verdict.upper_bound,
         "reason": verdict.reason,
         "stopped": verdict.stopped,
     }

@@ -16,15 +16,15 @@ def formula_lines(formula: Unrolled, horizon: int, *, comments: bool = True) -> 
         yield f"c The Virus: satisfiable {when} a plan of at most {horizon} turns exists.\n"
         yield from _names(formula, horizon)
     yield f"p cnf {formula.variable_count(horizon)} {formula.clause_count(horizon)}\n"
-    yield from map(_line, formula.formula(horizon))
+    yield from map(clause_line, formula.formula(horizon))
 
 
 def weighted_lines(formula: Unrolled, horizon: int, objective: str) -> Iterator[str]:
     """As the MaxSAT Evaluation has had it since 2022: no header, and `h` before a hard clause."""
     yield f"c The Virus: the optimum is the fewest {objective} of a plan within {horizon} turns.\n"
     yield from _names(formula, horizon)
-    yield from (f"h {_line(clause)}" for clause in formula.formula(horizon))
-    yield from (f"1 {_line(clause)}" for clause in OBJECTIVES[objective](formula, horizon))
+    yield from (f"h {clause_line(clause)}" for clause in formula.formula(horizon))
+    yield from (f"1 {clause_line(clause)}" for clause in OBJECTIVES[objective](formula, horizon))
 
 
 def _names(formula: Unrolled, horizon: int) -> Iterator[str]:
@@ -32,7 +32,7 @@ def _names(formula: Unrolled, horizon: int) -> Iterator[str]:
     yield from (f"c {variable} {name}\n" for variable, name in formula.names(horizon))
 
 
-def _line(clause: Clause) -> str:
+def clause_line(clause: Clause) -> str:
     return " ".join(map(str, clause)) + " 0\n"
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import time
 from collections.abc import Callable, Generator, Iterable
@@ -9,9 +10,12 @@ from enum import StrEnum
 from operator import index
 from typing import NamedTuple, TypeVar
 
-from planner.puzzle.level import Level, Move, Plan
+from planner.puzzle.level import VIRUS, Level, Move, Plan
+from planner.wording.phrases import counted, joined_by_and
 
 T = TypeVar("T")
+
+LOGGER = logging.getLogger("planner")  # at the level INFO, it is told what happens in each run
 
 # Work that can be paused at each `yield`, so that `sat` can take turns between several routes.
 Pausable = Generator[None, None, T]
@@ -36,6 +40,7 @@ class Route(StrEnum):
     BEAM = "beam"
     BREADTH_FIRST = "breadth-first"
     ASTAR = "astar"
+    GIVEN = "given"  # a plan of the caller's
 
 
 class Answer(NamedTuple):
@@ -45,10 +50,28 @@ class Answer(NamedTuple):
     plan: Plan | None = None
     route: str | None = None  # how it was reached, where a method has several ways
     limit: str | None = None  # for UNKNOWN: a `Stop`, or a reason in the method's own words
+    reason: str | None = None  # for UNSOLVABLE: why, if the method knows
 
     @classmethod
     def optimal(cls, plan: Iterable[Move], route: str | None = None) -> Answer:
         return cls(Status.OPTIMAL, tuple(plan), route)
+
+    @classmethod
+    def locked_in(cls, kept_ids: Iterable[int] = ()) -> Answer:
+        """There is no plan even in the relaxed level that keeps only these molecules."""
+        enzymes = [str(id_) for id_ in sorted(kept_ids) if id_ != VIRUS]
+        if not enzymes:
+            reason = "the Virus could not reach the exit even if it were alone"
+        elif len(enzymes) == 1:
+            reason = f"molecule {enzymes[0]} alone locks the Virus in"
+        else:
+            reason = f"molecules {joined_by_and(enzymes)} alone lock the Virus in"
+        return cls(Status.UNSOLVABLE, route=Route.RELAXED, reason=reason)
+
+    @classmethod
+    def exhausted(cls, route: str | None = None) -> Answer:
+        """There is no plan, as a list of all positions shows."""
+        return cls(Status.UNSOLVABLE, route=route, reason="no position within reach is a win")
 
 
 class Attempt(NamedTuple):
@@ -125,7 +148,8 @@ class Progress:
     def __init__(self, publish: Callable[[Progress], None] | None = None) -> None:
         self.lower_bound = 0
         self.best_plan: Plan | None = None
-        self.route: str | None = None  # the part of the method that is at work, if it has several
+        self._route: str | None = None
+        self.route_seconds: dict[str | None, float] = {}
         self.lower_bound_from: str | None = None  # the routes that gave the two ends
         self.upper_bound_from: str | None = None
         self.umpire = Umpire()
@@ -133,9 +157,24 @@ class Progress:
         self.attempts: list[Attempt] = []
         self.history: list[Bounds] = []
         self.remarks: list[str] = []  # not yet shown
+        self.events: list[str] = []  # not yet logged
+        self.formula_size: tuple[int, int] | None = None  # variables and clauses, for the log
         self._publish = publish
-        self._started = time.perf_counter()
+        self._started = self._booked_until = time.perf_counter()
         self._cpu_before = cpu_clock()
+
+    @property
+    def route(self) -> str | None:
+        """The part of the method that is at work, if it has several."""
+        return self._route
+
+    @route.setter
+    def route(self, name: str | None) -> None:
+        now = time.perf_counter()
+        spent = self.route_seconds.get(self._route, 0) + now - self._booked_until
+        self.route_seconds[self._route] = spent
+        self._booked_until = now
+        self._route = name
 
     @property
     def horizons(self) -> list[tuple[int, float]]:
@@ -158,6 +197,7 @@ class Progress:
             self.lower_bound = index(turns) + 1
             self.lower_bound_from = self.route
             self._decided(turns, has_plan=False)
+            self._log_news("a lower bound", self.lower_bound)
             self._stop_if_settled()
 
     def found(self, plan: Iterable[Move]) -> Plan:
@@ -189,6 +229,12 @@ class Progress:
         self.remarks.append(str(text))
         self._changed()
 
+    def log(self, text: str) -> None:
+        """Say what is happening, if the user has asked for that."""
+        if LOGGER.isEnabledFor(logging.INFO):
+            self.events.append(str(text))
+            self._changed()
+
     def exceeds(self, level: Level) -> bool:
         return level.max_turns is not None and self.lower_bound > level.max_turns
 
@@ -198,6 +244,11 @@ class Progress:
             self.upper_bound_from = self.route
             self._note_bounds()
             self._changed()
+            self._log_news("a plan", len(plan))
+
+    def _log_news(self, what: str, turns: int) -> None:
+        source = f", from {self.route}" if self.route else ""
+        self.log(f"{what} of {counted(turns, 'turn')}{source}")
 
     def _stop_if_settled(self) -> None:
         if answer := self.umpire.verdict(self):

@@ -6,10 +6,12 @@ is shortest once the two meet. A *schedule* chooses the horizon to ask about nex
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Status
 from planner.puzzle.level import Level, Plan
+from planner.wording.phrases import counted
 from planner.wording.stops import Stop
 
 PlanWithin = Callable[[int], Pausable[Plan | None]]
@@ -59,7 +61,7 @@ def deepen(
         if level.max_turns is not None:
             horizon = min(horizon, level.max_turns)
         try:
-            plan = yield from plan_within(horizon)
+            plan = yield from _logged(plan_within(horizon), horizon, progress)
         except GaveUp:
             return Answer(Status.UNKNOWN, limit=Stop.SOLVER_GAVE_UP)
         if plan is None:
@@ -69,3 +71,38 @@ def deepen(
         is_shortest = len(plan) <= progress.lower_bound
         best = plan if is_shortest else progress.found(plan)
     return Answer.optimal(best, route)
+
+
+def _logged(work: Pausable[Plan | None], horizon: int, progress: Progress) -> Pausable[Plan | None]:
+    """Other routes work in its pauses, so only what happens between those is counted."""
+    seconds = conflicts = 0.0
+    while True:
+        seconds -= time.perf_counter()
+        conflicts -= progress.counts.get("conflicts", 0)
+        try:
+            next(work)
+        except StopIteration as end:
+            plan: Plan | None = end.value
+            break
+        finally:
+            seconds += time.perf_counter()
+            conflicts += progress.counts.get("conflicts", 0)
+        yield
+    finding = "refuted" if plan is None else "has a plan"
+    counted_conflicts = conflicts if "conflicts" in progress.counts else None
+    progress.log(horizon_words(horizon, finding, progress.formula_size, counted_conflicts, seconds))
+    return plan
+
+
+def horizon_words(
+    horizon: int,
+    finding: str,
+    size: tuple[int, int] | None,
+    conflicts: float | None,
+    seconds: float,
+) -> str:
+    facts = [] if size is None else list(map(counted, size, ("variable", "clause")))
+    if conflicts is not None:
+        facts.append(counted(int(conflicts), "conflict"))
+    facts.append(f"{seconds:.2f} s")
+    return f"horizon {horizon} {finding}: {', '.join(facts)}"

@@ -29,8 +29,9 @@ def check_certificate(folder: Path, progress: Progress) -> Verdict:
         return check_drat.check(certificate, progress)
 
     verdict = judge_certificate(folder, check_with_dratify)
-    if folder / "proof.lrat" in verdict.checked:
-        return replace(verdict, reason=verdict.reason + _second_opinion(folder))
+    for path in verdict.checked:
+        if path.name == "proof.lrat":
+            return replace(verdict, reason=verdict.reason + _second_opinion(path.parent))
     return verdict
 
 

@@ -106,6 +106,9 @@ class Child(ABC):
         return explains_exception(self.cpu_seconds)
 
     def _outcome_after(self, seconds: float) -> Outcome:
+        booked = self.progress.route_seconds
+        at_work = self.progress.route  # it has had all the time that no other route has
+        booked[at_work] = max(0, booked.get(at_work, 0) + seconds - sum(booked.values()))
         return Outcome(
             self.progress,
             seconds=seconds,
@@ -140,6 +143,9 @@ class Child(ABC):
         progress.counts = news.counts
         progress.attempts += news.attempts
         progress.remarks += news.remarks
+        progress.events += news.events
+        progress.route = news.route
+        progress.route_seconds = news.route_seconds
         for bounds in news.history:  # its own clock lacks the programs that it is still waiting for
             cpu_seconds = max(bounds.cpu_seconds, self._meter.cpu_by(bounds.seconds))
             progress.history.append(bounds._replace(cpu_seconds=round(cpu_seconds, 6)))

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
 
 from planner.puzzle.errors import InputError
-from planner.running.local import run_here, sensible_jobs
-from planner.running.tasks import Limits, Outcome, Task, Watcher
+from planner.running.local import LocalPool, run_here, sensible_jobs
+from planner.running.tasks import Limits, Outcome, Pool, Task, Watcher
 from planner.running.ulimit import system_cpu_limit
 from planner.wording.stops import Stop
 
 if TYPE_CHECKING:
+    from planner.running.cluster import Cluster
     from planner.running.log import Log, Record
 
 SMALL_MIB = 48  # what a child may have used, and still take another task
@@ -36,16 +38,27 @@ class Executor:
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Outcome]]:
         """Each task's number and outcome, as it ends. Ctrl-C reports those that it stops."""
         watcher = self.watcher or Watcher()
-        reuse_below_mib = min(self.reuse_below_mib, (self.limits.memory_mib or inf) / 2)
-        if system_cpu_limit() < inf:  # a task would be charged for those before it
-            reuse_below_mib = 0
         if self.scheduler and tasks:
-            from planner.running.cluster import Cluster, run_on_cluster
+            from planner.running.cluster import run_on_cluster
 
-            cluster = Cluster(self.scheduler, self.jobs, self.files, self.packages)
-            return run_on_cluster(cluster, tasks, self.limits, watcher)
+            return run_on_cluster(self._cluster(self.scheduler), tasks, self.limits, watcher)
         jobs = self.jobs or sensible_jobs(self.limits)
-        return run_here(tasks, self.limits, jobs, watcher, reuse_below_mib)
+        return run_here(tasks, self.limits, jobs, watcher, self._reuse_below())
+
+    @contextmanager
+    def pools(self) -> Iterator[tuple[LocalPool, Pool]]:
+        """For tasks that depend on how others end: this machine's, and one for those that can
+        travel. Without a scheduler, the two are the same."""
+        watcher = self.watcher or Watcher()
+        jobs_here = (None if self.scheduler else self.jobs) or sensible_jobs(self.limits)
+        with closing(LocalPool(self.limits, jobs_here, watcher, self._reuse_below())) as here:
+            if self.scheduler:
+                from planner.running.cluster import pool_on
+
+                with pool_on(self._cluster(self.scheduler), self.limits, watcher) as away:
+                    yield here, away
+            else:
+                yield here, here
 
     def run_one(self, task: Task) -> Outcome:
         ((_, outcome),) = self.run([task])
@@ -69,3 +82,13 @@ class Executor:
                 log.append(record_of(pending[number], outcome))
                 done += 1
                 watcher.advanced(done, len(tasks))
+
+    def _reuse_below(self) -> float:
+        if system_cpu_limit() < inf:  # a task would be charged for those before it
+            return 0
+        return min(self.reuse_below_mib, (self.limits.memory_mib or inf) / 2)
+
+    def _cluster(self, address: str) -> Cluster:
+        from planner.running.cluster import Cluster
+
+        return Cluster(address, self.jobs, self.files, self.packages)

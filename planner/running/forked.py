@@ -1,10 +1,11 @@
-"""A child made by fork: it starts in a millisecond, and has its tasks already."""
+"""A child made by fork: it starts in a millisecond, and has the tasks so far already."""
 
 from __future__ import annotations
 
 import fcntl
 import mmap
 import os
+import pickle
 import resource
 import signal
 import sys
@@ -42,6 +43,7 @@ class ForkedChild(Child):
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         super().__init__()
+        self._tasks = tasks
         self._shared_bound = mmap.mmap(-1, WORD)
         parent = os.getpid()
         for stream in filter(None, (sys.stdout, sys.stderr)):
@@ -55,7 +57,7 @@ class ForkedChild(Child):
             _our_ends.update(self._ends)
             self.pid = os.fork()
             if self.pid == 0:
-                self._serve(tasks, orders, reports, lifeline, parent)
+                self._serve(orders, reports, lifeline, parent)
             with suppress(OSError):
                 os.setpgid(self.pid, self.pid)
             self._guard = None
@@ -94,14 +96,17 @@ class ForkedChild(Child):
     def _order(self, number: int, work: Work) -> None:
         self._shared_bound[:] = bytes(WORD)
         self._began = time.perf_counter()
-        os.write(self._orders, framed(number.to_bytes(WORD)))
+        order = number if number < len(self._tasks) else work
+        os.write(self._orders, framed(pickle.dumps(order)))
+
+    def _work_in(self, pickled: bytes) -> Work:
+        order: int | Work = pickle.loads(pickled)
+        return self._tasks[order].work if isinstance(order, int) else order
 
     def _read(self) -> bytes:
         return os.read(self._reports, 1 << 16)
 
-    def _serve(
-        self, tasks: Sequence[Task], orders: int, reports: int, lifeline: int, parent: int
-    ) -> NoReturn:
+    def _serve(self, orders: int, reports: int, lifeline: int, parent: int) -> NoReturn:
         try:
             os.setpgid(0, 0)
             if hasattr(fcntl, "F_SETSIG"):  # Linux kills our group when the lifeline closes
@@ -111,7 +116,7 @@ class ForkedChild(Child):
             if os.getppid() == parent:
                 worker = Worker(reports, _usage, self._shared_bound)
                 worker.send(Inherited(_usage().peak_mib))
-                worker.serve(orders, lambda number: tasks[int.from_bytes(number)].work)
+                worker.serve(orders, self._work_in)
         finally:
             os._exit(0)
 

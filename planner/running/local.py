@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import selectors
 import signal
+import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
 
+from planner.methods.contract import LOGGER, Progress
 from planner.running.child import Child
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
@@ -31,35 +33,29 @@ def run_here(
     """
     waiting = deque(range(len(tasks)))
     attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
-    children = _Children(tasks, limits, reuse_below_mib)
+    pool = LocalPool(limits, jobs, watcher, reuse_below_mib, inherited=tasks)
     try:
-        while waiting or children.running:
-            while waiting and len(children.running) < jobs:
-                children.start(waiting.popleft())
-            children.listen()
-            for number, child in list(children.running.items()):
-                while child.progress.remarks:
-                    watcher.remark(f"{tasks[number].name}: {child.progress.remarks.pop(0)}")
-                stop = children.limit_reached_by(number)
-                if not (child.ending or stop):
-                    continue
-                outcome = children.end(number, stop)
+        while waiting or pool.running:
+            while waiting and pool.has_room:
+                number = waiting.popleft()
+                pool.start(number, tasks[number])
+            for number, outcome in pool.ended():
                 attempts[number].append(outcome)
                 if outcome.disturbed and len(attempts[number]) < limits.attempts:
                     watcher.remark(f"{tasks[number].name}: it was {outcome.disturbed}; once more")
                     waiting.appendleft(number)
                 else:
                     yield number, _most_telling(attempts.pop(number))
-            if children.running:
-                number, oldest = next(iter(children.running.items()))
+            if pool.running:
+                number, oldest = next(iter(pool.running.items()))
                 watcher.running(tasks[number].name, oldest.seconds, oldest.progress)
     except KeyboardInterrupt:
-        with _uninterrupted():
-            ended = [(n, children.end(n, Stop.INTERRUPTED)) for n in sorted(children.running)]
+        with uninterrupted():
+            ended = [(n, pool.stop(n, Stop.INTERRUPTED)) for n in sorted(pool.running)]
         yield from ended
         raise
     finally:
-        children.kill_all()
+        pool.close()
 
 
 def _most_telling(attempts: list[Outcome]) -> Outcome:
@@ -70,31 +66,74 @@ def _most_telling(attempts: list[Outcome]) -> Outcome:
     return (finished or attempts)[-1]
 
 
-class _Children:
-    """The processes that are at work, by the number of their task, and those that are idle."""
+class LocalPool:
+    """The processes that are at work, by the number of their task, and those that are idle.
 
-    def __init__(self, tasks: Sequence[Task], limits: Limits, reuse_below_mib: float) -> None:
+    The first tasks may be `inherited` through a fork. Any others have to be pickled.
+    """
+
+    def __init__(
+        self,
+        limits: Limits,
+        places: int,
+        watcher: Watcher,
+        reuse_below_mib: float,
+        inherited: Sequence[Task] = (),
+    ) -> None:
+        self.places = places
         self.running: dict[int, Child] = {}
+        self._names: dict[int, str] = {}
         self._idle: list[Child] = []
         self._next_measurement: dict[int, float] = {}  # in each task's own seconds
-        self._tasks = tasks
+        self._inherited = inherited
         self._limits = limits
+        self._watcher = watcher
         self._reuse_below_mib = reuse_below_mib
 
-    def start(self, number: int) -> None:
-        with _uninterrupted():
-            child = self._idle.pop() if self._idle else _new_child(self._tasks)
+    @property
+    def has_room(self) -> bool:
+        return len(self.running) < self.places
+
+    def start(self, number: int, task: Task) -> None:
+        with uninterrupted():
+            child = self._idle.pop() if self._idle else _new_child(self._inherited)
             self.running[number] = child
-            child.start(number, self._tasks[number].work)
+            self._names[number] = task.name
+            child.start(number, task.work)
         self._next_measurement[number] = TICK
 
-    def listen(self) -> None:
-        """For one tick, or until there is a message or a time limit is due."""
-        longest = max(child.seconds for child in self.running.values())
+    def ended(self) -> Iterator[tuple[int, Outcome]]:
+        """Waits for one tick, or until there is a message or a time limit is due."""
+        longest = max((child.seconds for child in self.running.values()), default=0)
         seconds_left = (self._limits.seconds or inf) - longest
         receive_from(list(self.running.values()), min(TICK, seconds_left))
+        for number, child in list(self.running.items()):
+            self._pass_on_words(self._names[number], child.progress)
+            stop = self._limit_reached_by(number)
+            if child.ending or stop:
+                yield number, self.stop(number, stop)
 
-    def limit_reached_by(self, number: int) -> Stop | None:
+    def stop(self, number: int, why: Stop | None) -> Outcome:
+        with uninterrupted():
+            child = self.running.pop(number)
+            keep = child.peak_mib < self._reuse_below_mib
+            outcome = child.outcome(why, keep=keep)
+            if keep and not outcome.stopped:
+                self._idle.append(child)
+        del self._names[number]
+        return outcome
+
+    def close(self) -> None:
+        for child in [*self.running.values(), *self._idle]:
+            child.kill()
+
+    def _pass_on_words(self, name: str, progress: Progress) -> None:
+        while progress.events:
+            LOGGER.info("%s: %s", name, progress.events.pop(0))
+        while progress.remarks:
+            self._watcher.remark(f"{name}: {progress.remarks.pop(0)}")
+
+    def _limit_reached_by(self, number: int) -> Stop | None:
         child = self.running[number]
         if child.seconds >= self._next_measurement[number] and not child.ending:
             self._next_measurement[number] = child.seconds + TICK
@@ -102,19 +141,6 @@ class _Children:
             if child.peak_mib > (self._limits.memory_mib or inf):
                 return Stop.MEMORY
         return Stop.TIMEOUT if _is_overdue(child, self._limits) else None
-
-    def end(self, number: int, stop: Stop | None) -> Outcome:
-        with _uninterrupted():
-            child = self.running.pop(number)
-            keep = child.peak_mib < self._reuse_below_mib
-            outcome = child.outcome(stop, keep=keep)
-            if keep and not outcome.stopped:
-                self._idle.append(child)
-        return outcome
-
-    def kill_all(self) -> None:
-        for child in [*self.running.values(), *self._idle]:
-            child.kill()
 
 
 def _is_overdue(child: Child, limits: Limits) -> bool:
@@ -126,6 +152,9 @@ def _is_overdue(child: Child, limits: Limits) -> bool:
 
 
 def receive_from(children: Sequence[Child], seconds: float) -> None:
+    if not children:  # Windows cannot wait for nothing
+        time.sleep(max(0, seconds))
+        return
     with Selector() as selector:
         for child in children:
             selector.register(child, selectors.EVENT_READ, child)
@@ -158,7 +187,7 @@ def _new_child(tasks: Sequence[Task]) -> Child:
 
 
 @contextmanager
-def _uninterrupted() -> Iterator[None]:
+def uninterrupted() -> Iterator[None]:
     """Ctrl-C waits until the block has ended, so that no child is ever unaccounted for."""
     if not hasattr(signal, "pthread_sigmask"):
         yield

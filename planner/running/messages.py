@@ -50,6 +50,9 @@ class News(NamedTuple):
     attempts: list[Attempt]
     history: list[Bounds]
     remarks: list[str]
+    events: list[str]
+    route: str | None
+    route_seconds: dict[str | None, float]
 
 
 class Returned(NamedTuple):

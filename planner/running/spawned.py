@@ -11,6 +11,7 @@ from contextlib import suppress
 
 import cloudpickle
 
+from planner.methods.contract import LOGGER
 from planner.running.child import Child
 from planner.running.guard import Guard, kill_family
 from planner.running.messages import framed
@@ -20,8 +21,9 @@ from planner.running.tasks import Work
 class SpawnedChild(Child):
     def __init__(self) -> None:
         super().__init__()
+        log_level = str(LOGGER.getEffectiveLevel())
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "planner.running.worker"],
+            [sys.executable, "-P", "-m", "planner.running.worker", log_level],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(str(p) or "." for p in sys.path)},

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from planner.methods.contract import Crash, Progress
 from planner.puzzle.errors import InputError
@@ -62,6 +62,18 @@ class Outcome(NamedTuple):
         if self.stopped:
             raise LimitReached(f"{name}: {why_unknown(self.stopped, self.progress.lower_bound)}")
         return self.value
+
+
+class Pool(Protocol):
+    """Places at which tasks run. The caller numbers the tasks."""
+
+    @property
+    def places(self) -> int: ...
+    @property
+    def has_room(self) -> bool: ...
+    def start(self, number: int, task: Task) -> None: ...
+    def ended(self) -> Iterable[tuple[int, Outcome]]: ...
+    def stop(self, number: int, why: Stop) -> Outcome: ...
 
 
 class Watcher:

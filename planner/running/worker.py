@@ -16,7 +16,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NoReturn
 
-from planner.methods.contract import Crash, Progress, cpu_clock
+from planner.methods.contract import LOGGER, Crash, Progress, cpu_clock
 from planner.puzzle.errors import InputError
 from planner.running.messages import (
     WORD,
@@ -94,7 +94,7 @@ class Worker:
             self.send(Stopped(Stop.CRASH, Crash.of(error)))
 
     def _publish(self, progress: Progress) -> None:
-        urgent = bool(progress.remarks) or Ends.of(progress) != self._ends
+        urgent = bool(progress.remarks or progress.events) or Ends.of(progress) != self._ends
         if progress.lower_bound != self._bound:
             self._bound = progress.lower_bound
             if self._shared_bound is None:
@@ -110,12 +110,14 @@ class Worker:
             self.send(ends)
         attempts = progress.attempts[self._attempts_sent :]
         history = progress.history[self._history_sent :]
-        news = News(progress.lower_bound, progress.counts, attempts, history, progress.remarks)
-        self.send(news)
+        words = progress.remarks, progress.events
+        routes = progress.route, progress.route_seconds
+        self.send(News(progress.lower_bound, progress.counts, attempts, history, *words, *routes))
         self._attempts_sent += len(attempts)
         self._history_sent += len(history)
         self._last_report = time.perf_counter()
         progress.remarks.clear()
+        progress.events.clear()
 
 
 def _serve_spawned() -> NoReturn:
@@ -125,6 +127,7 @@ def _serve_spawned() -> NoReturn:
         return Usage(cpu_clock(), psutil.Process().memory_info().rss / (1 << 20))
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    LOGGER.setLevel(int(sys.argv[1]))
     try:
         orders = os.dup(0)
         reports = os.dup(1)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from planner.methods.contract import Status
+from planner.methods.contract import LOGGER, Status
 from planner.puzzle.level import Level
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
@@ -39,8 +39,9 @@ def results_in_order(
         watcher.remark(text)
     jobs = executor.jobs or sensible_jobs(executor.limits)
     runs = [(index, side) for index in _order_of_work(levels, jobs) for side in range(len(methods))]
+    terms_of = [terms, terms._replace(plan=None)]  # the cross-check finds a plan of its own
     tasks = [
-        Task(names[index], partial(methods[side].run, levels[index], terms=terms))
+        Task(names[index], partial(methods[side].run, levels[index], terms=terms_of[side]))
         for index, side in runs
     ]
     ended: list[dict[int, Result]] = [{} for _ in levels]  # by the method's place in `methods`
@@ -56,6 +57,7 @@ def results_in_order(
     try:
         for number, outcome in replace(executor, jobs=max(jobs, len(methods))).run(tasks):
             index, side = runs[number]
+            log_route_times(names[index], outcome.progress.route_seconds, methods[side].label)
             result = judge(levels[index], methods[side].label, outcome, methods[side].programs)
             ended[index][side] = result
             for line in (result.traceback or "").splitlines():
@@ -67,6 +69,13 @@ def results_in_order(
         last_begun = max((index for index, results in enumerate(ended) if results), default=-1)
         yield from map(result_of, range(reported, last_begun + 1))
         raise
+
+
+def log_route_times(name: str, seconds: Mapping[str | None, float], whole: str) -> None:
+    """What no route has taken goes by the name of the `whole`."""
+    longest_first = sorted(seconds, key=seconds.__getitem__, reverse=True)
+    times = [f"{route or whole} {seconds[route]:.2f} s" for route in longest_first]
+    LOGGER.info("%s: time by route: %s", name, ", ".join(times))
 
 
 def _order_of_work(levels: Sequence[Level], jobs: int) -> list[int]:

@@ -78,7 +78,8 @@ def _concluded(result: Result, level: Level, answer: object, progress: Progress)
     source = route or progress.lower_bound_from or result.method
     result = replace(result, route=route, lower_bound_from=str(source) if bound else None)
     if answer.status == Status.UNSOLVABLE:
-        return replace(result, status=Status.UNSOLVABLE, lower_bound=None)
+        reason = str(answer.reason) if answer.reason else None
+        return replace(result, status=Status.UNSOLVABLE, lower_bound=None, reason=reason)
     result = replace(result, lower_bound=int(bound))
     if level.max_turns is not None and bound > level.max_turns:
         stopped = Stop.INTERRUPTED.value if answer.limit == Stop.INTERRUPTED else None

@@ -64,6 +64,7 @@ class Result(Findings[Move]):
     """What `solve` and `prove` return."""
 
     attempts: tuple[Attempt, ...] = field(default=(), repr=False)  # each horizon that was decided
+    reason: str | None = None  # why there is no plan, if the method knows
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in super().as_json().items() if name != "attempts"}

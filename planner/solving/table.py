@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
-from planner.methods.contract import Answer, Crash, Progress, Settled, Status, Umpire
+from planner.methods.contract import Answer, Crash, Progress, Route, Settled, Status, Umpire
 from planner.methods.declaration import (
     Effects,
     Function,
@@ -88,6 +88,10 @@ class Method:
     def run(self, level: Level, progress: Progress, terms: Terms = _PLAIN_TERMS) -> Answer:
         progress.umpire = LevelUmpire(level, terms)
         try:
+            if terms.plan is not None:
+                progress.route = Route.GIVEN
+                progress.found(terms.plan)
+                progress.route = None
             with self.surroundings():
                 answer = self.function(level, progress, **self.options)
             if _has_unproved_plan(answer):

@@ -22,6 +22,7 @@ class Terms(NamedTuple):
     gap: float | None = None  # the turns above the lower bound that are good enough
     polish: bool = True
     timed: bool = False  # whether a time limit will end it
+    plan: Plan | None = None  # one to start from
 
 
 class LevelUmpire(Umpire):

@@ -13,13 +13,19 @@ def finding(result: Result, max_turns: int | None = None) -> str:
     if result.status is Status.OPTIMAL:
         return f"optimal, {counted(result.turns or 0, 'turn')}"
     if result.status is Status.UNSOLVABLE:
-        return "unsolvable: no plan exists"
+        return f"unsolvable: {no_plan_words(result)}"
     if result.status is Status.EXCEEDS_MAX_TURNS:
         limit = counted(max_turns or 0, "turn")
         return f"no plan within the limit of {limit}; {at_least(result.lower_bound or 0)}"
     if result.error:
         return printable(f"fault: {result.error}")
     return printable(why_unknown(result.stopped, result.lower_bound or 0, result.upper_bound))
+
+
+def no_plan_words(result: Result) -> str:
+    return printable(
+        f"no plan exists, since {result.reason}" if result.reason else "no plan exists"
+    )
 
 
 def summary(level: Level, result: Result) -> str:

@@ -12,7 +12,7 @@ from math import ceil, inf
 from random import Random
 from typing import Annotated
 
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status
+from planner.methods.contract import Answer, Pausable, Progress
 from planner.methods.declaration import declare
 from planner.methods.explicit import beam_tuning as tuning
 from planner.methods.explicit.grid import Choice, Grid
@@ -46,7 +46,7 @@ def run(
     """
     beam = Beam(level, progress, width, seed)
     if beam.distance is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     if not beam.distance:
         return Answer.optimal(())
     progress.rule_out(beam.distance - 1)

@@ -38,7 +38,7 @@ def run(
         if graph.nodes[position]["won"]:
             path = nx.shortest_path(graph, level.start, position)
             return Answer.optimal(graph.edges[edge]["moves"][0] for edge in pairwise(path))
-    return Answer(Status.UNSOLVABLE if graph.graph["complete"] else Status.EXCEEDS_MAX_TURNS)
+    return Answer.exhausted() if graph.graph["complete"] else Answer(Status.EXCEEDS_MAX_TURNS)
 
 
 def state_graph(

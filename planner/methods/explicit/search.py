@@ -31,16 +31,17 @@ def run(
     except _OverTurnLimit:
         return Answer(Status.EXCEEDS_MAX_TURNS)
     assert explored is not None  # no position limit was given
-    route = _route_of(explored)
+    return answer_of(level, space, explored)
+
+
+def answer_of(level: Level, space: Space, explored: Exploration) -> Answer:
+    database = explored.database
+    if database.hopeless:
+        return Answer.locked_in(level.ids[index] for index in database.kept)
+    route = Route.ASTAR if database.kept else Route.BREADTH_FIRST
     if explored.path is None:
-        return Answer(Status.UNSOLVABLE, route=route)
+        return Answer.exhausted(route)
     return Answer.optimal(plan_of(level, space, explored), route)
-
-
-def _route_of(explored: Exploration) -> Route:
-    if explored.database.hopeless:
-        return Route.RELAXED
-    return Route.ASTAR if explored.database.kept else Route.BREADTH_FIRST
 
 
 def space_of(level: Level, *, merge: bool) -> Space:

@@ -3,7 +3,7 @@
 from typing import Annotated, Any, Literal
 
 from planner.formats import asp
-from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import Answer, GaveUp, Pausable, Progress, finish
 from planner.methods.declaration import declare
 from planner.methods.deepening import deepen
 from planner.methods.extras import Extra
@@ -27,7 +27,7 @@ def run(
     cannot prove "unsolvable".
     """
     if (steps := steps_to_exit(level)) is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     progress.rule_out(steps - 1)
     return finish(deepen(_Shots(level, progress, configuration).plan_within, level, progress))
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import psutil
 
-from planner.methods.contract import Answer, Progress, Route, Status
+from planner.methods.contract import Answer, Progress, Status
 from planner.methods.declaration import declare
 from planner.methods.extras import Extra
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
@@ -46,7 +46,7 @@ def run(
     from oxidd.util import DDMemoryError
 
     if (steps := steps_to_exit(level)) is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     progress.rule_out(steps - 1)
     try:
         return _search(_Space(level, nodes), progress)
@@ -67,7 +67,7 @@ def _search(space: "_Space", progress: Progress) -> Answer:
             return Answer(Status.EXCEEDS_MAX_TURNS)
         layers.append(space.any_of(space.image(layers[-1], d) for d in DIRECTIONS) & ~seen)
         seen |= layers[-1]
-    return Answer(Status.UNSOLVABLE)
+    return Answer.exhausted()
 
 
 class _Space:

@@ -9,8 +9,6 @@ from planner.methods.contract import (
     GaveUp,
     Pausable,
     Progress,
-    Route,
-    Status,
     finish,
 )
 from planner.methods.declaration import declare
@@ -51,7 +49,7 @@ def run(
     "unsolvable".
     """
     if (steps := steps_to_exit(level)) is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     if steps == 0:
         return Answer.optimal(())
     progress.rule_out(steps - 1)

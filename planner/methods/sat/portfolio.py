@@ -67,7 +67,7 @@ def run(
     """
     listers = ListerFactory(progress, _listing_solver(solver), symmetry, seed, propagate)
     if steps_to_exit(level) is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     chosen = PortfolioOptions(bound, unroll, prune, beam, parallel, solver, seed)
     work = Portfolio(level, listers, chosen).solve()
     deadline = inf
@@ -190,7 +190,7 @@ class Portfolio:
         from planner.methods.sat.frontier.jams import is_jammed
 
         if is_jammed(self.level, self.progress, self.listers.solver):
-            return Answer(Status.UNSOLVABLE, route=Route.FRONTIER)
+            return Answer.exhausted(Route.FRONTIER)
         return None
 
     def _parallel(self) -> Pausable[None]:

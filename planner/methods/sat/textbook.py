@@ -12,7 +12,7 @@ from typing import Annotated, Literal
 from planner.encodings.cnf import scramble
 from planner.encodings.lemmas import DistanceLemmas
 from planner.encodings.unrolled import Unrolled
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import Answer, Pausable, Progress, Route, finish
 from planner.methods.declaration import Effects, declare, switched_off
 from planner.methods.deepening import SCHEDULES, deepen
 from planner.methods.sat import options
@@ -69,14 +69,14 @@ def run(
     """
     turn = options.encoding_named(encoding)(level)
     if not turn.goal():
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     scramble(turn.clauses, seed)
     lemmas = []
     if bound:
         listers = ListerFactory(progress, seed=seed)
         table = finish(relaxation.distances(level, listers, bound, for_lemmas=True))
         if not table.turns:
-            return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+            return Answer.locked_in(table.encoding.turn.level.ids)
         progress.rule_out(table.turns[table.encoding.start] - 1)
         lemmas.append(DistanceLemmas(turn, table.labelled(), progress.lower_bound))
     new_backend = partial(kind_of(solver) if is_path(solver) else PySatWrapper, solver, progress)
@@ -100,11 +100,16 @@ class RebuildingPlanner:
         backend = self.new_backend()
         clauses = list(self.formula.formula(horizon))
         backend.add(clauses)
-        self.progress.note(variables=self.formula.variable_count(horizon), clauses=len(clauses))
+        self._note_size(horizon, len(clauses))
         yield
         if backend.decide([]):
             return self.formula.plan_in(backend.model(), horizon)
         return None
+
+    def _note_size(self, turns: int, clauses: int) -> None:
+        variables = self.formula.variable_count(turns)
+        self.progress.note(variables=variables, clauses=clauses)
+        self.progress.formula_size = variables, clauses
 
 
 class IncrementalPlanner(RebuildingPlanner):
@@ -128,7 +133,7 @@ class IncrementalPlanner(RebuildingPlanner):
             self._turns += 1
             self._clauses += len(clauses)
             yield
-        self.progress.note(variables=formula.variable_count(self._turns), clauses=self._clauses + 1)
+        self._note_size(self._turns, self._clauses + 1)
         won = formula.won_at(horizon)
         backend.add([[-won, *formula.goal_at(horizon)]])
         if backend.decide([won]):

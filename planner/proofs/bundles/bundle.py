@@ -54,7 +54,7 @@ class Bundle:
     def row_on_disk(self, name: str) -> IndexRow:
         certificate = read_certificate(self.certificate(name))
         fingerprint = certificate.setup.fingerprint()
-        return row_of(name, fingerprint, certificate.claim, size_of(certificate.folder))
+        return row_of(name, fingerprint, certificate.claim, size_of(self.certificate(name)))
 
     def note_as_sound(self, name: str) -> None:
         """We have just written or verified it. One receipt covers all of its files together."""
@@ -64,7 +64,7 @@ class Bundle:
         return self.output.receipts.has(*self._receipt(name))
 
     def write(self, rows: Iterable[IndexRow]) -> None:
-        """The version comes last, since version 1 also admits an index of version 2."""
+        """The version comes last, since an older one also admits the new index."""
         ordered = sorted(rows, key=lambda row: natural_order(row.level))
         self.output.write("index.csv", as_csv([IndexRow._fields, *ordered]))
         for name, text in companions_of(self.folder, ordered).items():

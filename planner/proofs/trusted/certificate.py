@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from planner.proofs.trusted.check_layers import (
+    MOVING,
     Game,
     Setup,
     level_file_in,
@@ -20,7 +21,7 @@ from planner.puzzle.level import Level, Molecule
 
 
 class Certificate(NamedTuple):
-    folder: Path
+    folder: Path  # of the level, the plan and the evidence
     claim: Claim
     level_file: Path
     setup: Setup  # the level, as the stand-alone checker holds it
@@ -46,6 +47,8 @@ def read_certificate(folder: Path) -> Certificate:
         raise InputError("this is no finished certificate: no claim.json", source=str(folder))
     with reading(folder / "claim.json"):
         claim = read_claim(folder / "claim.json")
+    if claim.moving:
+        folder /= MOVING
     with reading(folder):
         level_file = level_file_in(folder)
     with reading(level_file):

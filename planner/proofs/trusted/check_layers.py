@@ -3,8 +3,8 @@
 Standard library only, with its own statement of the rules. Exit 0: the claim holds. 1: the
 certificate does not establish it. 2: it cannot be read.
 
-The claim is that the shortest plan has N turns. plan.txt shows that N are enough. layers.txt lists
-positions, each with a label, to show that fewer are not:
+The claim is that no plan has fewer than N turns. If plan.txt wins in N, that is optimal, and
+otherwise the level is only bounded. layers.txt lists positions, each with a label, to show it:
 
   1. the start has the label 0;
   2. every successor of a position labelled d < N-1 is listed, with a label of d+1 or less;
@@ -41,6 +41,7 @@ STEPS = {"LEFT": (-1, 0), "UP": (0, -1), "RIGHT": (1, 0), "DOWN": (0, 1)}
 DIAMOND = {(x, y) for x in range(7) for y in range(7) if abs(x - 3) + abs(y - 3) <= 3}
 DIAMOND_EXIT = (-1, 3)
 NUMBER = re.compile(r"0|-?[1-9][0-9]{0,17}")  # int() would also take 1_000, +1 and 007
+MOVING = ".virus-planner-moving"  # has the other files while a claim says "moving": true
 
 
 class Rejected(Exception):
@@ -144,6 +145,15 @@ def position(molecules: Sequence[int]) -> Position:
 
 
 # ---- The argument
+
+
+def check_status(status: str, turns: int | None, lower: int | None, upper: int | None) -> None:
+    fits = {
+        "optimal": turns is not None and turns == lower == upper,
+        "bounded": turns is None and lower is not None and (upper is None or lower < upper),
+        "unsolvable": turns is None and lower is None and upper is None,
+    }
+    require(fits.get(status), "the claim contradicts itself")
 
 
 def check_plan(game: Game, plan: list[tuple[int, str]], turns: int) -> None:
@@ -280,6 +290,14 @@ def read_json(path: Path) -> dict[str, Any]:
     return document
 
 
+def numbers_in(claim: dict[str, Any]) -> list[int | None]:
+    """The turns, the lower bound and the upper bound. Unless they are given, both are the turns."""
+    values = [
+        claim.get(name, claim.get("turns")) for name in ("turns", "lower_bound", "upper_bound")
+    ]
+    return [None if value is None else natural(value) for value in values]
+
+
 def read_text_level(path: Path) -> Setup:
     """CodinGame's input: maxTurns, a count of dead cells, those, a count of cells, and those."""
     rows = read_rows(path)
@@ -387,21 +405,31 @@ def read_plan(path: Path) -> list[tuple[int, str]]:
 
 
 def check_layers(folder: Path) -> str:
+    claim = read_json(folder / "claim.json")
+    if natural(claim["version"]) not in (1, 2, 3) or claim["kind"] not in ("layers", "none"):
+        raise ValueError("this is not a layers certificate of version 1, 2 or 3")
+    if claim.get("moving") is True:
+        folder /= MOVING
     setup = read_level(level_file_in(folder))
     game = Game(setup.floor(), setup.exit, setup.molecules)
-    claim = read_json(folder / "claim.json")
-    if natural(claim["version"]) not in (1, 2) or claim["kind"] not in ("layers", "none"):
-        raise ValueError("this is not a layers certificate of version 1 or 2")
+    turns, lower, upper = numbers_in(claim)
+    check_status(claim["status"], turns, lower, upper)
+    if upper is not None:
+        check_plan(game, read_plan(folder / "plan.txt"), upper)
+    if lower != 0:
+        check_no_plan(game, folder, inf if lower is None else lower, claim.get("kept", []))
     subject = f"the level with the fingerprint {setup.fingerprint()}"
-    turns = claim["turns"]
-    if claim["status"] == "unsolvable" and turns is None:
-        check_no_plan(game, folder, inf, claim.get("kept", []))
+    if lower is None:
         return f"no plan exists for {subject}"
-    require(claim["status"] == "optimal" and type(turns) is int, "the claim is malformed")
-    check_plan(game, read_plan(folder / "plan.txt"), turns)
-    if turns:
-        check_no_plan(game, folder, turns, claim.get("kept", []))
+    if turns is None:
+        return f"{subject} {interval_in_words(lower, upper)}"
     return f"the fewest turns is {turns} for {subject}"
+
+
+def interval_in_words(lower: int, upper: int | None) -> str:
+    if upper is None:
+        return f"is only bounded: it needs {lower} or more turns, and may have no plan at all"
+    return f"is only bounded: it needs {lower} to {upper} turns, and which of those is open"
 
 
 def main(folders: list[str]) -> int:

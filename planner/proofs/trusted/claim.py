@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
 
-from planner.proofs.trusted.check_layers import listed, natural, read_json
+from planner.proofs.trusted.check_layers import listed, natural, numbers_in, read_json
 from planner.version import __version__
 
 
@@ -29,21 +29,36 @@ CERTIFICATE_FILES = ("claim.json", "level.txt", "level.json", "plan.txt", *_EVID
 @dataclass(frozen=True)
 class Claim:
     FORMAT: ClassVar[str] = "virus-planner-certificate"
-    NEWEST: ClassVar[int] = 2  # a version also fixes the clauses of formula.cnf, and their order
+    NEWEST: ClassVar[int] = 3  # a version also fixes the clauses of formula.cnf, and their order
 
-    status: str  # optimal or unsolvable
-    kind: str  # layers, lrat or drat; none for a level that is already won
-    turns: int | None = None
+    status: str  # optimal, bounded or unsolvable
+    kind: str  # layers, lrat or drat; none for a lower bound of 0
+    turns: int | None = None  # the fewest, if it is optimal
     kept: tuple[int, ...] = ()  # the ids in the relaxed level, if the layers use one
     encoding: str | None = None  # of an LRAT proof's formula
     version: int = NEWEST
+    lower_bound: int | None = None  # no plan has fewer turns; None if there is no plan
+    upper_bound: int | None = None  # the turns of its plan, if it has one
+    moving: bool = False  # whether `prove` was stopped as it put the files in place
+
+    def between(self, lower: int | None, upper: int | None) -> Claim:
+        """With these bounds, and the status and the turns that follow from them."""
+        if lower is None:
+            return replace(
+                self, status="unsolvable", turns=None, lower_bound=None, upper_bound=None
+            )
+        status, turns = ("optimal", upper) if lower == upper else ("bounded", None)
+        return replace(self, status=status, turns=turns, lower_bound=lower, upper_bound=upper)
 
     def facts(self) -> dict[str, Any]:
         facts = {"status": self.status, "turns": self.turns, "kind": self.kind, "kept": self.kept}
+        if self.status == "bounded":
+            facts |= {"lower_bound": self.lower_bound, "upper_bound": self.upper_bound}
         return facts | ({"encoding": self.encoding} if self.encoding else {})
 
     def as_json(self) -> dict[str, Any]:
-        return self.facts() | {"written_by": f"virus-planner {__version__}"}
+        moving = {"moving": True} if self.moving else {}
+        return self.facts() | moving | {"written_by": f"virus-planner {__version__}"}
 
 
 def read_claim(path: Path) -> Claim:
@@ -53,14 +68,18 @@ def read_claim(path: Path) -> Claim:
     kinds = [name for name, kind in KINDS.items() if kind.since_version <= version]
     if fields.get("kind") not in (*kinds, "none"):
         raise ValueError(f"in version {version}, 'kind' is {', '.join(kinds)} or none")
-    if fields.get("status") not in ("optimal", "unsolvable"):
-        raise ValueError("'status' is optimal or unsolvable")
+    statuses = ["optimal", "unsolvable"] + (["bounded"] if version >= 3 else [])
+    if fields.get("status") not in statuses:
+        raise ValueError(f"in version {version}, 'status' is {' or '.join(statuses)}")
     encoding = fields.get("encoding")
     if not isinstance(encoding, str | None):
         raise ValueError("'encoding' is a name")
-    turns = None if fields.get("turns") is None else natural(fields["turns"])
+    turns, lower, upper = numbers_in(fields)
     kept = tuple(map(natural, listed(fields.get("kept", []))))
-    return Claim(fields["status"], fields["kind"], turns, kept, encoding, version)
+    moving = fields.get("moving") is True
+    return Claim(
+        fields["status"], fields["kind"], turns, kept, encoding, version, lower, upper, moving
+    )
 
 
 def version_in(fields: dict[str, Any], format_name: str, newest: int) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,8 +18,9 @@ from planner.puzzle.errors import InputError
 from planner.wording.stops import Stop
 
 BUNDLE_FORMAT = "virus-planner-bundle"
-BUNDLE_VERSION = 2  # of the whole layout
+BUNDLE_VERSION = 3  # of the whole layout
 DIGITS_IN_VERSION_1 = 12  # of a fingerprint
+COLUMNS_BEFORE_VERSION_3 = 6  # without the bounds, which were both the turns
 UNFINISHED = "`prove` has not finished here, and the same command resumes it"
 
 
@@ -31,6 +33,8 @@ class IndexRow(NamedTuple):
     turns: str = ""
     kind: str = ""
     size: str = ""  # in bytes
+    lower_bound: str = ""
+    upper_bound: str = ""
 
     @property
     def claims_nothing(self) -> bool:
@@ -42,8 +46,9 @@ def folder_of(row: IndexRow, bundle: Path) -> Path:
 
 
 def row_of(name: str, fingerprint: str, claim: Claim, size: int) -> IndexRow:
-    turns = "" if claim.turns is None else str(claim.turns)
-    return IndexRow(name, fingerprint, claim.status, turns, claim.kind, str(size))
+    numbers = claim.turns, claim.lower_bound, claim.upper_bound
+    turns, lower, upper = ("" if number is None else str(number) for number in numbers)
+    return IndexRow(name, fingerprint, claim.status, turns, claim.kind, str(size), lower, upper)
 
 
 def files_of(certificate: Path) -> list[Path]:
@@ -88,28 +93,32 @@ def read_index(folder: Path) -> list[IndexRow]:
     delimiter = max(",;\t", key=header.count)
     reader = csv.reader(io.StringIO(text), delimiter=delimiter)
     try:
-        if tuple(next(reader, ())) != IndexRow._fields:
+        columns = tuple(next(reader, ()))
+        if columns not in (IndexRow._fields, IndexRow._fields[:COLUMNS_BEFORE_VERSION_3]):
             raise ValueError(f"expected the header {','.join(IndexRow._fields)}")
-        return [_row(fields) for fields in reader if any(fields)]
+        return [_row(fields, len(columns)) for fields in reader if any(fields)]
     except (ValueError, csv.Error) as error:
         raise InputError(str(error), reader.line_num or 1, str(path)) from None
 
 
-def _row(fields: list[str]) -> IndexRow:
-    if len(fields) != len(IndexRow._fields):
-        raise ValueError(f"expected {len(IndexRow._fields)} fields but found {len(fields)}")
+def _row(fields: list[str], columns: int) -> IndexRow:
+    if len(fields) != columns:
+        raise ValueError(f"expected {columns} fields but found {len(fields)}")
     name = fields[0].removeprefix("'")  # which keeps a spreadsheet from running the name
     has_part_of_dots = not all(part.strip(".") for part in name.split("/"))
     if has_part_of_dots or any(mark in name for mark in "\\:\0"):
         raise ValueError("the level's name leads out of this folder")
-    return IndexRow(name, *fields[1:])
+    row = IndexRow(name, *fields[1:])
+    if columns == COLUMNS_BEFORE_VERSION_3:
+        return row._replace(lower_bound=row.turns, upper_bound=row.turns)
+    return row
 
 
 def against_row(verdict: Verdict, listed: IndexRow, version: int) -> Verdict:
     """A certificate that verifies is rejected all the same if the index says something else."""
     if not (verdict.verified and verdict.claim and verdict.fingerprint):
         return verdict
-    if listed.claims_nothing:
+    if listed.claims_nothing or _says_less(listed, verdict):
         reason = f"the index does not list its claim yet; {UNFINISHED}"
         return replace(verdict, verified=False, reason=reason, stopped=Stop.UNPROVED)
     fingerprint = verdict.fingerprint
@@ -124,3 +133,16 @@ def against_row(verdict: Verdict, listed: IndexRow, version: int) -> Verdict:
             reason = f"index.csv gives the {column} as {said[:70]!r}, not {found!r}"
             return replace(verdict, verified=False, reason=reason)
     return verdict
+
+
+def _says_less(listed: IndexRow, verdict: Verdict) -> bool:
+    """Whether the row has a wider interval, as after a kill of a `prove` that has narrowed it."""
+    if (listed.status, listed.turns, listed.fingerprint) != ("bounded", "", verdict.fingerprint):
+        return False
+    try:
+        said = int(listed.lower_bound), int(listed.upper_bound) if listed.upper_bound else inf
+    except ValueError:
+        return False
+    lower = inf if verdict.lower_bound is None else verdict.lower_bound
+    upper = inf if verdict.upper_bound is None else verdict.upper_bound
+    return said != (lower, upper) and said[0] <= lower and upper <= said[1]

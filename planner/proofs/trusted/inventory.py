@@ -27,6 +27,7 @@ from planner.wording.stops import Stop
 # What `prove` keeps for itself. None of it says anything about a level.
 _BOOKKEEPING = (".virus-planner-receipts", ".virus-planner-lock", ".lock")
 _DRAFTS = ".unfinished-*"  # the folders in which it works, and which a kill leaves behind
+CUBES = ".virus-planner-cubes"  # the folder with the finished parts of a proof that is to come
 
 
 class Inventory:
@@ -66,7 +67,8 @@ class Inventory:
             known.update(verdict.checked)
             if not verdict.verified:
                 reported.add(verdict.folder)
-        return [path for path in self._files if path not in known and path.parent not in reported]
+        files = [path for path in self._files if path.parent.name != CUBES]
+        return [path for path in files if path not in known and path.parent not in reported]
 
     def _take_certificate(self) -> None:
         self.certificates = [self.folder]

@@ -7,7 +7,7 @@ from pathlib import Path
 from planner.proofs.trusted.certificate import Certificate
 from planner.proofs.trusted.evidence import (
     Accepted,
-    derived_formula,
+    require_formula,
 )
 from planner.proofs.trusted.inventory import Inventory
 from planner.proofs.trusted.judgement import judge_certificate
@@ -21,7 +21,7 @@ class NeedsOtherChecker(Exception):
 
 
 def check_drat_formula_only(certificate: Certificate) -> Accepted:
-    derived_formula(certificate, "placements")
+    require_formula(certificate, "placements")
     raise NeedsOtherChecker(
         "its plan and formula are right, but proof.drat needs `virus-planner verify` or drat-trim"
     )

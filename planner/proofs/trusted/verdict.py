@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from planner.proofs.trusted.check_layers import interval_in_words
 from planner.proofs.trusted.claim import Claim
 from planner.puzzle.level import Level
 from planner.wording.phrases import counted, printable
@@ -29,6 +30,16 @@ class Verdict:
 
     def __bool__(self) -> bool:
         return self.verified
+
+    @property
+    def lower_bound(self) -> int | None:
+        """The fewest turns that it has not ruled out; None if it has ruled out all."""
+        return self.claim.lower_bound if self.verified and self.claim else 0
+
+    @property
+    def upper_bound(self) -> int | None:
+        """The turns of its plan."""
+        return self.claim.upper_bound if self.verified and self.claim else None
 
 
 class Gravity(NamedTuple):
@@ -76,8 +87,10 @@ def _established(verdict: Verdict) -> str:
     level = verdict.level
     turns = verdict.claim.turns
     subject = f"{verdict.level_file} [{counted(len(level.ids), 'molecule')}, {verdict.fingerprint}]"
-    if turns is None:
+    if verdict.lower_bound is None:
         return f"{subject} has no plan of any length"
+    if turns is None:
+        return f"{subject} {interval_in_words(verdict.lower_bound, verdict.upper_bound)}"
     over = level.max_turns is not None and turns > level.max_turns
     note = f", which is over its maxTurns of {level.max_turns}" if over else ""
     return f"{subject} is won in {counted(turns, 'turn')} and no fewer{note}"

@@ -15,7 +15,7 @@ from math import factorial, inf, prod
 from typing import NamedTuple
 
 from planner.encodings.frontier import FrontierEncoding, State
-from planner.methods.contract import Answer, Pausable, Route, Status
+from planner.methods.contract import Answer, Pausable
 from planner.methods.sat import tuning
 from planner.methods.sat.frontier.listers import Lister, ListerFactory
 from planner.puzzle.board import Cell
@@ -100,7 +100,7 @@ def find_blockade(level: Level, listers: ListerFactory) -> Pausable[Answer | Non
             lister = listers.make(level.keeping([VIRUS, *subset]), relaxed=True)
             layers = yield from _grow(lister, [lister.encoding.start], until_won=True)
             if not _wins(lister, layers):
-                return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+                return Answer.locked_in(lister.encoding.turn.level.ids)
             yield
     return None
 

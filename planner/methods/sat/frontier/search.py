@@ -64,13 +64,13 @@ class Frontier:
         if encoding.is_won(encoding.start):
             return Answer.optimal((), route)
         if not encoding.winning:
-            return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+            return Answer.locked_in()
         if bound:
             from planner.methods.sat.frontier import relaxation
 
             table = yield from relaxation.distances(encoding.turn.level, self.listers, bound)
             if not table.turns:
-                return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+                return Answer.locked_in(table.encoding.turn.level.ids)
             self._estimate = table.estimator(encoding)
         self._file(encoding.start, 0, None)
         for depth, left in self._schedule():
@@ -83,7 +83,7 @@ class Frontier:
             if win:
                 return Answer.optimal(self.lister.moves_along(self._path_to(win)), route)
             yield
-        return Answer(Status.UNSOLVABLE, route=route)
+        return Answer.exhausted(route)
 
     def _schedule(self) -> Iterator[tuple[int, int]]:
         """The shelves in the order of their expansion. New ones appear on the way."""

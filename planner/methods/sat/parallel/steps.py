@@ -12,7 +12,7 @@ from planner.encodings.cnf import Literal
 from planner.encodings.parallel import ParallelEncoding
 from planner.encodings.pruned import Journey
 from planner.encodings.timeline import Timeline
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status
+from planner.methods.contract import Answer, Pausable, Progress, Route
 from planner.methods.declaration import declare
 from planner.methods.improving import until_stalled
 from planner.methods.sat import options, tuning
@@ -44,7 +44,7 @@ def run(
     a time limit or a gap, it ends when it stops finding shorter plans.
     """
     if (distance := steps_to_exit(level)) is None:
-        return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+        return Answer.locked_in()
     if not distance:
         return Answer.optimal(())
     progress.rule_out(distance - 1)

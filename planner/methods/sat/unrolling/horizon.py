@@ -18,12 +18,15 @@ if TYPE_CHECKING:  # the caller loads only the one that it uses
 
 def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> Pausable[None]:
     progress = backend.progress
+    size = 0
     for clauses in formula.parts(horizon):
         scramble(clauses, seed)
         backend.add(clauses)
         progress.count(clauses=len(clauses))
+        size += len(clauses)
         yield
     progress.count(variables=formula.variable_count(horizon))
+    progress.formula_size = formula.variable_count(horizon), size
 
 
 def has_model(

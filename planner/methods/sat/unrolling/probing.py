@@ -13,7 +13,7 @@ from typing import Annotated, NamedTuple
 from planner.encodings.cnf import Clause
 from planner.encodings.probed import ProbedFormula
 from planner.encodings.turn import TurnEncoding
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import Answer, Pausable, Progress, Route, finish
 from planner.methods.declaration import Effect, Effects, declare, switched_off
 from planner.methods.deepening import deepen
 from planner.methods.sat import options, tuning
@@ -110,7 +110,7 @@ class ProbingPlanner:
 
     def solve(self, *, alone: bool = True) -> Pausable[Answer]:
         if (steps := steps_to_exit(self.level)) is None:
-            return Answer(Status.UNSOLVABLE, route=Route.RELAXED)
+            return Answer.locked_in()
         if self.options.prune:
             self.progress.rule_out(steps - 1)
         work = deepen(
@@ -173,6 +173,7 @@ class ProbingPlanner:
         )
         self._variables_counted = timeline.variable_count
         self._clauses_counted = timeline.clause_count
+        self.progress.formula_size = timeline.variable_count, timeline.clause_count
 
     def _allowance(self) -> float:
         """The work that probing may have done by now. tuning.py explains the numbers."""

@@ -1,0 +1,38 @@
+"""Plans as the calls take them: moves, or the path of a file."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+
+from planner.formats.text import Source, name_of
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level, Move, Plan
+from planner.puzzle.rules import IllegalMove, require_win, without_sliding_out
+
+PlanLike = Iterable[Move] | Source
+
+
+def as_plan(plan: PlanLike, view: str = "diamond") -> Plan:
+    from planner.formats.moves import WORDS  # most runs read no plan
+    from planner.formats.plans import load_plan
+
+    if view not in WORDS:
+        raise InputError(f"view is {' or '.join(WORDS)}, not {view!r}")
+    return load_plan(plan, view) if isinstance(plan, str | os.PathLike) else tuple(plan)
+
+
+def winning_plan(level: Level, plan: PlanLike | None, view: str = "diamond") -> Plan | None:
+    """A plan to start from, replayed. Raises InputError unless it wins."""
+    if plan is None:
+        return None
+    moves = as_plan(plan, view)
+    if view == "tray":
+        moves = without_sliding_out(level, moves)
+    try:
+        require_win(level, moves)
+    except IllegalMove as fault:
+        raise (
+            fault.within(name_of(plan)) if isinstance(plan, str | os.PathLike) else fault
+        ) from None
+    return moves
