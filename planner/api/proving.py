@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-import shutil
-from dataclasses import replace
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 from planner.api import DEFAULT_MEMORY_MIB
+from planner.api.plans import PlanLike, winning_plan
+from planner.api.solving import Gap, turns_in
 from planner.api.verifying import check_in_order
 from planner.encodings.table import ENCODINGS
 from planner.formats.files import folder_path, is_folder, level_paths, protect_inputs
 from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, label_of, load_level
 from planner.formats.names import as_among
 from planner.formats.text import Source
-from planner.methods.contract import Answer, Crash, Progress, Status
+from planner.methods.contract import Crash, Status
+from planner.methods.sat.backends.table import PACKAGES
 from planner.methods.sat.options import EncodingLike
 from planner.outputs.folders import require_absent, writing_in
 from planner.outputs.output import Output
@@ -24,18 +26,21 @@ from planner.proofs.bundles.bundle import Bundle, require_bundle_or_free, safe_n
 from planner.proofs.trusted.certificate import read_certificate
 from planner.proofs.trusted.claim import CERTIFICATE_FILES
 from planner.proofs.trusted.index import IndexRow
-from planner.proofs.writing import staging
-from planner.proofs.writing.certifying import write_certificate
+from planner.proofs.trusted.verdict import Verdict
+from planner.proofs.writing.certifying import Certifier
+from planner.proofs.writing.scheduling import certify_all
+from planner.proofs.writing.staging import Place
 from planner.proofs.writing.wishes import AUTO, PREFERENCES, Wishes
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
-from planner.running.tasks import Limits, Outcome, Task, Watcher
-from planner.solving.judging import judge
+from planner.running.tasks import Limits, Watcher
 from planner.solving.result import Result
 from planner.wording.stops import OUT_OF_RESOURCES, Stop
 
-__all__ = ["AUTO", "PREFERENCES", "prove", "prove_all"]
+__all__ = ["AUTO", "PREFERENCES", "Prover", "prove", "prove_all"]
+
+_NOT_CHECKED = "its certificate stays, but a limit came before it was checked"
 
 
 def prove(
@@ -45,36 +50,198 @@ def prove(
     kind: str = "auto",
     source: str = "auto",
     encoding: EncodingLike = "auto",
+    gap: Gap = None,
+    plan: PlanLike | None = None,
     force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
     timeout: float | None = None,
     memory_mib: int | None = DEFAULT_MEMORY_MIB,
     watcher: Watcher | None = None,
 ) -> Result:
     """Write a certificate of the fewest turns, or that there is no plan, in the folder `out`.
 
-    The result's `route` is the kind of evidence. If its status is UNKNOWN, nothing was written.
+    The result's `route` is the kind of evidence. If its status is UNKNOWN, the certificate is of
+    the result's interval, and the same call goes on from there.
     """
-    if is_folder(level):
-        raise InputError("this is a folder; prove_all certifies its levels", source=str(level))
-    loaded = as_level(level)
-    folder = folder_path(out)
-    wishes = _wishes(kind, source, encoding)
-    require_fit = partial(_require_no_other_work, loaded, force)
-    tell = (watcher or Watcher()).remark
-    with writing_in(folder, Receipts.in_cache, tell, require_fit) as output:
-        output.require_writable(CERTIFICATE_FILES)
-        if not isinstance(level, Level):
-            name, text = as_file(loaded, "level")
-            unchanged = (folder / name).is_file() and (folder / name).read_bytes() == text.encode()
-            replaced = [each for each in CERTIFICATE_FILES if each != name or not unchanged]
-            protect_inputs(map(folder.joinpath, replaced), [level])
-        with scratch_folder(folder) as scratch:
-            draft = Path(scratch, "new")
-            task = Task(label_of(level), partial(_write, loaded, wishes, draft))
-            outcome = Executor(Limits(timeout, memory_mib), watcher).run_one(task)
-            if isinstance(outcome.error, InputError):
-                raise outcome.error.within(task.name)
-            return _publish(loaded, outcome, draft, output, folder, force)
+    prover = Prover(
+        kind, source, encoding, gap, force, jobs, scheduler, timeout, memory_mib, watcher
+    )
+    (result,) = prover.prove(level, out, plan)
+    return result
+
+
+def prove_all(
+    levels: Source,
+    out: Source,
+    *,
+    kind: str = "auto",
+    source: str = "auto",
+    encoding: EncodingLike = "auto",
+    gap: Gap = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> dict[str, Result]:
+    """Certify every level below a folder, as a bundle in `out`. The same call resumes.
+
+    Returns the results of this call by level, without those that were settled already.
+    """
+    prover = Prover(
+        kind, source, encoding, gap, force, jobs, scheduler, timeout, memory_mib, watcher
+    )
+    return dict(prover.prove_all(levels, out))
+
+
+class Prover:
+    """Its methods yield each result as it comes. Ctrl-C yields those begun, and then goes on."""
+
+    def __init__(
+        self,
+        kind: str,
+        source: str,
+        encoding: EncodingLike,
+        gap: Gap,
+        force: bool,
+        jobs: int | None,
+        scheduler: str | None,
+        timeout: float | None,
+        memory_mib: int | None,
+        watcher: Watcher | None,
+    ) -> None:
+        limits = Limits(timeout, memory_mib)
+        self._executor = Executor(limits, watcher, jobs, scheduler, packages=PACKAGES)
+        self._watcher = watcher or Watcher()
+        self._wishes = _wishes(kind, source, encoding)._replace(gap=turns_in(gap))
+        self._force = force
+
+    def prove(self, level: LevelLike, out: Source, plan: PlanLike | None) -> Iterator[Result]:
+        if is_folder(level):
+            raise InputError("this is a folder; prove_all certifies its levels", source=str(level))
+        loaded = as_level(level)
+        name = label_of(level)
+        folder = folder_path(out)
+        wishes = self._wishes._replace(plan=winning_plan(loaded, plan))
+        require_fit = partial(_require_no_other_work, loaded, self._force)
+        with writing_in(folder, Receipts.in_cache, self._watcher.remark, require_fit) as output:
+            output.require_writable(CERTIFICATE_FILES)
+            if not isinstance(level, Level):
+                _protect_level_file(level, loaded, folder)
+            place = Place(output, folder, force=self._force)
+            is_resumed = not self._force and _has_certificate(folder)
+            for verdict in self._doubts([place] if is_resumed else []):
+                if verdict.stopped in OUT_OF_RESOURCES:
+                    yield self._unchecked(name, verdict)
+                    return
+                self._watcher.remark(
+                    f"{folder}: it does not verify ({verdict.reason}); starting anew"
+                )
+                is_resumed = False
+            with scratch_folder(folder) as scratch:
+                begin = self._beginning(name, loaded, wishes, place, Path(scratch), is_resumed)
+                for _, result in certify_all([begin], self._executor):
+                    if result.stopped == Stop.UNSUPPORTED:
+                        raise InputError(str(result.error), source=name)
+                    yield result
+
+    def prove_all(self, levels: Source, out: Source) -> Iterator[tuple[str, Result]]:
+        folder = folder_path(out)
+        found = _levels_below(folder_path(levels))
+        with (
+            writing_in(
+                folder, Receipts.inside, self._watcher.remark, require_bundle_or_free
+            ) as output,
+            scratch_folder(folder) as scratch,
+        ):
+            bundle = Bundle(output)
+            certified = bundle.certified()
+            named = _as_certified(found, certified)
+            places = {
+                name: Place(output, bundle.certificate(name), force=self._force)
+                for name in [*certified, *named]
+            }
+            kept = [name for name in certified if not (self._force and name in named)]
+            rows = {name: bundle.row_on_disk(name) for name in kept}
+            _require_as_wanted(bundle, rows, named, self._wishes.kind)
+            unchecked = self._unchecked_in({name: places[name] for name in kept})
+            rows = {
+                name: bundle.row_on_disk(name) for name in kept
+            }  # a move may have been finished
+            resumed = [name for name in rows if rows[name].status == "bounded"]
+            pending = [name for name in named if name not in rows or name in resumed]
+            pending = [name for name in pending if name not in unchecked]
+            rows |= {name: IndexRow(name, rows[name].fingerprint) for name in unchecked}
+            rows = {name: IndexRow(name, fingerprint(named[name])) for name in pending} | rows
+            bundle.write(rows.values())
+            yield from unchecked.items()
+            beginnings = [
+                self._beginning(
+                    name, named[name], self._wishes, places[name], Path(scratch), name in resumed
+                )
+                for name in pending
+            ]
+            done = len(named) - len(pending)
+            self._watcher.advanced(done, len(named))
+            try:
+                for number, result in certify_all(beginnings, self._executor):
+                    name = pending[number]
+                    if result.route:
+                        rows[name] = bundle.row_on_disk(name)
+                    yield name, result
+                    done += 1
+                    self._watcher.advanced(done, len(named))
+            finally:
+                bundle.write(rows.values())
+
+    def _beginning(
+        self, name: str, level: Level, wishes: Wishes, place: Place, scratch: Path, is_resumed: bool
+    ) -> partial[Certifier]:
+        timeout = self._executor.limits.seconds
+        return partial(Certifier.begin, name, level, wishes, place, scratch, is_resumed, timeout)
+
+    def _unchecked_in(self, places: dict[str, Place]) -> dict[str, Result]:
+        """The index repeats their claims, so each has to verify, unless a limit comes first."""
+        names = {place.folder: name for name, place in places.items()}
+        verdicts = self._doubts(list(places.values()))
+        for verdict in verdicts:
+            if verdict.stopped not in OUT_OF_RESOURCES:
+                cause = f"it does not verify ({verdict.reason}); remove it to have it proved again"
+                raise InputError(cause, source=str(verdict.folder))
+        return {names[each.folder]: self._unchecked(names[each.folder], each) for each in verdicts}
+
+    def _doubts(self, places: list[Place]) -> list[Verdict]:
+        """Certificates that are not as we left them are verified. Returns those that fail."""
+        for place in places:
+            place.finish_moving()
+        doubtful = [place for place in places if not place.is_known_sound()]
+        verdicts = list(check_in_order([place.folder for place in doubtful], self._executor.here))
+        for place, verdict in zip(doubtful, verdicts, strict=True):
+            if verdict.stopped == Stop.CRASH:
+                raise Crash(f"{verdict.folder}: {verdict.reason}")
+            if verdict.verified:
+                place.note_as_sound()
+        return [verdict for verdict in verdicts if not verdict.verified]
+
+    def _unchecked(self, name: str, verdict: Verdict) -> Result:
+        self._watcher.remark(f"{name}: {_NOT_CHECKED}")
+        return Result(Status.UNKNOWN, "prove", stopped=str(verdict.stopped))
+
+
+def _has_certificate(folder: Path) -> bool:
+    try:
+        return bool(read_certificate(folder))
+    except InputError:
+        return False
+
+
+def _protect_level_file(source: Source, level: Level, folder: Path) -> None:
+    name, text = as_file(level, "level")
+    unchanged = (folder / name).is_file() and (folder / name).read_bytes() == text.encode()
+    replaced = [each for each in CERTIFICATE_FILES if each != name or not unchanged]
+    protect_inputs(map(folder.joinpath, replaced), [source])
 
 
 def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
@@ -94,68 +261,6 @@ def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
         raise InputError(cause, source=str(folder))
 
 
-def prove_all(
-    levels: Source,
-    out: Source,
-    *,
-    kind: str = "auto",
-    source: str = "auto",
-    encoding: EncodingLike = "auto",
-    force: bool = False,
-    jobs: int | None = None,
-    timeout: float | None = None,
-    memory_mib: int | None = DEFAULT_MEMORY_MIB,
-    watcher: Watcher | None = None,
-) -> dict[str, Result]:
-    """Certify every level below a folder, as a bundle in `out`. The same call resumes.
-
-    Returns the results of this call by level, without those that were certified already.
-    """
-    folder = folder_path(out)
-    wishes = _wishes(kind, source, encoding)
-    watcher = watcher or Watcher()
-    found = _levels_below(folder_path(levels))
-    executor = Executor(Limits(timeout, memory_mib), watcher, jobs)
-    with (
-        writing_in(folder, Receipts.inside, watcher.remark, require_bundle_or_free) as output,
-        scratch_folder(folder) as scratch,
-    ):
-        bundle = Bundle(output)
-        certified = bundle.certified()
-        named = _as_certified(found, certified)
-        kept = [name for name in certified if not (force and name in named)]
-        rows = {name: bundle.row_on_disk(name) for name in kept}
-        _require_as_wanted(bundle, rows, named, kind)
-        results: dict[str, Result] = {}
-        for name, limit in _verify_doubtful(bundle, kept, executor).items():
-            rows[name] = IndexRow(name, rows[name].fingerprint)
-            results[name] = Result(Status.UNKNOWN, "prove", stopped=limit.value)
-            watcher.remark(f"{name}: its certificate stays, but a limit came before it was checked")
-        pending = [name for name in named if name not in rows]
-        rows |= {name: IndexRow(name, fingerprint(named[name])) for name in pending}
-        bundle.write(rows.values())
-        drafts = [Path(scratch, str(number)) for number in range(len(pending))]
-        tasks = [
-            Task(name, partial(_write, named[name], wishes, draft))
-            for name, draft in zip(pending, drafts, strict=True)
-        ]
-        done = len(named) - len(pending)
-        watcher.advanced(done, len(named))
-        try:
-            for number, outcome in executor.run(tasks):
-                name = pending[number]
-                place = bundle.certificate(name)
-                results[name] = _publish(named[name], outcome, drafts[number], output, place, force)
-                if not results[name].stopped:
-                    bundle.note_as_sound(name)
-                    rows[name] = bundle.row_on_disk(name)
-                done += 1
-                watcher.advanced(done, len(named))
-        finally:
-            bundle.write(rows.values())
-    return results
-
-
 def _require_as_wanted(
     bundle: Bundle, rows: dict[str, IndexRow], named: dict[str, Level], kind: str
 ) -> None:
@@ -167,51 +272,6 @@ def _require_as_wanted(
         if other_kind or row.fingerprint != fingerprint(named[name]):
             cause = "it is of another level or kind; --force replaces it"
             raise InputError(cause, source=str(bundle.certificate(name)))
-
-
-def _verify_doubtful(bundle: Bundle, kept: list[str], executor: Executor) -> dict[str, Stop]:
-    """The index repeats their claims, so those that are not as we left them are verified first.
-
-    Returns the limit that came first, for each that could not be.
-    """
-    doubtful = [name for name in kept if not bundle.is_known_sound(name)]
-    verdicts = list(check_in_order(list(map(bundle.certificate, doubtful)), executor))
-    limits = {}
-    for name, verdict in zip(doubtful, verdicts, strict=True):
-        if verdict.verified:
-            bundle.note_as_sound(name)
-        elif verdict.stopped in OUT_OF_RESOURCES:
-            limits[name] = verdict.stopped
-    for verdict in verdicts:
-        if verdict.stopped == Stop.CRASH:
-            raise Crash(f"{verdict.folder}: {verdict.reason}")
-        if not verdict.verified and verdict.stopped not in OUT_OF_RESOURCES:
-            cause = f"it does not verify ({verdict.reason}); remove it to have it proved again"
-            raise InputError(cause, source=str(verdict.folder))
-    return limits
-
-
-def _write(level: Level, wishes: Wishes, draft: Path, progress: Progress) -> Answer:
-    draft.mkdir()
-    return write_certificate(level, wishes, draft, progress)
-
-
-def _publish(
-    level: Level, outcome: Outcome, draft: Path, output: Output, folder: Path, force: bool
-) -> Result:
-    error = outcome.error
-    if isinstance(error, OSError):
-        raise OSError(error.errno, error.strerror, str(folder))
-    result = judge(level.limited_to(None), "prove", outcome)
-    if outcome.stopped:  # the bounds may have met, but there is no certificate
-        stopped = result.stopped or outcome.stopped.value
-        result = replace(result, status=Status.UNKNOWN, plan=None, stopped=stopped)
-    if isinstance(error, InputError):
-        result = replace(result, stopped=Stop.UNSUPPORTED.value)
-    if not result.stopped:
-        staging.publish(draft, output, folder, force=force)
-    shutil.rmtree(draft, ignore_errors=True)
-    return result
 
 
 def _levels_below(folder: Path) -> dict[str, Level]:

@@ -1,17 +1,21 @@
-"""Write a certificate of a level's minimal turn count, or that it has no plan."""
+"""Write a certificate of a level's minimal turn count, or that it has no plan.
+
+At a limit or Ctrl-C it is of the interval so far, and the same command goes on from there.
+"""
 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import Any
 
+from planner import Result, Status
 from planner.api.levels import is_folder
-from planner.api.proving import AUTO, PREFERENCES, prove, prove_all
+from planner.api.proving import AUTO, PREFERENCES, Prover
 from planner.cli import options
-from planner.cli.console import remark, say
+from planner.cli.console import remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
-from planner.views.results import finding
+from planner.puzzle.errors import InputError
+from planner.views.results import finding, no_plan_words
 from planner.wording.phrases import counted, printable
 from planner.wording.stops import Stop
 
@@ -19,6 +23,8 @@ EXAMPLES = """\
 virus-planner prove examples/levels/2-medium.txt --out certificate
 virus-planner prove examples/levels --out bundle
 """
+
+_RESUMES = "the same command goes on from there"
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,47 +35,85 @@ def configure(parser: ArgumentParser) -> None:
         add(
             f"--{name}", choices=(AUTO, *option.choices), default=AUTO, help=f"{option.help} (auto)"
         )
-    add("--jobs", type=options.positive, metavar="N", help="levels at a time (one a core)")
-    add("--force", action="store_true", help="replace other certificates, and keep no backups")
+    options.add_interval(parser)
+    add("--jobs", type=options.positive, metavar="N", help="levels or cubes at a time (one a core)")
+    add(
+        "--scheduler", metavar="ADDRESS", help="refute the cubes of hard horizons on a Dask cluster"
+    )
+    add("--force", action="store_true", help="start anew, and keep no backups")
     options.add_limits(parser)
+    options.add_json(parser, "each level's result")
+    options.add_verbose(parser)
 
 
 def run(arguments: Namespace) -> int:
-    settings = {name: getattr(arguments, name) for name in (*PREFERENCES, "force")}
-    settings |= options.limited(arguments)
-    if is_folder(arguments.level):
-        return _prove_folder(arguments, settings)
-    options.remark_on_idle_jobs(arguments)
+    names = (*PREFERENCES, "gap", "force", "jobs", "scheduler")
+    settings = {name: getattr(arguments, name) for name in names}
+    prover = Prover(**settings, **options.limited(arguments))
+    prove = _prove_folder if is_folder(arguments.level) else _prove_level
+    try:
+        return prove(prover, arguments)
+    except KeyboardInterrupt:
+        remark(f"stopped; what is certified is kept, and {_RESUMES}")
+        return Exit.LIMIT
+
+
+def _prove_level(prover: Prover, arguments: Namespace) -> int:
+    options.one_from_stdin(arguments.level, arguments.plan)
     path, name, level = options.file_of(arguments)
     is_file = path != "-" and Path(path).is_file()
     given = path if is_file else level  # a pipe gives it only once
-    result = prove(given, arguments.out, **settings)
-    if result.stopped:
-        remark(f"{name}: {finding(result)}")
-        return exit_code(result)
-    found = "no plan exists" if result.turns is None else finding(result)
-    say(printable(f"{name}: {found}; certificate in {arguments.out} (evidence: {result.route})"))
-    if level.max_turns is not None and (result.turns or 0) > level.max_turns:
-        remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")
-    return Exit.YES
+    for result in prover.prove(given, arguments.out, arguments.plan):
+        if arguments.json:
+            _print_json(path, Path(arguments.out), result)
+        if result.error or not (result.route or arguments.json):
+            remark(f"{name}: {finding(result)}")
+        elif not arguments.json:
+            where = f"certificate in {arguments.out} (evidence: {result.route})"
+            say(printable(f"{name}: {_found(result)}; {where}"))
+        if level.max_turns is not None and (result.lower_bound or 0) > level.max_turns:
+            remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")
+    return _exit_code(result)
 
 
-def _prove_folder(arguments: Namespace, settings: dict[str, Any]) -> int:
-    try:
-        results = prove_all(arguments.level, arguments.out, jobs=arguments.jobs, **settings)
-    except KeyboardInterrupt:
-        remark("finished certificates are kept; the same command resumes")
-        raise
-    failed = {name: result for name, result in results.items() if result.stopped}
-    codes = []
-    for name, result in failed.items():
+def _prove_folder(prover: Prover, arguments: Namespace) -> int:
+    if arguments.plan is not None:
+        raise InputError("--plan takes one level")
+    results = []
+    for name, result in prover.prove_all(arguments.level, arguments.out):
+        results.append(result)
+        if arguments.json:
+            _print_json(name, Path(arguments.out, "certificates", name), result)
         if result.stopped == Stop.UNSUPPORTED:
             remark(f"{name}: {result.error}")
-            codes.append(Exit.BAD_INPUT)
-        else:
+        elif result.error or (result.stopped and not arguments.json):
             remark(f"{name}: {finding(result)}")
-            codes.append(exit_code(result))
-    written = counted(len(results) - len(failed), "new certificate")
-    missing = f", and {counted(len(failed), 'level')} without one" if failed else ""
-    say(printable(f"{written}{missing}; the index is {Path(arguments.out, 'index.csv')}"))
-    return max(codes, default=Exit.YES)
+    if not arguments.json:
+        say(printable(f"{_tally(results)}; the index is {Path(arguments.out, 'index.csv')}"))
+    return max(map(_exit_code, results), default=Exit.YES)
+
+
+def _found(result: Result) -> str:
+    return no_plan_words(result) if result.status is Status.UNSOLVABLE else finding(result)
+
+
+def _tally(results: list[Result]) -> str:
+    unsettled = [result for result in results if result.stopped]
+    bounded = sum(result.route is not None for result in unsettled)
+    parts = [counted(sum(not result.stopped for result in results), "new certificate")]
+    if bounded:
+        parts.append(f"{counted(bounded, 'level')} only bounded")
+    if missing := len(unsettled) - bounded:
+        parts.append(f"{counted(missing, 'level')} without one")
+    return ", and ".join(parts)
+
+
+def _print_json(level: str, certificate: Path, result: Result) -> None:
+    say_json({"level": level, "certificate": result.route and str(certificate)} | result.as_json())
+
+
+def _exit_code(result: Result) -> Exit:
+    """That there is no plan is as good a claim as any."""
+    if result.stopped == Stop.UNSUPPORTED:
+        return Exit.BAD_INPUT
+    return exit_code(result) if result.stopped else Exit.YES

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -35,6 +35,11 @@ class Executor:
         if any(limit is not None and not limit > 0 for limit in (*self.limits, self.jobs)):
             raise InputError("the limits on time, memory and jobs must be above 0, or None")
 
+    @property
+    def here(self) -> Executor:
+        """For tasks that cannot travel. With a scheduler, `jobs` is about the cluster."""
+        return replace(self, scheduler=None, jobs=None) if self.scheduler else self
+
     def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Outcome]]:
         """Each task's number and outcome, as it ends. Ctrl-C reports those that it stops."""
         watcher = self.watcher or Watcher()
@@ -50,7 +55,7 @@ class Executor:
         """For tasks that depend on how others end: this machine's, and one for those that can
         travel. Without a scheduler, the two are the same."""
         watcher = self.watcher or Watcher()
-        jobs_here = (None if self.scheduler else self.jobs) or sensible_jobs(self.limits)
+        jobs_here = self.here.jobs or sensible_jobs(self.limits)
         with closing(LocalPool(self.limits, jobs_here, watcher, self._reuse_below())) as here:
             if self.scheduler:
                 from planner.running.cluster import pool_on

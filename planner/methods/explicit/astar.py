@@ -18,8 +18,6 @@ MOST_KEPT = 10  # molecules; a relaxed position has a successor for each subset 
 
 NO_POSITION = 0
 
-Report = Callable[[int, int], None]  # the fewest turns not ruled out, the positions met
-
 
 class PatternDatabase(NamedTuple):
     """A solved relaxed level."""
@@ -39,9 +37,12 @@ class Exploration(NamedTuple):
     database: PatternDatabase
 
 
+Report = Callable[[int, Exploration], None]  # the fewest turns not ruled out, and what shows that
+
+
 def shortest_path(
     space: Space,
-    report: Report = lambda turns, positions: None,
+    report: Report = lambda turns, so_far: None,
     relaxed_positions: int = RELAXED_POSITIONS,
     max_positions: float = float("inf"),
 ) -> Exploration | None:
@@ -66,13 +67,14 @@ def astar(
     parents = {space.start: NO_POSITION}
     if space.start & wins:
         return Exploration([space.start], depths, database)
+    so_far = Exploration(None, depths, database)  # it grows with the depths
     total = left[space.start & mask]
     # A turn raises depth + estimate by 0, 1 or 2, so three lists stand in for a priority queue.
     # Taking the newest first dives for the exit.
     queues: list[list[int]] = [[space.start], [], []]
     while any(queues):
         # Without estimates, all that waits is `total` turns deep and no win, so it needs one more.
-        report(total if mask else total + 1, len(depths))
+        report(total if mask else total + 1, so_far)
         while queues[0]:
             position = queues[0].pop()
             depth = depths[position] + 1
@@ -84,14 +86,14 @@ def astar(
                     depths[after] = depth
                     parents[after] = position
                     if after & wins:
-                        report(depth, len(depths))
+                        report(depth, so_far)
                         return Exploration(_path_to(after, parents), depths, database)
                     queues[depth + left[after & mask] - total].append(after)
             if len(depths) > max_positions:
                 return None
         queues = [queues[1], queues[2], []]
         total += 1
-    return Exploration(None, depths, database)
+    return so_far
 
 
 def best_database(space: Space, cap: int) -> PatternDatabase:

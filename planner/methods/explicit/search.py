@@ -55,7 +55,8 @@ def plan_of(level: Level, space: Space, explored: Exploration) -> Plan:
 
 
 def reporter(level: Level, progress: Progress) -> Report:
-    def report(lower_bound: int, positions: int) -> None:
+    def report(lower_bound: int, so_far: Exploration) -> None:
+        positions = len(so_far.depths)
         progress.rule_out(lower_bound - 1)
         progress.count(positions=max(0, positions - progress.counts.get("positions", 0)))
         if progress.exceeds(level):

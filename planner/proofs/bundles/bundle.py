@@ -10,7 +10,6 @@ from planner.formats.files import natural_order
 from planner.formats.tables import as_csv
 from planner.outputs.folders import require_absent
 from planner.outputs.output import Output
-from planner.outputs.receipts import digest_of
 from planner.proofs.bundles.companions import COMPANIONS, companions_of
 from planner.proofs.trusted.certificate import read_certificate
 from planner.proofs.trusted.index import (
@@ -18,7 +17,6 @@ from planner.proofs.trusted.index import (
     BUNDLE_VERSION,
     IndexRow,
     bundle_version,
-    files_of,
     row_of,
     size_of,
 )
@@ -56,13 +54,6 @@ class Bundle:
         fingerprint = certificate.setup.fingerprint()
         return row_of(name, fingerprint, certificate.claim, size_of(self.certificate(name)))
 
-    def note_as_sound(self, name: str) -> None:
-        """We have just written or verified it. One receipt covers all of its files together."""
-        self.output.receipts.add(*self._receipt(name))
-
-    def is_known_sound(self, name: str) -> bool:
-        return self.output.receipts.has(*self._receipt(name))
-
     def write(self, rows: Iterable[IndexRow]) -> None:
         """The version comes last, since an older one also admits the new index."""
         ordered = sorted(rows, key=lambda row: natural_order(row.level))
@@ -74,9 +65,6 @@ class Bundle:
     def _write_version(self) -> None:
         mark = {"format": BUNDLE_FORMAT, "version": BUNDLE_VERSION}
         self.output.write("bundle.json", json.dumps(mark) + "\n")
-
-    def _receipt(self, name: str) -> tuple[str, str]:
-        return f"certificates/{name}", digest_of(*files_of(self.certificate(name)))
 
 
 def safe_name(relative: str) -> str:

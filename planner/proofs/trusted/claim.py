@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self
 
 from planner.proofs.trusted.check_layers import listed, natural, numbers_in, read_json
 from planner.version import __version__
@@ -41,7 +41,12 @@ class Claim:
     upper_bound: int | None = None  # the turns of its plan, if it has one
     moving: bool = False  # whether `prove` was stopped as it put the files in place
 
-    def between(self, lower: int | None, upper: int | None) -> Claim:
+    @classmethod
+    def of_bound(cls, lower: int | None, kind: str, **details: Any) -> Self:
+        """As yet without a plan."""
+        return cls("bounded", kind, **details).between(lower, None)
+
+    def between(self, lower: int | None, upper: int | None) -> Self:
         """With these bounds, and the status and the turns that follow from them."""
         if lower is None:
             return replace(

@@ -10,11 +10,12 @@ from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs
 from planner.methods.contract import Progress
 from planner.methods.explicit.astar import shortest_path
-from planner.methods.explicit.search import space_of
+from planner.methods.explicit.search import plan_of, space_of
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import from_positions
-from planner.proofs.writing.refutation import Refutation
-from planner.proofs.writing.solution import Solution
+from planner.proofs.writing.cubes import Horizon
+from planner.proofs.writing.jobs import Inbox
+from planner.proofs.writing.refutation import Refutation, Satisfiable
 from planner.puzzle.level import Level, Position
 
 # Unless the user names a source, the first is taken that stays within its limit.
@@ -22,22 +23,40 @@ CHEAP_CONFLICTS = 20_000  # for the solver
 CHEAP_LEMMAS = 1_000_000  # positions times turns, for a proof from the positions
 
 
-def write(solution: Solution, folder: Path, progress: Progress) -> Claim:
-    turn = PlacementEncoding(solution.level)
-    formula = Unrolled(turn)
-    horizon = solution.horizon
-    dimacs.write_formula(formula, horizon, folder / "formula.cnf")
-    refutation = Refutation(formula, horizon, folder, progress)
-    source = solution.wishes.options.get("source")
-    log = refutation.within(CHEAP_CONFLICTS) if source is None else None
-    if log is None and source != "solver":
-        most_positions = CHEAP_LEMMAS / (horizon + 1) if source is None else inf
-        if depths := _depths(solution.level, horizon, most_positions):
-            from_positions.write_proof(turn, depths, horizon, folder / "proof.drat", progress)
-            return solution.claim("drat")
-    log = log or refutation.to_the_end()
-    log.write_drat(folder / "proof.drat")
-    return solution.claim("drat")
+def write(horizon: Horizon, source: str | None, inbox: Inbox, progress: Progress) -> None:
+    """Raises Satisfiable."""
+    folder = inbox.new_folder()
+    turn = PlacementEncoding(horizon.level)
+    _write_proof(turn, horizon.turns, source, folder / "proof.drat", progress)
+    dimacs.write_formula(Unrolled(turn), horizon.turns, folder / "formula.cnf")
+    inbox.hand_in(folder, Claim.of_bound(horizon.turns + 1, "drat"))
+
+
+def _write_proof(
+    turn: PlacementEncoding, horizon: int, source: str | None, path: Path, progress: Progress
+) -> None:
+    if source is None and _by_solver(turn, horizon, CHEAP_CONFLICTS, path, progress):
+        return
+    most_positions = CHEAP_LEMMAS / (horizon + 1) if source is None else inf
+    if source != "solver" and (depths := _depths(turn.level, horizon, most_positions)):
+        from_positions.write_proof(turn, depths, horizon, path, progress)
+    else:
+        _by_solver(turn, horizon, inf, path, progress)
+
+
+def _by_solver(
+    turn: PlacementEncoding, horizon: int, conflicts: float, path: Path, progress: Progress
+) -> bool:
+    """False if that takes more conflicts."""
+    with Refutation(Unrolled(turn), horizon, path.parent, progress) as refutation:
+        if conflicts == inf:
+            refutation.to_the_end()
+        elif not refutation.refutes(conflicts):
+            return False
+    with path.open("wb") as file:
+        refutation.log().write_drat(file)
+    refutation.conclude()
+    return True
 
 
 def _depths(level: Level, horizon: int, most_positions: float) -> dict[Position, int] | None:
@@ -46,6 +65,8 @@ def _depths(level: Level, horizon: int, most_positions: float) -> dict[Position,
     explored = shortest_path(space, relaxed_positions=0, max_positions=most_positions)
     if explored is None:
         return None
+    if explored.path and len(plan := plan_of(level, space, explored)) <= horizon:
+        raise Satisfiable(plan)
     everyone = range(len(level.molecules))
     return {
         space.anchors(position, everyone): depth

@@ -1,83 +1,109 @@
 """CaDiCaL refutes the fixed formula, and logs how. The log gives an LRAT or a DRAT proof.
 
-Where it does not soon succeed, `sat-probing` says which lemmas are worth having. CaDiCaL proves
-each one again before it may use it, so that they are steps of the same log.
+On a small board, `sat-probing` says which lemmas are worth having. CaDiCaL proves each one again
+before it may use it, so that they are steps of the same log.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import time
+from collections.abc import Iterable
 from itertools import count
+from math import inf
 from pathlib import Path
+from typing import Self
 
 from planner.encodings.cnf import Clause, Literal
+from planner.encodings.pruned import PrunedFormula
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Progress, finish
+from planner.methods.deepening import horizon_words
 from planner.methods.sat.backends.pysat_core import LratLogger
+from planner.methods.sat.unrolling.horizon import has_model, load
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
 from planner.proofs.writing.trimming import SolverLog
 from planner.puzzle.geometry import is_large
+from planner.puzzle.level import Plan
 
 CHEAP_CONFLICTS = 10_000  # before it looks for lemmas
 
 # Elimination would take the variables that later lemmas name. The others do not pay here.
 _SWITCHED_OFF = ("elim", "preprocesslight", "congruence", "sweep", "lucky", "walk")
+# Shrinking would put a cube's selector into what is learnt, which no other cube could then use.
+_ALSO_OFF_IF_WIDE = ("shrink", "inprocessing", "stabilize", "chrono")
+
+
+class Satisfiable(Exception):
+    """The formula has a model, with these moves. They have not been replayed."""
+
+    def __init__(self, moves: Plan) -> None:
+        self.moves = moves
 
 
 class Refutation:
-    """Of the formula for a horizon that is known to have no plan. The log goes in `folder`."""
+    """One solver with the formula, for a `with` block. After the block, its `log` is complete."""
 
     def __init__(self, formula: Unrolled, horizon: int, folder: Path, progress: Progress) -> None:
         self._formula = formula
         self._horizon = horizon
         self._path = folder / "solver.log"
         self._progress = progress
+        self._is_wide = isinstance(formula, PrunedFormula) or is_large(formula.turn.level)
+        self._selectors = count(formula.variable_count(horizon) + 1)
+        self.lemmas: dict[Literal, Clause] = {}  # by selector
 
-    def within(self, conflicts: int) -> SolverLog | None:
-        """By the solver alone. None if that takes more conflicts."""
-        with self._solver() as solver:
-            satisfiable = solver.solve_within(conflicts)
-        return None if satisfiable is None else self._log(satisfiable, lemmas={})
+    def __enter__(self) -> Self:
+        self._began = time.perf_counter()
+        off = _SWITCHED_OFF + (_ALSO_OFF_IF_WIDE if self._is_wide else ())
+        self._solver = LratLogger(self._path, self._progress, dict.fromkeys(off, 0))
+        self.input_clauses = finish(load(self._formula, self._horizon, self._solver))
+        return self
 
-    def to_the_end(self) -> SolverLog:
-        lemmas: dict[Literal, Clause] = {}
-        with self._solver() as solver:
-            may_need_lemmas = not is_large(self._formula.turn.level)
-            if may_need_lemmas and solver.solve_within(CHEAP_CONFLICTS) is None:
-                lemmas = self._prove_lemmas(solver)
-            satisfiable = solver.solve([])
-        return self._log(satisfiable, lemmas)
+    def __exit__(self, *_: object) -> None:
+        self._conflicts = self._solver.effort()["conflicts"]
+        self._solver.close()
 
-    @contextmanager
-    def _solver(self) -> Iterator[LratLogger]:
-        with LratLogger(self._path, self._progress, dict.fromkeys(_SWITCHED_OFF, 0)) as solver:
-            solver.add(self._formula.formula(self._horizon))
-            yield solver
+    def take_as_given(self, clauses: list[Clause]) -> None:
+        """They are numbered on from the formula, so this has to come first."""
+        self._solver.add(clauses)
+        self.input_clauses += len(clauses)
 
-    def _log(self, satisfiable: bool, lemmas: dict[Literal, Clause]) -> SolverLog:
+    def refutes(self, conflicts: float = inf, assumptions: Iterable[Literal] = ()) -> bool:
+        """False if that takes more conflicts. Raises Satisfiable."""
+        satisfiable = finish(has_model(self._solver, conflicts, list(assumptions)))
         if satisfiable:
-            raise RuntimeError(f"the formula for {self._horizon} turns is satisfiable after all")
-        return SolverLog(self._path, self._formula.clause_count(self._horizon), lemmas)
+            raise Satisfiable(self._formula.plan_in(self._solver.model(), self._horizon))
+        return satisfiable is False
 
-    def _prove_lemmas(self, solver: LratLogger) -> dict[Literal, Clause]:
-        """Returns each lemma by its *selector*, a new variable that denies the lemma.
+    def proves(self, lemma: Clause, conflicts: float = inf) -> bool:
+        """A *selector*, a new variable, denies the lemma.
 
         The solver does not log what it concludes under several assumptions. With the selector as
         the only one, it concludes the unit ¬selector, which it does log.
         """
-        selectors = count(self._formula.variable_count(self._horizon) + 1)
-        lemmas: dict[Literal, Clause] = {}
-        for lemma in _helpful_lemmas(self._formula.turn, self._horizon, self._progress):
-            selector = next(selectors)
-            lemmas[selector] = lemma
-            solver.add([-selector, -literal] for literal in lemma)
-            if not solver.solve([selector]):
-                solver.add([[*lemma, selector]])
-            if len(lemmas) % 1000 == 0:
-                self._progress.count(proof_steps=1000)
-        return lemmas
+        selector = next(self._selectors)
+        self.lemmas[selector] = lemma
+        self._solver.add([-selector, -literal] for literal in lemma)
+        if is_proved := self.refutes(conflicts, [selector]):
+            self._solver.add([[*lemma, selector]])
+        return is_proved
+
+    def to_the_end(self) -> None:
+        if not self._is_wide and not self.refutes(CHEAP_CONFLICTS):
+            for lemma in _helpful_lemmas(self._formula.turn, self._horizon, self._progress):
+                self.proves(lemma)
+        self.refutes()
+
+    def log(self) -> SolverLog:
+        return SolverLog(self._path, self.input_clauses, self.lemmas)
+
+    def conclude(self) -> None:
+        """For a horizon that this solver has refuted alone, once the proof is written."""
+        self._path.unlink()
+        seconds = time.perf_counter() - self._began
+        size = self._formula.variable_count(self._horizon), self.input_clauses
+        self._progress.log(horizon_words(self._horizon, "refuted", size, self._conflicts, seconds))
 
 
 def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> list[Clause]:

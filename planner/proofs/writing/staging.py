@@ -1,30 +1,85 @@
-"""Putting a certificate in place so that an unfinished one never looks finished."""
+"""A certificate's place on the disk. Whenever we are killed, the last certificate there verifies.
+
+Only one file can be replaced at a stroke, and that is claim.json. So a narrower certificate first
+goes whole into a subfolder, and its claim says that it is *moving*. Then its files take the place
+of the old ones, and at last the claim is written without that mark.
+"""
 
 from __future__ import annotations
 
-from contextlib import suppress
+import os
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
+from planner.formats import records
 from planner.outputs.output import Output
-from planner.proofs.trusted.claim import CERTIFICATE_FILES
+from planner.outputs.receipts import digest_of
+from planner.outputs.scratch import scratch_folder
+from planner.proofs.trusted.check_layers import MOVING
+from planner.proofs.trusted.claim import CERTIFICATE_FILES, Claim, read_claim
+from planner.proofs.trusted.index import files_of
+
+LEVEL_FILES = ("level.txt", "level.json")
 
 
-def publish(draft: Path, output: Output, folder: Path, *, force: bool) -> None:
-    """claim.json marks a finished certificate: it goes first and arrives last."""
-    prefix = _prefix(output, folder)
-    output.require_writable(prefix + path.name for path in draft.iterdir())
-    output.note_as_ours(prefix + "claim.json", draft / "claim.json")
-    with suppress(FileNotFoundError):
-        (draft / "claim.json").chmod((folder / "claim.json").stat().st_mode)
-    output.vacate(prefix + "claim.json", force=force)
-    for name in reversed(CERTIFICATE_FILES):
-        if (draft / name).exists():
-            output.move_in(prefix + name, draft / name, force=force)
-        elif name in ("level.txt", "level.json"):  # a certificate has only one
-            output.vacate(prefix + name)
+class Place:
+    def __init__(self, output: Output, folder: Path, *, force: bool = False) -> None:
+        self.folder = folder
+        self._output = output
+        self._force = force
+        self._prefix = "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
+
+    def publish(self, draft: Path, claim: Claim) -> None:
+        """The draft has every file but the claim, and is used up."""
+        self._output.require_writable(self._prefix + name for name in CERTIFICATE_FILES)
+        if (self.folder / "claim.json").is_file():
+            shutil.rmtree(self.folder / MOVING, ignore_errors=True)
+            draft.rename(self.folder / MOVING)
+            self._write_claim(replace(claim, moving=True))
+            self.finish_moving()
         else:
-            output.remove(prefix + name)
+            self._move_in(draft, claim)
+            shutil.rmtree(draft)
+        self.note_as_sound()
+
+    def finish_moving(self) -> None:
+        claim = read_claim(self.folder / "claim.json")
+        if not claim.moving:
+            return
+        with scratch_folder(self._output.folder) as scratch:
+            for path in files_of(self.folder / MOVING):
+                share(path, Path(scratch))
+            self._move_in(Path(scratch), replace(claim, moving=False))
+
+    def note_as_sound(self) -> None:
+        """We have just written or verified it. One receipt covers all of its files together."""
+        self._output.receipts.add(*self._receipt())
+
+    def is_known_sound(self) -> bool:
+        return self._output.receipts.has(*self._receipt())
+
+    def _move_in(self, draft: Path, claim: Claim) -> None:
+        for name in reversed(CERTIFICATE_FILES[1:]):
+            if (draft / name).exists():
+                self._output.move_in(self._prefix + name, draft / name, force=self._force)
+            elif name in LEVEL_FILES:  # a certificate has only one
+                self._output.vacate(self._prefix + name)
+            else:
+                self._output.remove(self._prefix + name)
+        self._write_claim(claim)
+        shutil.rmtree(self.folder / MOVING, ignore_errors=True)
+
+    def _write_claim(self, claim: Claim) -> None:
+        self._output.write(self._prefix + "claim.json", records.encode(claim), force=self._force)
+
+    def _receipt(self) -> tuple[str, str]:
+        return self._prefix.rstrip("/"), digest_of(*files_of(self.folder))
 
 
-def _prefix(output: Output, folder: Path) -> str:
-    return "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
+def share(path: Path, folder: Path) -> None:
+    """Give a file a second name there. A proof may be too large to copy, unless we have to."""
+    try:
+        os.link(path, folder / path.name)
+    except OSError:
+        shutil.copyfile(path, folder / path.name)

@@ -3,122 +3,142 @@
 The log numbers input clauses and steps together, as they came. It also knows a *selector* s for
 each lemma, with clauses that make s deny the lemma. Writing the lemma's literals for ¬s turns those
 clauses into tautologies, which no step needs, and the unit ¬s into the lemma itself.
+
+Numbers stay text here. A log has hundreds of millions, and converting them would take longer than
+the solver did.
 """
 
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterator
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from planner.encodings.cnf import Clause
+from planner.encodings.cnf import Clause, Literal
 
-_NOT_A_STEP = -1  # as the offset of an input clause
+Number = bytes
+
+_DROPPED = b""  # in place of the id of a clause that the proof does without
 
 
 class _Step(NamedTuple):
     """With the ids of the proof."""
 
-    id: int
-    clause: Clause | None  # None for a tautology, which takes no id of its own
-    hints: list[int]
-    done_with: list[int]  # the steps that no later one uses
+    id: Number
+    clause: bytes | None  # with its final 0; None for a tautology, which takes no id of its own
+    hints: list[Number]
+    done_with: list[Number]  # the steps that no later one uses
 
 
 class SolverLog:
-    """A log can have millions of steps, so they stay on the disk and are read when needed."""
+    """A log can have millions of steps, so they stay on the disk and are read when needed.
 
-    def __init__(self, path: Path, input_clauses: int, lemmas: dict[int, Clause]) -> None:
+    The proof leads to the empty clause or, if the log has none, to the lemmas that it has proved.
+    """
+
+    def __init__(self, path: Path, input_clauses: int, lemmas: Mapping[Literal, Clause]) -> None:
         self._path = path
         self._input_clauses = input_clauses
-        self._lemmas = lemmas  # by selector
-        # Both by the log's ids, which begin at 1.
-        self._offsets = array("q", [0])  # where each step stands in the log
-        self._renumbered = array("q", [0])  # its id in the proof; 0 if the proof does without it
+        self._lemmas = {_text(-selector): list(map(_text, lemmas[selector])) for selector in lemmas}
+        self._ids = array("q")  # of the log's steps
+        self._offsets = array("q")  # where each of them stands
+        self._goals: dict[Literal | None, Number] = {}  # by selector; None for the empty clause
+        self._renumbered: dict[Number, Number] = {}  # from the log's ids to the proof's
         self._index()
 
-    def write_lrat(self, path: Path) -> None:
-        with path.open("w", encoding="ascii", newline="") as file:
-            for id_, clause, hints, done_with in self._trimmed():
-                if clause is not None:
-                    file.write(f"{id_} {_spaced([*clause, 0])} {_spaced(hints)} 0\n")
-                if done_with:
-                    file.write(f"{id_} d {_spaced(done_with)} 0\n")
+    def write_lrat(self, file: BinaryIO) -> dict[Literal | None, int]:
+        """Returns the id of each lemma by its selector, or that of the empty clause by None."""
+        for id_, clause, hints, done_with in self._trimmed():
+            if clause is not None:
+                file.write(b"%s %s %s 0\n" % (id_, clause, b" ".join(hints)))
+            if done_with:
+                file.write(b"%s d %s 0\n" % (id_, b" ".join(done_with)))
+        return {goal: int(self._renumbered[id_]) for goal, id_ in self._goals.items()}
 
-    def write_drat(self, path: Path) -> None:
+    def write_drat(self, file: BinaryIO) -> None:
         """The same steps without their ids and hints."""
-        lines: dict[int, str] = {}  # of the steps that are still needed
-        with path.open("w", encoding="ascii", newline="") as file:
-            for id_, clause, _, done_with in self._trimmed():
-                if clause is not None:
-                    lines[id_] = f"{_spaced([*clause, 0])}\n"
-                    file.write(lines[id_])
-                for line in map(lines.pop, done_with):
-                    is_unit = line.count(" ") <= 1  # DRAT checkers ignore its deletion
-                    if not is_unit:
-                        file.write(f"d {line}")
+        clauses: dict[Number, bytes] = {}  # of the steps that are still needed
+        for id_, clause, _, done_with in self._trimmed():
+            if clause is not None:
+                clauses[id_] = clause
+                file.write(b"%s\n" % clause)
+            for needless in map(clauses.pop, done_with):
+                is_unit = needless.count(b" ") <= 1  # DRAT checkers ignore its deletion
+                if not is_unit:
+                    file.write(b"d %s\n" % needless)
 
     def _trimmed(self) -> Iterator[_Step]:
+        renumbered = self._renumbered
         last_id = self._input_clauses
         with self._path.open("rb") as log:
-            for id_, last_used in self._steps_in_use(log):
-                literals, hints = self._read(log, id_)
+            for offset, last_used in self._steps_in_use(log):
+                id_, literals, hints = _read(log, offset)
                 clause = self._without_selectors(literals)
-                if clause is not None:
-                    last_id += 1
-                    self._renumbered[id_] = last_id
-                done_with = self._new_ids(last_used) if literals else []
-                yield _Step(last_id, clause, self._new_ids(hints), done_with)
-
-    def _new_ids(self, ids: list[int]) -> list[int]:
-        renumbered = self._renumbered
-        return [new for id_ in ids if (new := renumbered[id_])]
+                last_id += clause is not None
+                renumbered[id_] = _DROPPED if clause is None else _text(last_id)
+                hints = [*filter(None, map(renumbered.__getitem__, hints))]
+                done_with = [*filter(None, map(renumbered.pop, last_used))]
+                yield _Step(_text(last_id), clause, hints, done_with if literals else [])
 
     def _index(self) -> None:
-        """Up to the empty clause. An id that no step has is the next input clause's."""
-        offset = inputs = 0
+        offset = 0
         with self._path.open("rb") as log:
             for line in log:
-                id_, first, _ = line.split(b" ", 2)
+                id_, first, rest = line.split(b" ", 2)
                 if first != b"d":
-                    for _ in range(int(id_) - len(self._offsets)):
-                        inputs += 1
-                        self._offsets.append(_NOT_A_STEP)
-                        self._renumbered.append(inputs if inputs <= self._input_clauses else 0)
+                    self._ids.append(int(id_))
                     self._offsets.append(offset)
-                    self._renumbered.append(0)
-                    if first == b"0":
-                        return
+                if first == b"0":
+                    self._goals = {None: id_}
+                    return
+                if first in self._lemmas and rest.startswith(b"0 "):
+                    self._goals.setdefault(-int(first), id_)
                 offset += len(line)
-        raise RuntimeError("the solver's log has no empty clause")
 
-    def _steps_in_use(self, log: BinaryIO) -> Iterator[tuple[int, list[int]]]:
-        """In order, each with the steps that it is the last to use."""
-        offsets = self._offsets
+    def _steps_in_use(self, log: BinaryIO) -> Iterator[tuple[int, list[Number]]]:
+        """The offset of each, in order, with the steps that it is the last to use."""
         found = []
-        needed = {len(offsets) - 1}  # the empty clause
-        for id_ in reversed(range(len(offsets))):
-            if id_ in needed and offsets[id_] != _NOT_A_STEP:
-                _, hints = self._read(log, id_)
+        needed = set(self._goals.values())
+        for id_, offset in zip(reversed(self._ids), reversed(self._offsets), strict=True):
+            if _text(id_) in needed:
+                needed.remove(_text(id_))  # no earlier step can name it
+                _, _, hints = _read(log, offset)
                 new = set(hints).difference(needed)
                 needed |= new
-                steps = [hint for hint in new if offsets[hint] != _NOT_A_STEP]
-                found.append((id_, sorted(steps)))
+                found.append((offset, sorted(self._steps_among(new))))
         return reversed(found)
 
-    def _read(self, log: BinaryIO, id_: int) -> tuple[list[int], list[int]]:
-        """The literals and the hints of a line `id literals 0 hints 0`."""
-        log.seek(self._offsets[id_])
-        numbers = list(map(int, log.readline().split()))
-        end = numbers.index(0)
-        return numbers[1:end], numbers[end + 1 : -1]
+    def _steps_among(self, ids: Iterable[Number]) -> Iterator[Number]:
+        """The others are input clauses, which get their ids in the proof here."""
+        for text in ids:
+            id_ = int(text)
+            steps_before = bisect_left(self._ids, id_)
+            if steps_before < len(self._ids) and self._ids[steps_before] == id_:
+                yield text
+            else:
+                place = id_ - steps_before
+                self._renumbered[text] = _text(place) if place <= self._input_clauses else _DROPPED
 
-    def _without_selectors(self, literals: list[int]) -> list[int] | None:
+    def _without_selectors(self, literals: list[Number]) -> bytes | None:
         """None for a tautology."""
-        clause = dict.fromkeys(each for lit in literals for each in self._lemmas.get(-lit, [lit]))
-        return None if any(-literal in clause for literal in clause) else list(clause)
+        lemmas = self._lemmas
+        if not lemmas.keys().isdisjoint(literals):
+            clause = dict.fromkeys(each for old in literals for each in lemmas.get(old, [old]))
+            if any(b"-" + literal in clause for literal in clause):
+                return None
+            literals = list(clause)
+        return b" ".join([*literals, b"0"])
 
 
-def _spaced(numbers: list[int]) -> str:
-    return " ".join(map(str, numbers))
+def _read(log: BinaryIO, offset: int) -> tuple[Number, list[Number], list[Number]]:
+    """The parts of a line `id literals 0 hints 0`."""
+    log.seek(offset)
+    head, _, tail = log.readline().partition(b" 0 ")
+    id_, *literals = head.split()
+    return id_, literals, tail.split()[:-1]
+
+
+def _text(number: int) -> Number:
+    return b"%d" % number

@@ -1,12 +1,14 @@
-"""The kind of proof that the user asks for, and its options."""
+"""What the user asks of `prove`: the kind of proof, its options, and how far to go."""
 
 from __future__ import annotations
 
 from typing import NamedTuple
 
 from planner.encodings.frozen import FROZEN
-from planner.proofs.trusted.claim import KINDS
+from planner.proofs.trusted.claim import KINDS, Claim
 from planner.puzzle.errors import InputError
+from planner.puzzle.geometry import is_large
+from planner.puzzle.level import Level, Plan
 
 AUTO = "auto"  # the default of each preference
 
@@ -29,6 +31,8 @@ PREFERENCES = {
 class Wishes(NamedTuple):
     kind: str
     options: dict[str, str]  # those that are not AUTO
+    gap: float | None = None  # the turns above the lower bound that are good enough
+    plan: Plan | None = None  # one to start from, which has been replayed
 
     @classmethod
     def of(cls, kind: str = AUTO, **options: str) -> Wishes:
@@ -42,3 +46,14 @@ class Wishes(NamedTuple):
             if kind != PREFERENCES[name].kind:
                 raise InputError(f"--{name} goes with --kind {PREFERENCES[name].kind}")
         return cls(kind, given)
+
+    def encoding_for(self, level: Level) -> str:
+        suited = "pruned" if is_large(level) and self.kind != "drat" else "placements"
+        return self.options.get("encoding", suited)
+
+    def admit(self, claim: Claim) -> bool:
+        """Whether its evidence is of the kind that is asked for."""
+        wanted = self.options.get("encoding", claim.encoding)
+        if wanted == "pruned" and claim.encoding == "pruned-ranked":  # which stands in for it
+            wanted = claim.encoding
+        return self.kind in (AUTO, claim.kind) and wanted == claim.encoding

@@ -11,7 +11,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import pysolvers
 
@@ -103,7 +103,7 @@ class PySatCore(Backend):
 
 
 class LratLogger(PySatCore):
-    """CaDiCaL, logging its proof as text LRAT. The log is complete when the `with` block ends."""
+    """CaDiCaL, logging its proof as text LRAT. The log is complete once it is closed."""
 
     def __init__(self, log: Path, progress: Progress, options: Mapping[str, int]) -> None:
         # Release 1.9.5 would walk through every clause after each call.
@@ -112,10 +112,7 @@ class LratLogger(PySatCore):
         self._log = log.open("w+b", buffering=0)
         self._stream = self._function("tracepr")(self._log)
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         self.count_work()
         self._delete(self._log)
         self._delete = lambda _: None  # so that __del__ does not do it again

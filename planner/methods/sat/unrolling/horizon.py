@@ -16,7 +16,8 @@ if TYPE_CHECKING:  # the caller loads only the one that it uses
     from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 
 
-def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> Pausable[None]:
+def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> Pausable[int]:
+    """Returns the number of clauses."""
     progress = backend.progress
     size = 0
     for clauses in formula.parts(horizon):
@@ -27,6 +28,7 @@ def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> 
         yield
     progress.count(variables=formula.variable_count(horizon))
     progress.formula_size = formula.variable_count(horizon), size
+    return size
 
 
 def has_model(
@@ -35,8 +37,9 @@ def has_model(
     """None if that takes more than `conflicts`."""
     satisfiable = None
     while satisfiable is None and conflicts > 0:
-        satisfiable = backend.solve_within(tuning.CONFLICTS_PER_PAUSE, assumptions)
+        allowed = int(min(conflicts, tuning.CONFLICTS_PER_PAUSE))
+        satisfiable = backend.solve_within(allowed, assumptions)
         backend.count_work()
-        conflicts -= tuning.CONFLICTS_PER_PAUSE
+        conflicts -= allowed
         yield
     return satisfiable

@@ -1,0 +1,195 @@
+"""Running the jobs of several levels on the executor's places, until each level is over.
+
+Each level that is begun has a core of its own. Cores that are left over go to more cubes, and
+then to side jobs.
+"""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from planner.proofs.writing.certifying import Certifier, Line
+from planner.proofs.writing.jobs import Job
+from planner.running.executor import Executor
+from planner.running.local import TICK, LocalPool, uninterrupted
+from planner.running.tasks import Outcome, Pool, Task, Watcher
+from planner.solving.result import Result
+from planner.wording.stops import Stop
+
+SAVE_SECONDS = 1.0  # between two certificates of a level; most levels are over before the first
+
+ADVISERS = ("search", "sat")
+
+Begin = Callable[[], Certifier]
+
+
+class _Running(NamedTuple):
+    certifier: Certifier
+    line: Line | None  # None for a side job
+    job: Job
+    pool: Pool
+
+
+def certify_all(levels: Sequence[Begin], executor: Executor) -> Iterator[tuple[int, Result]]:
+    """Each level's number and result, as it ends. Ctrl-C reports those that it stops."""
+    with executor.pools() as (here, away):
+        scheduler = _Scheduler(levels, here, away, executor.watcher or Watcher())
+        try:
+            while scheduler.has_work:
+                yield from scheduler.step()
+        except KeyboardInterrupt:
+            yield from scheduler.end_all(Stop.INTERRUPTED)
+            raise
+        except Exception:  # such as a lost scheduler
+            for certifier in scheduler.active:
+                certifier.save()
+            raise
+
+
+class _Scheduler:
+    def __init__(
+        self, levels: Sequence[Begin], here: LocalPool, away: Pool, watcher: Watcher
+    ) -> None:
+        self.active: dict[Certifier, int] = {}  # with the level's number
+        self._waiting = deque(enumerate(levels))
+        self._here = here
+        self._away = away
+        self._watcher = watcher
+        self._running: dict[int, _Running] = {}
+        self._numbers = count()
+        self._saved_at: dict[Certifier, float] = {}
+        self._next_look = 0.0
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._waiting or self.active)
+
+    def step(self) -> Iterator[tuple[int, Result]]:
+        while self._waiting and len(self.active) < self._here.places:
+            number, begin = self._waiting.popleft()
+            self.active[begin()] = number
+        if over := [certifier for certifier in self.active if certifier.is_over]:
+            yield from map(self._end, over)
+            return
+        self._start_jobs()
+        for pool in dict.fromkeys([self._here, self._away]):
+            for number, outcome in list(pool.ended()):
+                self._deliver(number, outcome)
+        if time.perf_counter() >= self._next_look:
+            self._look()
+            self._next_look = time.perf_counter() + TICK / 2
+        self._stop_needless_jobs()
+
+    def end_all(self, why: Stop) -> list[tuple[int, Result]]:
+        with uninterrupted():
+            for certifier in self.active:
+                certifier.stopped = certifier.stopped or why
+            return list(map(self._end, list(self.active)))
+
+    def _start_jobs(self) -> None:
+        """Level by level, beginning with those that have the fewest."""
+        while any(map(self._start_urgent_job, self._least_served_first())):
+            pass
+        while self._here.has_room and any(map(self._fill_gap, self._least_served_first())):
+            pass
+
+    def _least_served_first(self) -> list[Certifier]:
+        return sorted(self.active, key=lambda certifier: len(self._jobs_of(certifier)))
+
+    def _jobs_of(self, certifier: Certifier) -> dict[int, _Running]:
+        return {n: each for n, each in self._running.items() if each.certifier is certifier}
+
+    def _start_urgent_job(self, certifier: Certifier) -> bool:
+        has_side_job = any(each.job.is_side for each in self._jobs_of(certifier).values())
+        if self._here.has_room and not has_side_job and self._start_side_job(certifier, True):
+            return True
+        line = certifier.line
+        if line is None or not line.has_work:
+            return False
+        pool = self._away if line.travels else self._here
+        if has_room := pool.has_room:
+            job = certifier.next_job(places=max(1, self._away.places // len(self.active)))
+            self._start(_Running(certifier, line, job, pool))
+        return has_room
+
+    def _fill_gap(self, certifier: Certifier) -> bool:
+        return self._start_side_job(certifier, False)
+
+    def _start_side_job(self, certifier: Certifier, only_if_due: bool) -> bool:
+        if job := certifier.side_job(only_if_due=only_if_due):
+            self._start(_Running(certifier, None, job, self._here))
+        return job is not None
+
+    def _start(self, running: _Running) -> None:
+        number = next(self._numbers)
+        name = running.certifier.account.name
+        if running.job.name in ADVISERS:  # the log must not pass their bounds off as certified
+            name += " (scouting)"
+        with uninterrupted():
+            running.pool.start(number, Task(name, running.job.work))
+            self._running[number] = running
+
+    def _deliver(self, number: int, outcome: Outcome) -> None:
+        certifier, line, job, _ = self._running.pop(number)
+        if isinstance(error := outcome.error, OSError):
+            raise OSError(error.errno, error.strerror, str(certifier.standing.place.folder))
+        certifier.account.charge(job, outcome)
+        certifier.standing.take_plan(outcome.progress, job.name)
+        if line in (None, certifier.line):
+            job.on_end(outcome)
+        certifier.advance()
+
+    def _look(self) -> None:
+        """At the plans and the evidence of jobs that are still at work, and at the clock."""
+        for number, child in self._here.running.items():
+            running = self._running[number]
+            running.certifier.standing.take_plan(child.progress, running.job.name)
+        for certifier in self.active:
+            certifier.advance()
+            account = certifier.account
+            if account.seconds_left <= 0:
+                certifier.stopped = certifier.stopped or Stop.TIMEOUT
+            elif account.seconds >= self._saved_at.get(certifier, 0) + SAVE_SECONDS:
+                with uninterrupted():
+                    certifier.save()
+                self._saved_at[certifier] = account.seconds
+        oldest = next(iter(self.active)).account
+        self._watcher.running(oldest.name, oldest.seconds, oldest.progress)
+
+    def _stop_needless_jobs(self) -> None:
+        for number, running in list(self._running.items()):
+            child = self._here.running.get(number)
+            if not self._is_wanted(running, child.seconds if child else 0):
+                self._deliver(number, running.pool.stop(number, Stop.GAVE_UP))
+
+    def _is_wanted(self, running: _Running, seconds: float) -> bool:
+        certifier, line, job, _ = running
+        if seconds >= job.seconds:
+            return False
+        if not job.is_side:
+            return line is certifier.line
+        is_in_the_way = not self._here.has_room and any(map(self._waits_for_a_core, self.active))
+        return not is_in_the_way or certifier.can_afford_side_job(seconds)
+
+    def _waits_for_a_core(self, certifier: Certifier) -> bool:
+        line = certifier.line
+        return bool(line and line.has_work and (self._away is self._here or not line.travels))
+
+    def _end(self, certifier: Certifier) -> tuple[int, Result]:
+        with uninterrupted():
+            for number, running in self._jobs_of(certifier).items():
+                if number in self._here.running or running.pool is not self._here:
+                    outcome = running.pool.stop(number, Stop.GAVE_UP)
+                    certifier.account.charge(running.job, outcome)
+                    certifier.standing.take_plan(outcome.progress, running.job.name)
+                del self._running[number]
+            certifier.advance()
+            certifier.save()
+            result = certifier.account.result(
+                certifier.standing, certifier.stopped, certifier.error
+            )
+            return self.active.pop(certifier), result

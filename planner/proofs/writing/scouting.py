@@ -1,0 +1,50 @@
+"""Where plans come from: our methods, and the models of a formula. Each one is replayed."""
+
+from __future__ import annotations
+
+from enum import Enum
+from typing import Any
+
+from planner.methods.contract import Answer, Progress, Route
+from planner.proofs.writing.refutation import Satisfiable
+from planner.puzzle.level import Level, Plan
+from planner.puzzle.rules import IllegalMove, require_win
+from planner.running.tasks import Work
+from planner.solving.table import resolve
+from planner.solving.umpire import Terms
+
+
+class Model(Enum):
+    """What a job returns in place of a refutation."""
+
+    PLAN = "a plan"
+    NO_PLAN = "a model that is no plan"
+
+
+def scout(
+    level: Level,
+    method: str,
+    lower: float,
+    plan: Plan | None,
+    gap: float | None,
+    progress: Progress,
+) -> Answer:
+    """It starts from the interval so far, and so spends no time on a horizon that is refuted."""
+    progress.lower_bound = int(lower)
+    progress.best_plan = plan
+    progress.route = Route.BEAM if method.startswith("beam") else None
+    return resolve(method).run(level, progress, Terms(gap, timed=True))
+
+
+def with_models_replayed(level: Level, work: Work, progress: Progress) -> Any:
+    try:
+        return work(progress)
+    except Satisfiable as model:
+        try:
+            require_win(level, model.moves)
+        except IllegalMove:
+            progress.log("a model is no plan, so the formula needs its ranks")
+            return Model.NO_PLAN
+        progress.route = Route.UNROLLED
+        progress.found(model.moves)
+        return Model.PLAN
