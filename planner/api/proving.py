@@ -200,7 +200,7 @@ class Prover:
         self, name: str, level: Level, wishes: Wishes, place: Place, scratch: Path, is_resumed: bool
     ) -> partial[Certifier]:
         timeout = self._executor.limits.seconds
-        return partial(Certifier.begin, name, level, wishes, place, scratch, is_resumed, timeout)
+        return partial(Certifier, name, level, wishes, place, scratch, is_resumed, timeout)
 
     def _unchecked_in(self, places: dict[str, Place]) -> dict[str, Result]:
         """The index repeats their claims, so each has to verify, unless a limit comes first."""

@@ -144,6 +144,7 @@ class Child(ABC):
         progress.attempts += news.attempts
         progress.remarks += news.remarks
         progress.events += news.events
+        progress.formula_size = news.formula_size
         progress.route = news.route
         progress.route_seconds = news.route_seconds
         for bounds in news.history:  # its own clock lacks the programs that it is still waiting for

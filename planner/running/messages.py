@@ -51,6 +51,7 @@ class News(NamedTuple):
     history: list[Bounds]
     remarks: list[str]
     events: list[str]
+    formula_size: tuple[int, int] | None
     route: str | None
     route_seconds: dict[str | None, float]
 

@@ -110,9 +110,18 @@ class Worker:
             self.send(ends)
         attempts = progress.attempts[self._attempts_sent :]
         history = progress.history[self._history_sent :]
-        words = progress.remarks, progress.events
-        routes = progress.route, progress.route_seconds
-        self.send(News(progress.lower_bound, progress.counts, attempts, history, *words, *routes))
+        news = News(
+            progress.lower_bound,
+            progress.counts,
+            attempts,
+            history,
+            progress.remarks,
+            progress.events,
+            progress.formula_size,
+            progress.route,
+            progress.route_seconds,
+        )
+        self.send(news)
         self._attempts_sent += len(attempts)
         self._history_sent += len(history)
         self._last_report = time.perf_counter()

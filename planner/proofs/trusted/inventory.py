@@ -67,7 +67,7 @@ class Inventory:
             known.update(verdict.checked)
             if not verdict.verified:
                 reported.add(verdict.folder)
-        files = [path for path in self._files if path.parent.name != CUBES]
+        files = [path for path in self._files if path.parent.parent.name != CUBES]
         return [path for path in files if path not in known and path.parent not in reported]
 
     def _take_certificate(self) -> None:

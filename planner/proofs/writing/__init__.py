@@ -1,8 +1,11 @@
-"""Writing a certificate, in tasks that each leave something behind. Begin with `certifying`.
+"""Writing a certificate, in tasks that each leave something behind. Read it in this order:
 
-certifying.py   which task comes next for a level; `scheduling.py` runs them, as `jobs.py`
-layers.py, lrat.py, drat.py   the tasks that write each kind of evidence
-refutation.py, trimming.py    the solver with its log, and from that log to a proof
-cubes.py, splitting.py, pieces.py   a hard horizon: its tasks, their order, and their proofs
-standing.py, staging.py       the interval so far, and its certificate on the disk
+    certifying.py, scouting.py    which job comes next for a level
+    jobs.py, scheduling.py, account.py   running those jobs, and what they have cost
+    layers.py, lrat.py, drat.py   each kind of evidence
+    refutation.py, trimming.py    the solver with its log, and from that log to a proof
+    cubes.py, conquering.py, pieces.py, splitting.py   a hard horizon, in parts
+    standing.py, staging.py       the interval so far, and its certificate on the disk
+
+Nothing here is trusted: `trusted/` checks what it writes.
 """

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict
 from math import inf
+from operator import add
 
 from planner.methods.contract import LOGGER, Answer, Progress, Status
 from planner.proofs.writing.jobs import Job
@@ -21,7 +22,6 @@ class Account:
     def __init__(self, name: str, timeout: float | None) -> None:
         self.name = name
         self.progress = Progress(self._log)  # with the bound that is certified
-        self.line_seconds = self.side_seconds = 0.0
         self._began = time.perf_counter()
         self._timeout = timeout or inf
         self._cpu_seconds = self._peak_mib = 0.0
@@ -42,13 +42,12 @@ class Account:
             self.progress.rule_out(int(lower) - 1)
 
     def charge(self, job: Job, outcome: Outcome) -> None:
-        if job.is_side:
-            self.side_seconds += outcome.seconds
-        else:
-            self.line_seconds += outcome.seconds
         self._cpu_seconds += outcome.cpu_seconds
         self._peak_mib = max(self._peak_mib, outcome.peak_mib)
-        self.progress.count(**outcome.progress.counts)
+        totals = self.progress.counts
+        for name, amount in outcome.progress.counts.items():
+            combine = max if name == "dearest_cube_seconds" else add
+            totals[name] = combine(totals.get(name, 0), amount)
         for route, seconds in outcome.progress.route_seconds.items():
             self._route_seconds[route or job.name] += seconds
         if isinstance(outcome.value, Answer):

@@ -48,7 +48,8 @@ def _by_solver(
     turn: PlacementEncoding, horizon: int, conflicts: float, path: Path, progress: Progress
 ) -> bool:
     """False if that takes more conflicts."""
-    with Refutation(Unrolled(turn), horizon, path.parent, progress) as refutation:
+    log = path.with_name("solver.log")
+    with Refutation(Unrolled(turn), horizon, log, progress) as refutation:
         if conflicts == inf:
             refutation.to_the_end()
         elif not refutation.refutes(conflicts):

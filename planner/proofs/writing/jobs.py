@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from math import inf
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 from uuid import uuid4
 
 from planner.formats import records
@@ -20,21 +20,36 @@ class Job(NamedTuple):
     work: Work
     on_end: Callable[[Outcome], None]
     seconds: float = inf  # after which it has had its turn
-    is_side: bool = False  # whether it only looks for plans
+    travels: bool = False  # whether it runs on the cluster, away from the inbox
+
+
+class Room(NamedTuple):
+    """What there is for a level's next job."""
+
+    here: bool  # whether a place is free on this machine
+    away: bool  # or on the cluster
+    has_cluster: bool
+    places: int  # its fair share of those that can run cubes
+    seconds: float
+
+
+class Line(Protocol):
+    """Jobs with one aim."""
+
+    def next_job(self, room: Room) -> Job | None: ...
+    def wants(self, job: Job) -> bool:
+        """Whether one that is running is still of use."""
 
 
 class OneJob:
-    """A line of work that cannot be divided."""
-
-    travels = False  # it needs the inbox, which only this machine has
-
     def __init__(self, job: Job) -> None:
-        self._job = job
-        self.has_work = True
+        self._waiting = [job]
 
-    def next_job(self, places: int, seconds_left: float) -> Job:
-        self.has_work = False
-        return self._job
+    def next_job(self, room: Room) -> Job | None:
+        return self._waiting.pop() if self._waiting and room.here else None
+
+    def wants(self, job: Job) -> bool:
+        return True
 
 
 class Evidence(NamedTuple):

@@ -1,9 +1,15 @@
-"""Writing `lrat` evidence: the formula, and the solver's refutation of it."""
+"""Writing `lrat` evidence: the formula, and a proof from one solver or from the pieces of many.
+
+What a solver derives under a cube follows from the formula alone. So the pieces, once trimmed and
+renumbered, can stand one after another. Each ends in clauses that deny its cubes, and with those
+the formula is easy to refute.
+"""
 
 from __future__ import annotations
 
-import io
+import shutil
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs
@@ -11,15 +17,23 @@ from planner.methods.contract import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
 from planner.proofs.writing.jobs import Inbox
-from planner.proofs.writing.pieces import JoinedProof, StoredPiece
+from planner.proofs.writing.pieces import Piece
 from planner.proofs.writing.refutation import Refutation
+from planner.proofs.writing.trimming import SolverLog
+
+
+class Part(NamedTuple):
+    """A piece, as it stands in the proof."""
+
+    path: Path
+    denials: dict[Cube, int]  # the id of the clause against each of its cubes
 
 
 def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     """By one solver. Raises Satisfiable."""
     folder = inbox.new_folder()
     formula = horizon.formula()
-    with Refutation(formula, horizon.turns, folder, progress) as refutation:
+    with Refutation(formula, horizon.turns, folder / "solver.log", progress) as refutation:
         refutation.to_the_end()
     with (folder / "proof.lrat").open("wb") as file:
         refutation.log().write_lrat(file)
@@ -27,34 +41,49 @@ def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     _hand_in(horizon, formula, inbox, folder)
 
 
-def join(horizon: Horizon, pieces: list[StoredPiece], inbox: Inbox, progress: Progress) -> None:
-    """From pieces that refute every cube. Raises Satisfiable."""
-    folder = inbox.new_folder()
+def write_part(horizon: Horizon, piece: Piece, skipped: int, inbox: Inbox, _: Progress) -> Part:
+    """It leaves so many ids after the formula's for the parts before it."""
+    assert piece.last
     formula = horizon.formula()
-    inputs = formula.clause_count(horizon.turns)
-    with (folder / "proof.lrat").open("wb") as file:
-        proof = JoinedProof(file, inputs)
-        if whole := [piece for piece in pieces if WHOLE in piece.label.lemmas]:
-            proof.append_stored(whole[0])
-        else:
-            cubes = [cube for piece in pieces for cube in piece.label.lemmas]
-            last_steps = _refutation_given(cubes, horizon, formula, folder, progress)
-            ids = [id_ for piece in pieces for id_ in proof.append_stored(piece).values()]
-            given = {b"%d" % place: id_ for place, id_ in enumerate(ids, inputs + 1)}
-            proof.append(last_steps, given)
+    cubes = {selector: cube for cube, selector in piece.selectors.items()}
+    lemmas = {selector: denial_of(cube, formula) for selector, cube in cubes.items() if selector}
+    log = SolverLog(piece.log, formula.clause_count(horizon.turns), lemmas, piece.last.size)
+    path = inbox.new_folder() / "proof.lrat"
+    with path.open("wb") as file:
+        ids = log.write_lrat(file, skipped)
+    return Part(path, {cubes[selector] if selector else WHOLE: ids[selector] for selector in ids})
+
+
+def join(horizon: Horizon, parts: list[Part], inbox: Inbox, progress: Progress) -> None:
+    """They refute every cube, and are in the order of their ids. Raises Satisfiable."""
+    first, *others = [part for part in parts if WHOLE in part.denials][:1] or parts
+    folder = first.path.parent
+    formula = horizon.formula()
+    if WHOLE not in first.denials:
+        with first.path.open("ab") as proof:
+            for part in others:
+                with part.path.open("rb") as steps:
+                    shutil.copyfileobj(steps, proof)
+                part.path.unlink()
+            denials = {cube: id_ for part in parts for cube, id_ in part.denials.items()}
+            _write_ending(horizon, formula, denials, proof, folder / "solver.log", progress)
     _hand_in(horizon, formula, inbox, folder)
 
 
-def _refutation_given(
-    cubes: list[Cube], horizon: Horizon, formula: Unrolled, folder: Path, progress: Progress
-) -> list[bytes]:
-    """Of the formula with a clause against each cube, which is easy."""
-    with Refutation(formula, horizon.turns, folder, progress) as refutation:
-        refutation.take_as_given([denial_of(cube, formula) for cube in cubes])
+def _write_ending(
+    horizon: Horizon,
+    formula: Unrolled,
+    denials: dict[Cube, int],
+    proof: BinaryIO,
+    log: Path,
+    progress: Progress,
+) -> None:
+    with Refutation(formula, horizon.turns, log, progress) as refutation:
+        refutation.take_as_proved([denial_of(cube, formula) for cube in denials])
         refutation.refutes()
-    steps = io.BytesIO()
-    refutation.log().write_lrat(steps)
-    return steps.getvalue().splitlines()
+    skipped = max(denials.values()) - refutation.input_clauses  # each part ends in a denial
+    refutation.log().write_lrat(proof, skipped, proved=list(denials.values()))
+    log.unlink()
 
 
 def _hand_in(horizon: Horizon, formula: Unrolled, inbox: Inbox, folder: Path) -> None:

@@ -1,119 +1,153 @@
-"""The pieces of a proof on the disk, where they outlast a kill, and their joining into one proof.
+"""The finished cubes on the disk, where they outlast a kill.
 
-A piece's file is one line of JSON that says what it refutes, and then its steps.
+Each horizon has a folder. A *piece* in it is one solver's log, NAME.log, with a *ledger*,
+NAME.jsonl. Each line of that is an entry: the log has grown so far, and refutes these cubes too.
 """
 
 from __future__ import annotations
 
-import hashlib
+import re
 import shutil
-from collections.abc import Iterable
+import zlib
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import BinaryIO, ClassVar, NamedTuple
-from uuid import uuid4
+from typing import ClassVar
 
 from planner.formats import records
 from planner.formats.levels import format_level
 from planner.proofs.trusted.inventory import CUBES
-from planner.proofs.writing.cubes import Cube, Horizon, Piece
-from planner.proofs.writing.trimming import Number
+from planner.proofs.writing.cubes import Cube, CubeTree, Horizon
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
+_CHUNK = 1 << 24  # bytes
+
 
 @dataclass(frozen=True)
-class PieceLabel:
+class LedgerEntry:
     FORMAT: ClassVar[str] = "virus-planner-cubes"
     NEWEST: ClassVar[int] = 1
 
-    horizon: int
-    encoding: str
-    lemmas: dict[Cube, int]
-    sha256: str = ""  # of the level, the fields above and the steps
-
-    def digest(self, level: Level) -> hashlib._Hash:
-        """Before the steps."""
-        subject = format_level(level, "json"), self.horizon, self.encoding, self.lemmas
-        return hashlib.sha256(repr(subject).encode())
+    selectors: dict[Cube, int]  # of the cubes that are newly refuted
+    size: int  # of the log, in bytes
+    lines: int
+    checksum: int  # of the level, the horizon, and the log and its cubes up to here
 
 
-class StoredPiece(NamedTuple):
-    label: PieceLabel
-    path: Path
+@dataclass
+class Piece:
+    """As far as its ledger has been written, or read."""
+
+    log: Path
+    selectors: dict[Cube, int] = field(default_factory=dict)
+    last: LedgerEntry | None = None
+    ledger_size: int = 0
+
+    @property
+    def ledger(self) -> Path:
+        return self.log.with_suffix(".jsonl")
+
+    def write_entry(self, horizon: Horizon, selectors: dict[Cube, int]) -> None:
+        """The log has to be flushed."""
+        entry = self._entry_for(horizon, selectors, self.log.stat().st_size)
+        line = records.encode(entry).encode()
+        with self.ledger.open("ab") as file:
+            file.write(line)
+        self._take(entry, line)
+
+    def read_new_entries(self) -> list[Cube]:
+        cubes: list[Cube] = []
+        for entry, line in self._new_entries():
+            self._take(entry, line)
+            cubes += entry.selectors
+        return cubes
+
+    def cut_off_damage(self, horizon: Horizon) -> None:
+        """A power cut may have spoilt its end, and another level may have had its folder."""
+        with suppress(InputError, OSError):
+            for entry, line in self._new_entries():
+                if entry != self._entry_for(horizon, entry.selectors, entry.size):
+                    break
+                self._take(entry, line)
+        with self.ledger.open("ab") as file:
+            file.truncate(self.ledger_size)
+
+    def _new_entries(self) -> Iterator[tuple[LedgerEntry, bytes]]:
+        with self.ledger.open("rb") as file:
+            file.seek(self.ledger_size)
+            for line in file:
+                if line.endswith(b"\n"):  # or it is still being written
+                    text = line.decode("ascii", "replace")
+                    yield records.decode(text, LedgerEntry, self.ledger), line
+
+    def _take(self, entry: LedgerEntry, line: bytes) -> None:
+        self.selectors |= entry.selectors
+        self.last = entry
+        self.ledger_size += len(line)
+
+    def _entry_for(self, horizon: Horizon, selectors: dict[Cube, int], size: int) -> LedgerEntry:
+        last = self.last or LedgerEntry({}, 0, 0, _checksum_of(horizon))
+        lines = last.lines
+        checksum = zlib.crc32(repr(selectors).encode(), last.checksum)
+        with self.log.open("rb") as log:
+            log.seek(last.size)
+            while chunk := log.read(max(0, min(_CHUNK, size - log.tell()))):
+                lines += chunk.count(b"\n")
+                checksum = zlib.crc32(chunk, checksum)
+        return LedgerEntry(selectors, size, lines, checksum)
 
 
-class Pieces:
-    """Those of one certificate. One that is damaged, or is of another level, is passed over."""
+class Shelf:
+    """The pieces of one horizon. Several processes may add to it, each with a piece of its own."""
 
-    def __init__(self, certificate: Path, level: Level, scratch: Path) -> None:
+    def __init__(self, folder: Path, horizon: Horizon) -> None:
+        self.folder = folder
+        self.horizon = horizon
+        self.tree = CubeTree(horizon.turns)
+        self.pieces: dict[Path, Piece] = {}  # by ledger
+
+    def reopen(self) -> None:
+        """Before anybody works on it."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        for piece in self._all_pieces():
+            piece.cut_off_damage(self.horizon)
+            self.tree.add(piece.selectors)
+
+    def catch_up(self) -> None:
+        for piece in self._all_pieces():
+            self.tree.add(piece.read_new_entries())
+
+    def _all_pieces(self) -> list[Piece]:
+        for ledger in sorted(self.folder.glob("*.jsonl")):
+            self.pieces.setdefault(ledger, Piece(ledger.with_suffix(".log")))
+        return list(self.pieces.values())
+
+
+class Shelves:
+    """Those of one certificate."""
+
+    def __init__(self, certificate: Path, level: Level) -> None:
         self._folder = certificate / CUBES
         self._level = level
-        self._scratch = scratch
-        found = map(self._read, sorted(self._folder.glob("*.lrat")))
-        self.stored = [piece for piece in found if piece]
 
-    def of(self, horizon: Horizon) -> list[StoredPiece]:
-        wanted = horizon.turns, horizon.encoding
-        return [each for each in self.stored if (each.label.horizon, each.label.encoding) == wanted]
+    def of(self, horizon: Horizon) -> Shelf:
+        return Shelf(self._folder / f"{horizon.turns}-{horizon.encoding}", horizon)
 
-    def add(self, horizon: Horizon, piece: Piece) -> None:
-        digest = PieceLabel(horizon.turns, horizon.encoding, piece.lemmas).digest(self._level)
-        digest.update(piece.steps)
-        label = PieceLabel(horizon.turns, horizon.encoding, piece.lemmas, digest.hexdigest())
-        draft = self._scratch / f"{uuid4().hex}.lrat"
-        with draft.open("wb") as file:
-            file.write(records.encode(label).encode())
-            file.write(piece.steps)
-        self._folder.mkdir(parents=True, exist_ok=True)
-        self.stored.append(StoredPiece(label, draft.rename(self._folder / draft.name)))
+    def horizons(self) -> list[Horizon]:
+        names = [re.fullmatch(r"([0-9]{1,9})-(.+)", path.name) for path in self._folder.glob("*")]
+        return [Horizon(self._level, int(name[1]), name[2]) for name in names if name]
 
     def drop_outside(self, lower: float, upper: float) -> None:
         """Those of horizons that are refuted, or that have a plan."""
-        needless = [each for each in self.stored if not lower <= each.label.horizon < upper]
-        for piece in needless:
-            piece.path.unlink(missing_ok=True)
-            self.stored.remove(piece)
-        if not self.stored:
-            shutil.rmtree(self._folder, ignore_errors=True)
-
-    def _read(self, path: Path) -> StoredPiece | None:
-        with suppress(InputError, OSError), path.open("rb") as file:
-            label = records.decode(file.readline().decode("ascii", "replace"), PieceLabel, path)
-            digest = hashlib.file_digest(file, lambda: label.digest(self._level))
-            if digest.hexdigest() == label.sha256:
-                return StoredPiece(label, path)
-        return None
+        for horizon in self.horizons():
+            if not lower <= horizon.turns < upper:
+                shutil.rmtree(self.of(horizon).folder, ignore_errors=True)
+        with suppress(OSError):  # unless it is empty
+            self._folder.rmdir()
 
 
-class JoinedProof:
-    """Pieces one after another. Each is now numbered on from the one before."""
-
-    def __init__(self, file: BinaryIO, input_clauses: int) -> None:
-        self._file = file
-        self._last_id = input_clauses
-
-    def append_stored(self, piece: StoredPiece) -> dict[Cube, Number]:
-        """Returns the id that each of its lemmas has now."""
-        with piece.path.open("rb") as file:
-            file.readline()
-            renumbered = self.append(file, {})
-        return {cube: renumbered[b"%d" % id_] for cube, id_ in piece.label.lemmas.items()}
-
-    def append(self, steps: Iterable[bytes], given: dict[Number, Number]) -> dict[Number, Number]:
-        """`given` has the ids here of the clauses that the steps take for part of the formula."""
-        renumbered = dict(given)
-        for line in steps:
-            id_, rest = line.split(b" ", 1)
-            if rest.startswith(b"d "):
-                head, tail = b"d", rest[2:]
-            else:
-                literals, zero, tail = (b" " + rest).partition(b" 0 ")
-                head = (literals + zero).strip()
-                self._last_id += 1
-                renumbered[id_] = b"%d" % self._last_id
-            ids = tail.split()
-            named = b" ".join(map(renumbered.get, ids, ids))
-            self._file.write(b"%d %s %s\n" % (self._last_id, head, named))
-        return renumbered
+def _checksum_of(horizon: Horizon) -> int:
+    subject = format_level(horizon.level, "json"), horizon.turns, horizon.encoding
+    return zlib.crc32(repr(subject).encode())

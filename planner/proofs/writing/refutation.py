@@ -44,65 +44,68 @@ class Satisfiable(Exception):
 class Refutation:
     """One solver with the formula, for a `with` block. After the block, its `log` is complete."""
 
-    def __init__(self, formula: Unrolled, horizon: int, folder: Path, progress: Progress) -> None:
-        self._formula = formula
+    def __init__(self, formula: Unrolled, horizon: int, log: Path, progress: Progress) -> None:
+        self.formula = formula
         self._horizon = horizon
-        self._path = folder / "solver.log"
+        self._path = log
         self._progress = progress
         self._is_wide = isinstance(formula, PrunedFormula) or is_large(formula.turn.level)
         self._selectors = count(formula.variable_count(horizon) + 1)
-        self.lemmas: dict[Literal, Clause] = {}  # by selector
+        self._lemmas: dict[Literal, Clause] = {}  # by selector
 
     def __enter__(self) -> Self:
         self._began = time.perf_counter()
         off = _SWITCHED_OFF + (_ALSO_OFF_IF_WIDE if self._is_wide else ())
         self._solver = LratLogger(self._path, self._progress, dict.fromkeys(off, 0))
-        self.input_clauses = finish(load(self._formula, self._horizon, self._solver))
+        self.input_clauses = finish(load(self.formula, self._horizon, self._solver))
         return self
 
     def __exit__(self, *_: object) -> None:
         self._conflicts = self._solver.effort()["conflicts"]
         self._solver.close()
 
-    def take_as_given(self, clauses: list[Clause]) -> None:
+    def flush(self) -> None:
+        self._solver.flush()
+
+    def take_as_proved(self, clauses: list[Clause]) -> None:
         """They are numbered on from the formula, so this has to come first."""
         self._solver.add(clauses)
-        self.input_clauses += len(clauses)
 
     def refutes(self, conflicts: float = inf, assumptions: Iterable[Literal] = ()) -> bool:
         """False if that takes more conflicts. Raises Satisfiable."""
         satisfiable = finish(has_model(self._solver, conflicts, list(assumptions)))
         if satisfiable:
-            raise Satisfiable(self._formula.plan_in(self._solver.model(), self._horizon))
+            raise Satisfiable(self.formula.plan_in(self._solver.model(), self._horizon))
         return satisfiable is False
 
-    def proves(self, lemma: Clause, conflicts: float = inf) -> bool:
-        """A *selector*, a new variable, denies the lemma.
+    def proves(self, lemma: Clause, conflicts: float = inf) -> Literal | None:
+        """Returns its *selector*, a new variable that denies it; None if that takes more conflicts.
 
         The solver does not log what it concludes under several assumptions. With the selector as
         the only one, it concludes the unit ¬selector, which it does log.
         """
         selector = next(self._selectors)
-        self.lemmas[selector] = lemma
         self._solver.add([-selector, -literal] for literal in lemma)
-        if is_proved := self.refutes(conflicts, [selector]):
-            self._solver.add([[*lemma, selector]])
-        return is_proved
+        if not self.refutes(conflicts, [selector]):
+            return None
+        self._lemmas[selector] = lemma
+        self._solver.add([[*lemma, selector]])
+        return selector
 
     def to_the_end(self) -> None:
         if not self._is_wide and not self.refutes(CHEAP_CONFLICTS):
-            for lemma in _helpful_lemmas(self._formula.turn, self._horizon, self._progress):
+            for lemma in _helpful_lemmas(self.formula.turn, self._horizon, self._progress):
                 self.proves(lemma)
         self.refutes()
 
     def log(self) -> SolverLog:
-        return SolverLog(self._path, self.input_clauses, self.lemmas)
+        return SolverLog(self._path, self.input_clauses, self._lemmas)
 
     def conclude(self) -> None:
         """For a horizon that this solver has refuted alone, once the proof is written."""
         self._path.unlink()
         seconds = time.perf_counter() - self._began
-        size = self._formula.variable_count(self._horizon), self.input_clauses
+        size = self.formula.variable_count(self._horizon), self.input_clauses
         self._progress.log(horizon_words(self._horizon, "refuted", size, self._conflicts, seconds))
 
 

@@ -1,7 +1,6 @@
 """Running the jobs of several levels on the executor's places, until each level is over.
 
-Each level that is begun has a core of its own. Cores that are left over go to more cubes, and
-then to side jobs.
+Each level that is begun has a core of its own. Cores that are left over go to more cubes.
 """
 
 from __future__ import annotations
@@ -12,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from planner.proofs.writing.certifying import Certifier, Line
-from planner.proofs.writing.jobs import Job
+from planner.proofs.writing.certifying import Certifier
+from planner.proofs.writing.jobs import Job, Line, Room
 from planner.running.executor import Executor
 from planner.running.local import TICK, LocalPool, uninterrupted
 from planner.running.tasks import Outcome, Pool, Task, Watcher
@@ -22,14 +21,14 @@ from planner.wording.stops import Stop
 
 SAVE_SECONDS = 1.0  # between two certificates of a level; most levels are over before the first
 
-ADVISERS = ("search", "sat")
+_ADVISERS = ("search", "sat")
 
 Begin = Callable[[], Certifier]
 
 
 class _Running(NamedTuple):
     certifier: Certifier
-    line: Line | None  # None for a side job
+    line: Line
     job: Job
     pool: Pool
 
@@ -91,47 +90,36 @@ class _Scheduler:
             return list(map(self._end, list(self.active)))
 
     def _start_jobs(self) -> None:
-        """Level by level, beginning with those that have the fewest."""
-        while any(map(self._start_urgent_job, self._least_served_first())):
+        """Again and again for the level that has the fewest, among those that can use one more."""
+        while any(map(self._start_job, sorted(self.active, key=self._job_count))):
             pass
-        while self._here.has_room and any(map(self._fill_gap, self._least_served_first())):
-            pass
-
-    def _least_served_first(self) -> list[Certifier]:
-        return sorted(self.active, key=lambda certifier: len(self._jobs_of(certifier)))
 
     def _jobs_of(self, certifier: Certifier) -> dict[int, _Running]:
         return {n: each for n, each in self._running.items() if each.certifier is certifier}
 
-    def _start_urgent_job(self, certifier: Certifier) -> bool:
-        has_side_job = any(each.job.is_side for each in self._jobs_of(certifier).values())
-        if self._here.has_room and not has_side_job and self._start_side_job(certifier, True):
-            return True
-        line = certifier.line
-        if line is None or not line.has_work:
+    def _job_count(self, certifier: Certifier) -> int:
+        return len(self._jobs_of(certifier))
+
+    def _start_job(self, certifier: Certifier) -> bool:
+        room = Room(
+            here=self._here.has_room,
+            away=self._away.has_room,
+            has_cluster=self._away is not self._here,
+            places=max(1, self._away.places // len(self.active)),
+            seconds=certifier.account.seconds_left,
+        )
+        if not (job := certifier.next_job(room)):
             return False
-        pool = self._away if line.travels else self._here
-        if has_room := pool.has_room:
-            job = certifier.next_job(places=max(1, self._away.places // len(self.active)))
-            self._start(_Running(certifier, line, job, pool))
-        return has_room
-
-    def _fill_gap(self, certifier: Certifier) -> bool:
-        return self._start_side_job(certifier, False)
-
-    def _start_side_job(self, certifier: Certifier, only_if_due: bool) -> bool:
-        if job := certifier.side_job(only_if_due=only_if_due):
-            self._start(_Running(certifier, None, job, self._here))
-        return job is not None
-
-    def _start(self, running: _Running) -> None:
-        number = next(self._numbers)
-        name = running.certifier.account.name
-        if running.job.name in ADVISERS:  # the log must not pass their bounds off as certified
+        name = certifier.account.name
+        if job.name in _ADVISERS:  # the log must not pass their bounds off as certified
             name += " (scouting)"
+        pool = self._away if job.travels else self._here
+        number = next(self._numbers)
+        assert certifier.line
         with uninterrupted():
-            running.pool.start(number, Task(name, running.job.work))
-            self._running[number] = running
+            pool.start(number, Task(name, job.work))
+            self._running[number] = _Running(certifier, certifier.line, job, pool)
+        return True
 
     def _deliver(self, number: int, outcome: Outcome) -> None:
         certifier, line, job, _ = self._running.pop(number)
@@ -139,7 +127,7 @@ class _Scheduler:
             raise OSError(error.errno, error.strerror, str(certifier.standing.place.folder))
         certifier.account.charge(job, outcome)
         certifier.standing.take_plan(outcome.progress, job.name)
-        if line in (None, certifier.line):
+        if line is certifier.line:
             job.on_end(outcome)
         certifier.advance()
 
@@ -168,16 +156,7 @@ class _Scheduler:
 
     def _is_wanted(self, running: _Running, seconds: float) -> bool:
         certifier, line, job, _ = running
-        if seconds >= job.seconds:
-            return False
-        if not job.is_side:
-            return line is certifier.line
-        is_in_the_way = not self._here.has_room and any(map(self._waits_for_a_core, self.active))
-        return not is_in_the_way or certifier.can_afford_side_job(seconds)
-
-    def _waits_for_a_core(self, certifier: Certifier) -> bool:
-        line = certifier.line
-        return bool(line and line.has_work and (self._away is self._here or not line.travels))
+        return line is certifier.line and line.wants(job) and seconds < job.seconds
 
     def _end(self, certifier: Certifier) -> tuple[int, Result]:
         with uninterrupted():

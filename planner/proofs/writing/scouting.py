@@ -1,4 +1,4 @@
-"""Where plans come from: our methods, and the models of a formula. Each one is replayed."""
+"""Where plans come from: the method `sat`, and the models of a formula. Each one is replayed."""
 
 from __future__ import annotations
 
@@ -23,7 +23,6 @@ class Model(Enum):
 
 def scout(
     level: Level,
-    method: str,
     lower: float,
     plan: Plan | None,
     gap: float | None,
@@ -32,8 +31,7 @@ def scout(
     """It starts from the interval so far, and so spends no time on a horizon that is refuted."""
     progress.lower_bound = int(lower)
     progress.best_plan = plan
-    progress.route = Route.BEAM if method.startswith("beam") else None
-    return resolve(method).run(level, progress, Terms(gap, timed=True))
+    return resolve("sat").run(level, progress, Terms(gap, timed=True))
 
 
 def with_models_replayed(level: Level, work: Work, progress: Progress) -> Any:

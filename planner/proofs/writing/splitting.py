@@ -1,117 +1,179 @@
-"""Handing out the cubes of one horizon in runs, and having their pieces joined."""
+"""The line of work on a wide horizon: runs of cubes, a part for each piece, and the joining."""
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable
 from functools import partial
 from math import ceil
 
 from planner.methods.contract import Progress
 from planner.methods.deepening import horizon_words
-from planner.proofs.writing import cubes, lrat
-from planner.proofs.writing.cubes import WHOLE, Cube, CubeRun, Horizon
-from planner.proofs.writing.jobs import Inbox, Job
-from planner.proofs.writing.pieces import Pieces
+from planner.proofs.writing import conquering, lrat
+from planner.proofs.writing.conquering import Orders
+from planner.proofs.writing.cubes import WHOLE, Cube
+from planner.proofs.writing.jobs import Inbox, Job, Room
+from planner.proofs.writing.pieces import Piece, Shelf
+from planner.puzzle.level import Plan
 from planner.running.tasks import Outcome
 from planner.wording.phrases import counted
 from planner.wording.stops import Stop
 
-# A run is long, since its solver starts from nothing. It is also what a kill loses.
-RUN_SECONDS = 20.0
-FIRST_RUN_SECONDS = 4.0  # if other cores are waiting for cubes
-SOLVING_SHARE = 0.7  # of the time that is left; the run's log still has to be trimmed
+ALONE_SECONDS = 1.0  # before the first run gets help
+# A run on a cluster brings its log back at its end. That may be 10 MB for each second.
+CLUSTER_SECONDS = 20.0
+SECONDS_BEFORE_CLUSTER = 3.0  # of the first run, which stays here
 MOST_DEATHS = 3  # of processes; their cubes are handed out again
+LOG_SECONDS = 10.0
 
 
 class Splitting:
     def __init__(
         self,
-        horizon: Horizon,
-        pieces: Pieces,
+        shelf: Shelf,
         inbox: Inbox,
         progress: Progress,
+        plan_to_beat: Callable[[], Plan | None],
         on_other_end: Callable[[Outcome], None],
     ) -> None:
-        """`on_other_end` gets the joining's outcome, and that of a run which brings no piece."""
-        self._horizon = horizon
-        self._pieces = pieces
+        """`on_other_end` gets the joining's outcome, and that of any job that fails."""
+        self._shelf = shelf
+        self._horizon = shelf.horizon
+        self._tree = shelf.tree
         self._inbox = inbox
         self._progress = progress
+        self._plan_to_beat = plan_to_beat
         self._on_other_end = on_other_end
-        self._refuted = {cube for piece in pieces.of(horizon) for cube in piece.label.lemmas}
-        self._open = cubes.open_cubes(self._refuted, horizon.turns)
-        self._running = 0
-        self._deaths = 0
-        self._is_joining = False
+        shelf.reopen()
+        self._unassigned = list(self._tree.open_within(WHOLE))
+        self._runs = self._runs_so_far = self._deaths = 0
         self._conflicts = self._seconds = 0.0
-        if self._refuted:
-            so_many = counted(len(self._refuted), "cube")
-            progress.log(f"horizon {horizon.turns} goes on, with {so_many} done already")
+        self._began = self._logged = time.perf_counter()
+        self._ending: list[Job] | None = None  # the jobs that wait, once all cubes are refuted
+        self._parts: dict[int, lrat.Part | None] = {}  # by the ids that each skips
+        if self._tree.refuted:
+            self._log_cubes("goes on")
+        if not self._unassigned:
+            self._begin_ending()
 
-    @property
-    def has_work(self) -> bool:
-        return bool(self._open) or not (self._running or self._is_joining)
+    def next_job(self, room: Room) -> Job | None:
+        if self._ending is not None:
+            return self._ending.pop(0) if self._ending and room.here else None
+        if time.perf_counter() > self._logged + LOG_SECONDS:
+            self._shelf.catch_up()
+            self._log_cubes("is under way")
+        if not room.has_cluster:
+            return self._run_here(room) if room.here else None
+        if self._unassigned == [WHOLE]:  # an easy horizon is not worth the journey
+            return self._first_run_before_cluster() if room.here else None
+        return self._run_elsewhere(room) if room.away and self._unassigned else None
 
-    @property
-    def travels(self) -> bool:
-        """Whether the next job may. An easy horizon is not worth the journey."""
-        return bool(self._open) and self._open != [WHOLE]
+    def _run_here(self, room: Room) -> Job | None:
+        """Each is to go through all the cubes, but from a point and in a direction of its own."""
+        if self._runs and time.perf_counter() < self._began + ALONE_SECONDS:
+            return None
+        cubes = list(self._tree.open_within(WHOLE))
+        if not cubes:  # the other runs are about to end
+            return None
+        if self._runs:
+            cubes = self._split_for(room.places, cubes)
+            start = len(cubes) * (self._runs_so_far // 2 * 2 % room.places) // room.places
+            cubes = cubes[start:] + cubes[:start]
+            if self._runs_so_far % 2:
+                cubes.reverse()
+        work = partial(conquering.run, self._orders(cubes), self._shelf.folder)
+        return Job("cubes", work, partial(self._on_run, []))
 
-    def next_job(self, places: int, seconds_left: float) -> Job:
-        horizon = self._horizon
-        if not self._open:
-            self._is_joining = True
-            work = partial(lrat.join, horizon, self._pieces.of(horizon), self._inbox)
-            return Job("joining", work, self._on_other_end)
-        travels = self.travels
-        run = self._take(max(1, places - self._running))
-        seconds = RUN_SECONDS if travels or places == 1 else FIRST_RUN_SECONDS
-        seconds = min(seconds, SOLVING_SHARE * seconds_left)
-        self._running += 1
-        refute = partial(cubes.refute, horizon, run, seconds)
-        return Job("cubes" if travels else "whole horizons", refute, partial(self._on_run, run))
+    def _first_run_before_cluster(self) -> Job:
+        self._unassigned = []
+        orders = self._orders([WHOLE])._replace(seconds=SECONDS_BEFORE_CLUSTER)
+        work = partial(conquering.run, orders, self._shelf.folder)
+        return Job("cubes", work, partial(self._on_run, [WHOLE]))
 
-    def _take(self, takers: int) -> list[Cube]:
-        """A fair share of neighbours. With more takers than cubes, the widest are split first."""
-        turns = self._horizon.turns
-        while len(self._open) < takers and (widest := min(self._open, key=len)) != WHOLE:
-            if len(widest) == turns:
-                break
-            place = self._open.index(widest)
-            self._open[place : place + 1] = cubes.parts_of(widest, turns)
-        share = ceil(len(self._open) / takers)
-        run = self._open[:share]
-        del self._open[:share]
-        return run
+    def _run_elsewhere(self, room: Room) -> Job:
+        """With a fair share of neighbours, which no other run has."""
+        takers = max(1, room.places - self._runs)
+        cubes = self._split_for(takers, self._unassigned)
+        share = ceil(len(cubes) / takers)
+        self._unassigned = cubes[share:]
+        orders = self._orders(cubes[:share])._replace(
+            seconds=min(CLUSTER_SECONDS, room.seconds / 2)
+        )
+        work = partial(conquering.run_elsewhere, orders)
+        return Job("cubes", work, partial(self._on_run, orders.cubes), travels=True)
 
-    def _on_run(self, taken: list[Cube], outcome: Outcome) -> None:
-        self._running -= 1
-        if outcome.stopped is Stop.CRASH and self._deaths < MOST_DEATHS:
-            self._deaths += 1
-            self._open = sorted(self._open + taken)
-        elif isinstance(outcome.value, CubeRun):
-            self._keep(outcome.value)
-            self._report(outcome)
-        else:
-            self._on_other_end(outcome)
+    def _orders(self, cubes: list[Cube]) -> Orders:
+        self._runs += 1
+        self._runs_so_far += 1
+        return Orders(self._horizon, cubes, self._runs_so_far, self._plan_to_beat())
 
-    def _keep(self, run: CubeRun) -> None:
-        if run.piece.lemmas:
-            self._pieces.add(self._horizon, run.piece)
-            self._refuted.update(run.piece.lemmas)
-        self._open = [] if WHOLE in self._refuted else sorted(self._open + run.left)
+    def _split_for(self, takers: int, cubes: list[Cube]) -> list[Cube]:
+        """The widest first, until there are enough."""
+        cubes = list(cubes)
+        while len(cubes) < takers and self._tree.can_split(widest := min(cubes, key=len)):
+            place = cubes.index(widest)
+            cubes[place : place + 1] = self._tree.parts_of(widest)
+        return cubes
 
-    def _report(self, outcome: Outcome) -> None:
-        run: CubeRun = outcome.value
-        progress = self._progress
+    def _on_run(self, assigned: list[Cube], outcome: Outcome) -> None:
+        self._runs -= 1
         self._conflicts += outcome.progress.counts.get("conflicts", 0)
         self._seconds += outcome.seconds
-        if run.dearest_cube_seconds > progress.counts.get("dearest_cube_seconds", 0):
-            progress.note(dearest_cube_seconds=round(run.dearest_cube_seconds, 3))
-        so_many = counted(len(self._refuted), "cube")
-        if self._open or self._running:
-            finding = f"is under way, with {so_many} done"
-        else:
-            finding = "refuted" if WHOLE in self._refuted else f"refuted in {so_many}"
-        costs = run.size, self._conflicts, self._seconds
-        progress.log(horizon_words(self._horizon.turns, finding, *costs))
+        if self._ending is not None:  # it has been stopped as needless
+            return self._log_end(outcome)
+        if isinstance(outcome.value, dict):
+            for name, content in outcome.value.items():
+                (self._shelf.folder / name).write_bytes(content)
+        elif outcome.stopped is Stop.CRASH and self._deaths < MOST_DEATHS:
+            self._deaths += 1
+        elif outcome.stopped or outcome.value:
+            return self._on_other_end(outcome)
+        self._shelf.catch_up()
+        left = [cube for each in assigned for cube in self._tree.open_within(each)]
+        self._unassigned = sorted(self._unassigned + left)
+        if next(self._tree.open_within(WHOLE), None) is None:
+            self._begin_ending()
+            self._log_end(outcome)
+        return None
+
+    def wants(self, job: Job) -> bool:
+        return job.name != "cubes" or self._ending is None
+
+    def _begin_ending(self) -> None:
+        pieces = [piece for piece in self._shelf.pieces.values() if piece.selectors]
+        pieces = [piece for piece in pieces if WHOLE in piece.selectors][:1] or pieces
+        self._ending = []
+        skipped = 0
+        for piece in pieces:
+            self._parts[skipped] = None
+            self._ending.append(self._part_job(piece, skipped))
+            assert piece.last
+            skipped += piece.last.lines
+
+    def _part_job(self, piece: Piece, skipped: int) -> Job:
+        work = partial(lrat.write_part, self._horizon, piece, skipped, self._inbox)
+        return Job("trimming", work, partial(self._on_part, skipped))
+
+    def _on_part(self, skipped: int, outcome: Outcome) -> None:
+        assert self._ending is not None
+        if outcome.stopped:
+            return self._on_other_end(outcome)
+        self._parts[skipped] = outcome.value
+        parts = [part for part in self._parts.values() if part]
+        if len(parts) == len(self._parts):
+            work = partial(lrat.join, self._horizon, parts, self._inbox)
+            self._ending.append(Job("joining", work, self._on_other_end))
+        return None
+
+    def _log_cubes(self, words: str) -> None:
+        done = counted(len(self._tree.refuted), "cube")
+        self._progress.log(f"horizon {self._horizon.turns} {words}, with {done} refuted")
+        self._logged = time.perf_counter()
+
+    def _log_end(self, last_run: Outcome) -> None:
+        if self._runs:
+            return
+        refuted = self._tree.refuted
+        finding = "refuted" if WHOLE in refuted else f"refuted in {counted(len(refuted), 'cube')}"
+        costs = last_run.progress.formula_size, self._conflicts, self._seconds
+        self._progress.log(horizon_words(self._horizon.turns, finding, *costs))

@@ -12,7 +12,9 @@ from __future__ import annotations
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
+from math import inf
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
@@ -38,19 +40,30 @@ class SolverLog:
     The proof leads to the empty clause or, if the log has none, to the lemmas that it has proved.
     """
 
-    def __init__(self, path: Path, input_clauses: int, lemmas: Mapping[Literal, Clause]) -> None:
+    def __init__(
+        self, path: Path, input_clauses: int, lemmas: Mapping[Literal, Clause], size: float = inf
+    ) -> None:
+        """Only the first `size` bytes count."""
         self._path = path
         self._input_clauses = input_clauses
         self._lemmas = {_text(-selector): list(map(_text, lemmas[selector])) for selector in lemmas}
         self._ids = array("q")  # of the log's steps
         self._offsets = array("q")  # where each of them stands
-        self._goals: dict[Literal | None, Number] = {}  # by selector; None for the empty clause
+        self._goals: dict[Literal, Number] = {}  # by selector; 0 for the empty clause
+        self._proved: Sequence[int] = ()
         self._renumbered: dict[Number, Number] = {}  # from the log's ids to the proof's
-        self._index()
+        self._index(size)
 
-    def write_lrat(self, file: BinaryIO) -> dict[Literal | None, int]:
-        """Returns the id of each lemma by its selector, or that of the empty clause by None."""
-        for id_, clause, hints, done_with in self._trimmed():
+    def write_lrat(
+        self, file: BinaryIO, skipped: int = 0, proved: Sequence[int] = ()
+    ) -> dict[Literal, int]:
+        """Returns the id of each lemma by its selector, or that of the empty clause by 0.
+
+        To go on with a proof, so many ids after the formula's are `skipped`. Among them may be
+        those of clauses that are `proved` there, and that the solver was given after the formula.
+        """
+        self._proved = proved
+        for id_, clause, hints, done_with in self._trimmed(skipped):
             if clause is not None:
                 file.write(b"%s %s %s 0\n" % (id_, clause, b" ".join(hints)))
             if done_with:
@@ -69,9 +82,9 @@ class SolverLog:
                 if not is_unit:
                     file.write(b"d %s\n" % needless)
 
-    def _trimmed(self) -> Iterator[_Step]:
+    def _trimmed(self, skipped: int = 0) -> Iterator[_Step]:
         renumbered = self._renumbered
-        last_id = self._input_clauses
+        last_id = self._input_clauses + skipped
         with self._path.open("rb") as log:
             for offset, last_used in self._steps_in_use(log):
                 id_, literals, hints = _read(log, offset)
@@ -82,16 +95,18 @@ class SolverLog:
                 done_with = [*filter(None, map(renumbered.pop, last_used))]
                 yield _Step(_text(last_id), clause, hints, done_with if literals else [])
 
-    def _index(self) -> None:
+    def _index(self, size: float) -> None:
         offset = 0
         with self._path.open("rb") as log:
             for line in log:
+                if offset >= size:
+                    return
                 id_, first, rest = line.split(b" ", 2)
                 if first != b"d":
                     self._ids.append(int(id_))
                     self._offsets.append(offset)
                 if first == b"0":
-                    self._goals = {None: id_}
+                    self._goals = {0: id_}
                     return
                 if first in self._lemmas and rest.startswith(b"0 "):
                     self._goals.setdefault(-int(first), id_)
@@ -105,7 +120,7 @@ class SolverLog:
             if _text(id_) in needed:
                 needed.remove(_text(id_))  # no earlier step can name it
                 _, _, hints = _read(log, offset)
-                new = set(hints).difference(needed)
+                new = set(filterfalse(needed.__contains__, hints))
                 needed |= new
                 found.append((offset, sorted(self._steps_among(new))))
         return reversed(found)
@@ -118,8 +133,13 @@ class SolverLog:
             if steps_before < len(self._ids) and self._ids[steps_before] == id_:
                 yield text
             else:
-                place = id_ - steps_before
-                self._renumbered[text] = _text(place) if place <= self._input_clauses else _DROPPED
+                self._renumbered[text] = self._id_of_input(id_ - steps_before)
+
+    def _id_of_input(self, place: int) -> Number:
+        beyond = place - self._input_clauses
+        if beyond <= 0:
+            return _text(place)
+        return _text(self._proved[beyond - 1]) if beyond <= len(self._proved) else _DROPPED
 
     def _without_selectors(self, literals: list[Number]) -> bytes | None:
         """None for a tautology."""

@@ -8,6 +8,7 @@ neither log LRAT nor give a proof without holding all of it in memory.
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -112,11 +113,14 @@ class LratLogger(PySatCore):
         self._log = log.open("w+b", buffering=0)
         self._stream = self._function("tracepr")(self._log)
 
+    def flush(self) -> None:
+        pysolvers.flushpr(self._stream)
+        self._log.write(b" ")  # raises if a full disk has cut the log short
+        self._log.truncate(self._log.seek(-1, os.SEEK_CUR))
+
     def close(self) -> None:
         self.count_work()
         self._delete(self._log)
         self._delete = lambda _: None  # so that __del__ does not do it again
-        pysolvers.flushpr(self._stream)
-        with self._log as log:
-            log.write(b" ")  # raises if a full disk has cut the log short
-            log.truncate(log.tell() - 1)
+        with self._log:
+            self.flush()
