@@ -2,21 +2,16 @@
 
 import json
 
-from planner import Progress, legal_turns
+from planner import Progress, legal_turns, prove
 from planner.formats.plans import format_plan, load_plan
 from planner.proofs.verifying import check_certificate
-from planner.proofs.writing import certifying
-from planner.proofs.writing.wishes import Wishes
 from tests.support import (
     answer_of,
 )
 
 
 def certify(level, folder, kind="layers", source="auto", encoding="auto"):
-    folder.mkdir()
-    certifying.write_certificate(
-        level, Wishes.of(kind, source=source, encoding=encoding), folder, Progress()
-    )
+    assert not prove(level, folder, kind=kind, source=source, encoding=encoding).stopped
     return folder
 
 

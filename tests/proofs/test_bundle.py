@@ -21,7 +21,7 @@ def honest(tmp_path_factory):
 
 def test_a_bundle_holds_all_that_a_referee_needs(honest):
     rows = csv_rows(honest / "index.csv")
-    assert list(rows[0]) == ["level", "fingerprint", "status", "turns", "kind", "size"]
+    assert ",".join(rows[0]) == "level,fingerprint,status,turns,kind,size,lower_bound,upper_bound"
     assert {row["level"]: row["turns"] for row in rows} == {
         "10.txt": "",
         "'=easy.txt": "8",

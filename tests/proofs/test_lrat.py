@@ -10,7 +10,7 @@ from planner import InputError, Progress, load_level, prove, verify
 from planner.methods.sat import tuning
 from planner.proofs.trusted import check_lrat
 from planner.proofs.verifying import check_certificate
-from planner.proofs.writing import certifying, refutation
+from planner.proofs.writing import layers, refutation
 from tests.proofs.certificates import certify, pad, reclaim
 from tests.proofs.test_drat import INTERLOCKED, ROOMY
 from tests.support import EASY, MEDIUM, answer_of, cli, random_level
@@ -24,7 +24,7 @@ def probed(monkeypatch):
     monkeypatch.setattr(tuning, "LONG_PLAN", 1)
 
 
-@pytest.mark.parametrize("encoding", ["placements", "compact"])
+@pytest.mark.parametrize("encoding", ["placements", "compact", "pruned-ranked"])
 def test_proofs_are_accepted(tmp_path, encoding, probed):
     levels = [random_level(seed) for seed in range(90)]
     levels = [level for level in levels if answer_of("bfs:max_positions=400", level).plan]
@@ -33,19 +33,19 @@ def test_proofs_are_accepted(tmp_path, encoding, probed):
         folder = certify(level, tmp_path / str(number), "lrat", encoding=encoding)
         verdict = check_certificate(folder, Progress())
         assert verdict.verified, (level, verdict.reason)
-        assert (verdict.claim.version, verdict.claim.encoding) == (2, encoding)
+        assert (verdict.claim.version, verdict.claim.encoding) == (3, encoding)
 
 
 @pytest.mark.parametrize("kind", ["layers", "lrat", "drat"])
 def test_every_kind_is_written_in_the_newest_version(tmp_path, kind):
     prove(EASY, tmp_path, kind=kind)
-    assert json.loads((tmp_path / "claim.json").read_text())["version"] == 2
+    assert json.loads((tmp_path / "claim.json").read_text())["version"] == 3
 
 
 def test_auto_takes_lrat_for_a_wide_level_and_writes_nothing_unchecked(
     tmp_path, monkeypatch, probed
 ):
-    monkeypatch.setattr(certifying, "CHEAP_POSITIONS", 1)
+    monkeypatch.setattr(layers, "CHEAP_POSITIONS", 1)
     monkeypatch.setattr(tuning, "WIDE_LAYER", 0)
     prove(EASY, tmp_path / "c")
     verdict = verify(tmp_path / "c")

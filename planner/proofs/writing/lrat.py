@@ -47,7 +47,7 @@ def write_part(horizon: Horizon, piece: Piece, skipped: int, inbox: Inbox, _: Pr
     formula = horizon.formula()
     cubes = {selector: cube for cube, selector in piece.selectors.items()}
     lemmas = {selector: denial_of(cube, formula) for selector, cube in cubes.items() if selector}
-    log = SolverLog(piece.log, formula.clause_count(horizon.turns), lemmas, piece.last.size)
+    log = SolverLog(piece.log, formula.clause_count(horizon.turns), lemmas, size=piece.last.size)
     path = inbox.new_folder() / "proof.lrat"
     with path.open("wb") as file:
         ids = log.write_lrat(file, skipped)
@@ -82,7 +82,7 @@ def _write_ending(
         refutation.take_as_proved([denial_of(cube, formula) for cube in denials])
         refutation.refutes()
     skipped = max(denials.values()) - refutation.input_clauses  # each part ends in a denial
-    refutation.log().write_lrat(proof, skipped, proved=list(denials.values()))
+    refutation.log(proved=list(denials.values())).write_lrat(proof, skipped)
     log.unlink()
 
 

@@ -74,13 +74,13 @@ class _Scheduler:
         if over := [certifier for certifier in self.active if certifier.is_over]:
             yield from map(self._end, over)
             return
-        self._start_jobs()
-        for pool in dict.fromkeys([self._here, self._away]):
-            for number, outcome in list(pool.ended()):
-                self._deliver(number, outcome)
+        self._start_jobs()  # first, since a large certificate takes seconds to save
         if time.perf_counter() >= self._next_look:
             self._look()
             self._next_look = time.perf_counter() + TICK / 2
+        for pool in dict.fromkeys([self._here, self._away]):
+            for number, outcome in list(pool.ended()):
+                self._deliver(number, outcome)
         self._stop_needless_jobs()
 
     def end_all(self, why: Stop) -> list[tuple[int, Result]]:

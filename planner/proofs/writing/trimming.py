@@ -3,35 +3,32 @@
 The log numbers input clauses and steps together, as they came. It also knows a *selector* s for
 each lemma, with clauses that make s deny the lemma. Writing the lemma's literals for ¬s turns those
 clauses into tautologies, which no step needs, and the unit ¬s into the lemma itself.
-
-Numbers stay text here. A log has hundreds of millions, and converting them would take longer than
-the solver did.
 """
 
 from __future__ import annotations
 
 from array import array
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, islice, repeat
 from math import inf
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+import msgspec
+
 from planner.encodings.cnf import Clause, Literal
 
-Number = bytes
-
-_DROPPED = b""  # in place of the id of a clause that the proof does without
+_NOT_A_STEP = -1  # as the offset of an input clause
+_DROPPED = 0  # as the new id of a clause that the proof does without
 
 
 class _Step(NamedTuple):
     """With the ids of the proof."""
 
-    id: Number
-    clause: bytes | None  # with its final 0; None for a tautology, which takes no id of its own
-    hints: list[Number]
-    done_with: list[Number]  # the steps that no later one uses
+    id: int
+    clause: Clause | None  # None for a tautology, which takes no id of its own
+    hints: list[int]
+    done_with: list[int]  # the steps that no later one uses
 
 
 class SolverLog:
@@ -41,124 +38,122 @@ class SolverLog:
     """
 
     def __init__(
-        self, path: Path, input_clauses: int, lemmas: Mapping[Literal, Clause], size: float = inf
+        self,
+        path: Path,
+        input_clauses: int,
+        lemmas: Mapping[Literal, Clause],
+        *,
+        size: float = inf,
+        proved: Sequence[int] = (),
     ) -> None:
-        """Only the first `size` bytes count."""
+        """Only the first `size` bytes count. If the solver was given more clauses right after the
+        formula, then an earlier part of the proof has `proved` them, under these ids."""
         self._path = path
         self._input_clauses = input_clauses
-        self._lemmas = {_text(-selector): list(map(_text, lemmas[selector])) for selector in lemmas}
-        self._ids = array("q")  # of the log's steps
-        self._offsets = array("q")  # where each of them stands
-        self._goals: dict[Literal, Number] = {}  # by selector; 0 for the empty clause
-        self._proved: Sequence[int] = ()
-        self._renumbered: dict[Number, Number] = {}  # from the log's ids to the proof's
-        self._index(size)
+        self._lemmas = {-selector: lemma for selector, lemma in lemmas.items()}
+        self._goals: dict[Literal, int] = {}  # by selector; 0 for the empty clause
+        # Both by the log's ids, which begin at 1.
+        self._offsets = array("q", [_NOT_A_STEP])  # where each step stands in the log
+        self._renumbered = array("q", [_DROPPED])  # its id in the proof
+        self._index(size, input_ids=chain(range(1, input_clauses + 1), proved, repeat(_DROPPED)))
 
-    def write_lrat(
-        self, file: BinaryIO, skipped: int = 0, proved: Sequence[int] = ()
-    ) -> dict[Literal, int]:
+    def write_lrat(self, file: BinaryIO, skipped: int = 0) -> dict[Literal, int]:
         """Returns the id of each lemma by its selector, or that of the empty clause by 0.
 
-        To go on with a proof, so many ids after the formula's are `skipped`. Among them may be
-        those of clauses that are `proved` there, and that the solver was given after the formula.
+        So many ids after the formula's are `skipped`, for the earlier parts of the proof.
         """
-        self._proved = proved
         for id_, clause, hints, done_with in self._trimmed(skipped):
             if clause is not None:
-                file.write(b"%s %s %s 0\n" % (id_, clause, b" ".join(hints)))
+                file.write(_line([id_, *clause, 0, *hints]))
             if done_with:
-                file.write(b"%s d %s 0\n" % (id_, b" ".join(done_with)))
-        return {goal: int(self._renumbered[id_]) for goal, id_ in self._goals.items()}
+                file.write(b"%d d %s" % (id_, _line(done_with)))
+        return {goal: self._renumbered[id_] for goal, id_ in self._goals.items()}
 
     def write_drat(self, file: BinaryIO) -> None:
         """The same steps without their ids and hints."""
-        clauses: dict[Number, bytes] = {}  # of the steps that are still needed
+        lines: dict[int, bytes] = {}  # of the steps that are still needed
         for id_, clause, _, done_with in self._trimmed():
             if clause is not None:
-                clauses[id_] = clause
-                file.write(b"%s\n" % clause)
-            for needless in map(clauses.pop, done_with):
-                is_unit = needless.count(b" ") <= 1  # DRAT checkers ignore its deletion
+                lines[id_] = _line(clause)
+                file.write(lines[id_])
+            for line in map(lines.pop, done_with):
+                is_unit = line.count(b" ") <= 1  # DRAT checkers ignore its deletion
                 if not is_unit:
-                    file.write(b"d %s\n" % needless)
+                    file.write(b"d " + line)
 
     def _trimmed(self, skipped: int = 0) -> Iterator[_Step]:
-        renumbered = self._renumbered
         last_id = self._input_clauses + skipped
         with self._path.open("rb") as log:
-            for offset, last_used in self._steps_in_use(log):
-                id_, literals, hints = _read(log, offset)
+            for id_, last_used in self._steps_in_use(log):
+                literals, hints = self._read(log, id_)
                 clause = self._without_selectors(literals)
-                last_id += clause is not None
-                renumbered[id_] = _DROPPED if clause is None else _text(last_id)
-                hints = [*filter(None, map(renumbered.__getitem__, hints))]
-                done_with = [*filter(None, map(renumbered.pop, last_used))]
-                yield _Step(_text(last_id), clause, hints, done_with if literals else [])
+                if clause is not None:
+                    last_id += 1
+                    self._renumbered[id_] = last_id
+                done_with = self._new_ids(last_used) if literals else []
+                yield _Step(last_id, clause, self._new_ids(hints), done_with)
 
-    def _index(self, size: float) -> None:
+    def _new_ids(self, ids: list[int]) -> list[int]:
+        renumbered = self._renumbered
+        return [new for id_ in ids if (new := renumbered[id_])]
+
+    def _index(self, size: float, input_ids: Iterator[int]) -> None:
+        """Up to the empty clause. An id that no step has is the next input clause's."""
         offset = 0
         with self._path.open("rb") as log:
-            for line in log:
-                if offset >= size:
-                    return
+            while offset < size and (line := log.readline()):
                 id_, first, rest = line.split(b" ", 2)
                 if first != b"d":
-                    self._ids.append(int(id_))
-                    self._offsets.append(offset)
-                if first == b"0":
-                    self._goals = {0: id_}
-                    return
-                if first in self._lemmas and rest.startswith(b"0 "):
-                    self._goals.setdefault(-int(first), id_)
+                    inputs = int(id_) - len(self._offsets)
+                    self._offsets.extend([*repeat(_NOT_A_STEP, inputs), offset])
+                    self._renumbered.extend([*islice(input_ids, inputs), _DROPPED])
+                    if first == b"0":
+                        self._goals = {0: int(id_)}
+                        return
+                    if int(first) in self._lemmas and rest.startswith(b"0 "):
+                        self._goals.setdefault(-int(first), int(id_))
                 offset += len(line)
 
-    def _steps_in_use(self, log: BinaryIO) -> Iterator[tuple[int, list[Number]]]:
-        """The offset of each, in order, with the steps that it is the last to use."""
+    def _steps_in_use(self, log: BinaryIO) -> Iterator[tuple[int, list[int]]]:
+        """In order, each with the steps that it is the last to use."""
+        offsets = self._offsets
         found = []
-        needed = set(self._goals.values())
-        for id_, offset in zip(reversed(self._ids), reversed(self._offsets), strict=True):
-            if _text(id_) in needed:
-                needed.remove(_text(id_))  # no earlier step can name it
-                _, _, hints = _read(log, offset)
-                new = set(filterfalse(needed.__contains__, hints))
-                needed |= new
-                found.append((offset, sorted(self._steps_among(new))))
+        is_needed = bytearray(len(offsets))
+        for goal in self._goals.values():
+            is_needed[goal] = True
+        id_ = len(offsets)
+        while (id_ := is_needed.rfind(True, 0, id_)) > 0:
+            if offsets[id_] != _NOT_A_STEP:
+                _, hints = self._read(log, id_)
+                new = {hint for hint in hints if not is_needed[hint]}
+                for hint in new:
+                    is_needed[hint] = True
+                found.append((id_, sorted(hint for hint in new if offsets[hint] != _NOT_A_STEP)))
         return reversed(found)
 
-    def _steps_among(self, ids: Iterable[Number]) -> Iterator[Number]:
-        """The others are input clauses, which get their ids in the proof here."""
-        for text in ids:
-            id_ = int(text)
-            steps_before = bisect_left(self._ids, id_)
-            if steps_before < len(self._ids) and self._ids[steps_before] == id_:
-                yield text
-            else:
-                self._renumbered[text] = self._id_of_input(id_ - steps_before)
+    def _read(self, log: BinaryIO, id_: int) -> tuple[list[int], list[int]]:
+        """The literals and the hints of a line `id literals 0 hints 0`."""
+        log.seek(self._offsets[id_])
+        numbers = _numbers_in(log.readline())
+        end = numbers.index(0)
+        return numbers[1:end], numbers[end + 1 : -1]
 
-    def _id_of_input(self, place: int) -> Number:
-        beyond = place - self._input_clauses
-        if beyond <= 0:
-            return _text(place)
-        return _text(self._proved[beyond - 1]) if beyond <= len(self._proved) else _DROPPED
-
-    def _without_selectors(self, literals: list[Number]) -> bytes | None:
+    def _without_selectors(self, literals: list[int]) -> list[int] | None:
         """None for a tautology."""
-        lemmas = self._lemmas
-        if not lemmas.keys().isdisjoint(literals):
-            clause = dict.fromkeys(each for old in literals for each in lemmas.get(old, [old]))
-            if any(b"-" + literal in clause for literal in clause):
-                return None
-            literals = list(clause)
-        return b" ".join([*literals, b"0"])
+        if self._lemmas.keys().isdisjoint(literals):
+            return literals
+        clause = dict.fromkeys(each for lit in literals for each in self._lemmas.get(lit, [lit]))
+        return None if any(-literal in clause for literal in clause) else list(clause)
 
 
-def _read(log: BinaryIO, offset: int) -> tuple[Number, list[Number], list[Number]]:
-    """The parts of a line `id literals 0 hints 0`."""
-    log.seek(offset)
-    head, _, tail = log.readline().partition(b" 0 ")
-    id_, *literals = head.split()
-    return id_, literals, tail.split()[:-1]
+# A log has hundreds of millions of numbers. As JSON, they are read and written in one call into C.
 
 
-def _text(number: int) -> Number:
-    return b"%d" % number
+def _numbers_in(line: bytes) -> list[int]:
+    numbers: list[int] = msgspec.json.decode(b"[%s]" % line.replace(b" ", b","))
+    return numbers
+
+
+def _line(numbers: list[int]) -> bytes:
+    """With its final 0."""
+    return msgspec.json.encode([*numbers, 0])[1:-1].replace(b",", b" ") + b"\n"

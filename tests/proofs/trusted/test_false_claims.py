@@ -70,7 +70,7 @@ def false_certificate(bundle, folder):
 def test_an_honest_bundle_verifies_with_nothing_left_over(honest, verdict_on):
     code, words = verdict_on(honest)
     assert (code, words.count(": verified:"), "vouched" in words) == (0, 2, False)
-    assert json.loads((honest / "bundle.json").read_text())["version"] == 2
+    assert json.loads((honest / "bundle.json").read_text())["version"] == 3
 
 
 def test_a_false_claim_cannot_hide_behind_a_bundles_files(bundle, verdict_on):
