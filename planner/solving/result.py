@@ -36,6 +36,7 @@ class Findings(Generic[M]):
     best_plan_exceeds_max_turns: bool = False
     lower_bound_from: str | None = None  # the route that gave it, or else the method
     upper_bound_from: str | None = None
+    reason: str | None = None  # why there is no plan, if the method knows
 
     def __post_init__(self) -> None:
         if self.best_plan is None:  # as in a run that an earlier release stored
@@ -64,7 +65,6 @@ class Result(Findings[Move]):
     """What `solve` and `prove` return."""
 
     attempts: tuple[Attempt, ...] = field(default=(), repr=False)  # each horizon that was decided
-    reason: str | None = None  # why there is no plan, if the method knows
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in super().as_json().items() if name != "attempts"}

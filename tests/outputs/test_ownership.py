@@ -101,7 +101,7 @@ def test_two_proofs_cannot_share_a_folder(tmp_path):
         second = cli("prove", EASY, "--out", tmp_path)
         first.kill()
     assert (second.returncode, "another virus-planner" in second.stderr) == (2, True)
-    assert not (tmp_path / "claim.json").exists()
+    assert not any(EASY.read_text() == path.read_text() for path in tmp_path.glob("level.txt"))
 
 
 def test_force_does_not_remove_evidence_that_is_not_ours(tmp_path):

@@ -2,12 +2,30 @@
 
 import json
 
-from planner import Progress, legal_turns, prove
+from planner import Progress, generate, legal_turns, prove, solve, verify
 from planner.formats.plans import format_plan, load_plan
 from planner.proofs.verifying import check_certificate
 from tests.support import (
     answer_of,
 )
+
+DENSE = generate(source="dense", side=8, fill=45, count=1, seed=3)[0].level
+DENSE_TURNS = 13
+HARD_DENSE = generate(source="dense", side=10, fill=55, count=1, seed=3)[0].level
+
+
+def with_detour(level):
+    """A winning plan with two turns too many: it begins with a move there and back."""
+    first = next(turn for turn in legal_turns(level, level.start) if not turn.pushed)
+    there = level.starting_at(first.after)
+    back = next(turn for turn in legal_turns(there, there.start) if turn.after == level.start)
+    return (first.move, back.move, *solve(level).plan)
+
+
+def bounds_of(folder):
+    verdict = verify(folder)
+    assert verdict.verified, verdict.reason
+    return verdict.lower_bound, verdict.upper_bound
 
 
 def certify(level, folder, kind="layers", source="auto", encoding="auto"):

@@ -73,12 +73,8 @@ def test_proving_resumes_after_a_kill_or_a_limit(tmp_path):
         assert "1/2 runs" in process.stderr.readline()
         process.kill()
     written = first.stat().st_mtime_ns
-    assert cli("verify", tmp_path / "out").returncode != 0
-    assert (
-        cli(*command, "--timeout", 0.01).returncode
-        == cli("verify", tmp_path / "out").returncode
-        == 3
-    )
+    assert cli("verify", tmp_path / "out").returncode == 3
+    assert cli(*command, "--timeout", 0.001).returncode == 3
     assert cli(*command).stdout.startswith("1 new certificate")
     assert (first.stat().st_mtime_ns, planner.verify(tmp_path / "out").verified) == (written, True)
     assert not list((tmp_path / "out").glob(".unfinished*"))

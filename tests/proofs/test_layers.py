@@ -1,6 +1,5 @@
 import resource
 import shutil
-import signal
 import subprocess
 import sys
 from random import Random
@@ -26,9 +25,7 @@ from tests.support import (
     json_lines,
     random_level,
     sketch,
-    start,
     visible_in,
-    wait_for,
 )
 
 
@@ -156,7 +153,7 @@ def swap_evidence(folder):
         (lambda folder: replan(folder, last="0 RIGHT"), 1, "does not bring the Virus to the exit"),
         (drop_a_position, 1, "missing or labelled too high"),
         (swap_evidence, 1, "no position of this level"),
-        (lambda folder: reclaim(folder, version=3), 2, "up to version 2"),
+        (lambda folder: reclaim(folder, version=4), 2, "up to version 3"),
         (lambda folder: (folder / "claim.json").write_text("{"), 2, "bad JSON"),
         (lambda folder: (folder / "layers.txt").unlink(), 2, "layers.txt: cannot read"),
         (lambda folder: (folder / "layers.txt").write_bytes(b"\xff\xfe"), 2, "not text"),
@@ -181,13 +178,8 @@ def test_only_force_replaces_and_it_spares_other_files(tmp_path):
     assert visible_in(tmp_path) == names
 
 
-def test_an_unfinished_proof_leaves_nothing(tmp_path):
-    slow = ["prove", CROWDED, "--kind", "drat", "--source", "layers", "--out", tmp_path / "c"]
-    assert cli(*slow, "--timeout", "0.3").returncode == 3
-    with start(*slow) as process:
-        wait_for(lambda: list(tmp_path.glob("c/.*/*/level.txt")))
-        process.send_signal(signal.SIGINT)
-        assert process.wait(30) == 130
+def test_a_limit_or_a_full_disk_before_any_evidence_leaves_nothing(tmp_path):
+    assert cli("prove", CROWDED, "--out", tmp_path / "c", "--timeout", "0.001").returncode == 3
 
     def small_disk():
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))

@@ -8,7 +8,7 @@ from math import inf
 from operator import add
 
 from planner.methods.contract import LOGGER, Answer, Progress, Status
-from planner.proofs.writing.jobs import Job
+from planner.proofs.writing.jobs import ProofJob
 from planner.proofs.writing.standing import Standing
 from planner.running.tasks import Outcome
 from planner.solving.batch import log_route_times
@@ -41,7 +41,7 @@ class Account:
         if lower < inf:
             self.progress.rule_out(int(lower) - 1)
 
-    def charge(self, job: Job, outcome: Outcome) -> None:
+    def charge(self, job: ProofJob, outcome: Outcome) -> None:
         self._cpu_seconds += outcome.cpu_seconds
         self._peak_mib = max(self._peak_mib, outcome.peak_mib)
         totals = self.progress.counts

@@ -18,7 +18,7 @@ from planner.proofs.trusted.claim import KINDS
 from planner.proofs.writing import drat, layers, lrat
 from planner.proofs.writing.account import Account
 from planner.proofs.writing.cubes import Horizon
-from planner.proofs.writing.jobs import Inbox, Job, Line, OneJob, Room
+from planner.proofs.writing.jobs import Inbox, Line, OneJob, ProofJob, Room
 from planner.proofs.writing.pieces import Shelves
 from planner.proofs.writing.scouting import Model, scout, with_models_replayed
 from planner.proofs.writing.splitting import Splitting
@@ -106,7 +106,7 @@ class Certifier:
         self.standing.publish()
         self._shelves.drop_outside(self.standing.published_lower, self.standing.upper)
 
-    def next_job(self, room: Room) -> Job | None:
+    def next_job(self, room: Room) -> ProofJob | None:
         job = self.line.next_job(room) if self.line and not self.is_over else None
         return job and job._replace(work=partial(with_models_replayed, self._level, job.work))
 
@@ -143,14 +143,14 @@ class Certifier:
         work: Work
         if aim is _Aim.FEW_POSITIONS:
             work = partial(layers.list_while_cheap, level, inbox if self._can_list else None)
-            return OneJob(Job("search", work, self._on_few_positions))
+            return OneJob(ProofJob("search", work, self._on_few_positions))
         if aim is _Aim.ALL_POSITIONS:
             work = partial(layers.list_all, level, self._listing_route, inbox)
-            return OneJob(Job("search", work, self._on_all_positions))
+            return OneJob(ProofJob("search", work, self._on_all_positions))
         if aim is _Aim.SCOUTING:
             work = partial(scout, level, self.standing.lower, self.standing.plan, self._wishes.gap)
             seconds = FIRST_SCOUT_SECONDS * SCOUT_GROWTH**self._scouts
-            return OneJob(Job("sat", work, self._on_scouting, seconds))
+            return OneJob(ProofJob("sat", work, self._on_scouting, seconds))
         if self._can_split(aim) and aim.turns >= self._distance:
             shelf = self._shelves.of(aim)
             progress = self.account.progress
@@ -158,7 +158,7 @@ class Certifier:
         work = partial(lrat.write, aim, inbox)
         if self._wishes.kind == "drat":
             work = partial(drat.write, aim, self._wishes.options.get("source"), inbox)
-        return OneJob(Job("refuting", work, self._on_refutation))
+        return OneJob(ProofJob("refuting", work, self._on_refutation))
 
     def _plan_to_beat(self) -> Plan | None:
         return self.standing.plan if self._advised_bound < self.standing.upper else None

@@ -17,7 +17,7 @@ from planner.methods.contract import Progress, Route
 from planner.methods.explicit.beam import Beam
 from planner.outputs.scratch import scratch_folder
 from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
-from planner.proofs.writing.pieces import Piece, Shelf
+from planner.proofs.writing.pieces import LogPiece, Shelf
 from planner.proofs.writing.refutation import Refutation
 from planner.puzzle.level import Plan
 
@@ -39,7 +39,7 @@ class Orders(NamedTuple):
 def run(orders: Orders, folder: Path, progress: Progress) -> None:
     """Raises Satisfiable."""
     horizon = orders.horizon
-    piece = Piece(folder / f"{uuid4().hex}.log")
+    piece = LogPiece(folder / f"{uuid4().hex}.log")
     with Refutation(horizon.formula(), horizon.turns, piece.log, progress) as refutation:
         _Run(orders, Shelf(folder, horizon), piece, refutation, progress).work()
 
@@ -54,7 +54,12 @@ def run_elsewhere(orders: Orders, progress: Progress) -> dict[str, bytes]:
 
 class _Run:
     def __init__(
-        self, orders: Orders, shelf: Shelf, piece: Piece, refutation: Refutation, progress: Progress
+        self,
+        orders: Orders,
+        shelf: Shelf,
+        piece: LogPiece,
+        refutation: Refutation,
+        progress: Progress,
     ) -> None:
         self._orders = orders
         self._shelf = shelf

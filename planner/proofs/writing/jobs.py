@@ -15,7 +15,7 @@ from planner.running.tasks import Outcome, Work
 _MARK = "evidence.json"  # not claim.json, or what a kill leaves would look like a certificate
 
 
-class Job(NamedTuple):
+class ProofJob(NamedTuple):
     name: str  # for the log, as a route
     work: Work
     on_end: Callable[[Outcome], None]
@@ -36,19 +36,19 @@ class Room(NamedTuple):
 class Line(Protocol):
     """Jobs with one aim."""
 
-    def next_job(self, room: Room) -> Job | None: ...
-    def wants(self, job: Job) -> bool:
+    def next_job(self, room: Room) -> ProofJob | None: ...
+    def wants(self, job: ProofJob) -> bool:
         """Whether one that is running is still of use."""
 
 
 class OneJob:
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: ProofJob) -> None:
         self._waiting = [job]
 
-    def next_job(self, room: Room) -> Job | None:
+    def next_job(self, room: Room) -> ProofJob | None:
         return self._waiting.pop() if self._waiting and room.here else None
 
-    def wants(self, job: Job) -> bool:
+    def wants(self, job: ProofJob) -> bool:
         return True
 
 

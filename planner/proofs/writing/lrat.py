@@ -17,12 +17,12 @@ from planner.methods.contract import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
 from planner.proofs.writing.jobs import Inbox
-from planner.proofs.writing.pieces import Piece
+from planner.proofs.writing.pieces import LogPiece
 from planner.proofs.writing.refutation import Refutation
 from planner.proofs.writing.trimming import SolverLog
 
 
-class Part(NamedTuple):
+class ProofPart(NamedTuple):
     """A piece, as it stands in the proof."""
 
     path: Path
@@ -41,7 +41,9 @@ def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     _hand_in(horizon, formula, inbox, folder)
 
 
-def write_part(horizon: Horizon, piece: Piece, skipped: int, inbox: Inbox, _: Progress) -> Part:
+def write_part(
+    horizon: Horizon, piece: LogPiece, skipped: int, inbox: Inbox, _: Progress
+) -> ProofPart:
     """It leaves so many ids after the formula's for the parts before it."""
     assert piece.last
     formula = horizon.formula()
@@ -51,10 +53,12 @@ def write_part(horizon: Horizon, piece: Piece, skipped: int, inbox: Inbox, _: Pr
     path = inbox.new_folder() / "proof.lrat"
     with path.open("wb") as file:
         ids = log.write_lrat(file, skipped)
-    return Part(path, {cubes[selector] if selector else WHOLE: ids[selector] for selector in ids})
+    return ProofPart(
+        path, {cubes[selector] if selector else WHOLE: ids[selector] for selector in ids}
+    )
 
 
-def join(horizon: Horizon, parts: list[Part], inbox: Inbox, progress: Progress) -> None:
+def join(horizon: Horizon, parts: list[ProofPart], inbox: Inbox, progress: Progress) -> None:
     """They refute every cube, and are in the order of their ids. Raises Satisfiable."""
     first, *others = [part for part in parts if WHOLE in part.denials][:1] or parts
     folder = first.path.parent

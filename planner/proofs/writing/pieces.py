@@ -37,7 +37,7 @@ class LedgerEntry:
 
 
 @dataclass
-class Piece:
+class LogPiece:
     """As far as its ledger has been written, or read."""
 
     log: Path
@@ -106,7 +106,7 @@ class Shelf:
         self.folder = folder
         self.horizon = horizon
         self.tree = CubeTree(horizon.turns)
-        self.pieces: dict[Path, Piece] = {}  # by ledger
+        self.pieces: dict[Path, LogPiece] = {}  # by ledger
 
     def reopen(self) -> None:
         """Before anybody works on it."""
@@ -119,9 +119,9 @@ class Shelf:
         for piece in self._all_pieces():
             self.tree.add(piece.read_new_entries())
 
-    def _all_pieces(self) -> list[Piece]:
+    def _all_pieces(self) -> list[LogPiece]:
         for ledger in sorted(self.folder.glob("*.jsonl")):
-            self.pieces.setdefault(ledger, Piece(ledger.with_suffix(".log")))
+            self.pieces.setdefault(ledger, LogPiece(ledger.with_suffix(".log")))
         return list(self.pieces.values())
 
 

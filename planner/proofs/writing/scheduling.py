@@ -12,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from planner.proofs.writing.certifying import Certifier
-from planner.proofs.writing.jobs import Job, Line, Room
+from planner.proofs.writing.jobs import Line, ProofJob, Room
 from planner.running.executor import Executor
 from planner.running.local import TICK, LocalPool, uninterrupted
 from planner.running.tasks import Outcome, Pool, Task, Watcher
@@ -29,7 +29,7 @@ Begin = Callable[[], Certifier]
 class _Running(NamedTuple):
     certifier: Certifier
     line: Line
-    job: Job
+    job: ProofJob
     pool: Pool
 
 

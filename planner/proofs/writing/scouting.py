@@ -31,7 +31,10 @@ def scout(
     """It starts from the interval so far, and so spends no time on a horizon that is refuted."""
     progress.lower_bound = int(lower)
     progress.best_plan = plan
-    return resolve("sat").run(level, progress, Terms(gap, timed=True))
+    answer = resolve("sat").run(level, progress, Terms(gap, timed=True))
+    if answer.plan is not None:
+        progress.found(answer.plan)
+    return answer
 
 
 def with_models_replayed(level: Level, work: Work, progress: Progress) -> Any:

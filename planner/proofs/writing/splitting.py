@@ -12,8 +12,8 @@ from planner.methods.deepening import horizon_words
 from planner.proofs.writing import conquering, lrat
 from planner.proofs.writing.conquering import Orders
 from planner.proofs.writing.cubes import WHOLE, Cube
-from planner.proofs.writing.jobs import Inbox, Job, Room
-from planner.proofs.writing.pieces import Piece, Shelf
+from planner.proofs.writing.jobs import Inbox, ProofJob, Room
+from planner.proofs.writing.pieces import LogPiece, Shelf
 from planner.puzzle.level import Plan
 from planner.running.tasks import Outcome
 from planner.wording.phrases import counted
@@ -49,14 +49,14 @@ class Splitting:
         self._runs = self._runs_so_far = self._deaths = 0
         self._conflicts = self._seconds = 0.0
         self._began = self._logged = time.perf_counter()
-        self._ending: list[Job] | None = None  # the jobs that wait, once all cubes are refuted
-        self._parts: dict[int, lrat.Part | None] = {}  # by the ids that each skips
+        self._ending: list[ProofJob] | None = None  # the jobs that wait, once all cubes are refuted
+        self._parts: dict[int, lrat.ProofPart | None] = {}  # by the ids that each skips
         if self._tree.refuted:
             self._log_cubes("goes on")
         if not self._unassigned:
             self._begin_ending()
 
-    def next_job(self, room: Room) -> Job | None:
+    def next_job(self, room: Room) -> ProofJob | None:
         if self._ending is not None:
             return self._ending.pop(0) if self._ending and room.here else None
         if time.perf_counter() > self._logged + LOG_SECONDS:
@@ -68,7 +68,7 @@ class Splitting:
             return self._first_run_before_cluster() if room.here else None
         return self._run_elsewhere(room) if room.away and self._unassigned else None
 
-    def _run_here(self, room: Room) -> Job | None:
+    def _run_here(self, room: Room) -> ProofJob | None:
         """Each is to go through all the cubes, but from a point and in a direction of its own."""
         if self._runs and time.perf_counter() < self._began + ALONE_SECONDS:
             return None
@@ -82,15 +82,15 @@ class Splitting:
             if self._runs_so_far % 2:
                 cubes.reverse()
         work = partial(conquering.run, self._orders(cubes), self._shelf.folder)
-        return Job("cubes", work, partial(self._on_run, []))
+        return ProofJob("cubes", work, partial(self._on_run, []))
 
-    def _first_run_before_cluster(self) -> Job:
+    def _first_run_before_cluster(self) -> ProofJob:
         self._unassigned = []
         orders = self._orders([WHOLE])._replace(seconds=SECONDS_BEFORE_CLUSTER)
         work = partial(conquering.run, orders, self._shelf.folder)
-        return Job("cubes", work, partial(self._on_run, [WHOLE]))
+        return ProofJob("cubes", work, partial(self._on_run, [WHOLE]))
 
-    def _run_elsewhere(self, room: Room) -> Job:
+    def _run_elsewhere(self, room: Room) -> ProofJob:
         """With a fair share of neighbours, which no other run has."""
         takers = max(1, room.places - self._runs)
         cubes = self._split_for(takers, self._unassigned)
@@ -100,7 +100,7 @@ class Splitting:
             seconds=min(CLUSTER_SECONDS, room.seconds / 2)
         )
         work = partial(conquering.run_elsewhere, orders)
-        return Job("cubes", work, partial(self._on_run, orders.cubes), travels=True)
+        return ProofJob("cubes", work, partial(self._on_run, orders.cubes), travels=True)
 
     def _orders(self, cubes: list[Cube]) -> Orders:
         self._runs += 1
@@ -136,7 +136,7 @@ class Splitting:
             self._log_end(outcome)
         return None
 
-    def wants(self, job: Job) -> bool:
+    def wants(self, job: ProofJob) -> bool:
         return job.name != "cubes" or self._ending is None
 
     def _begin_ending(self) -> None:
@@ -150,9 +150,9 @@ class Splitting:
             assert piece.last
             skipped += piece.last.lines
 
-    def _part_job(self, piece: Piece, skipped: int) -> Job:
+    def _part_job(self, piece: LogPiece, skipped: int) -> ProofJob:
         work = partial(lrat.write_part, self._horizon, piece, skipped, self._inbox)
-        return Job("trimming", work, partial(self._on_part, skipped))
+        return ProofJob("trimming", work, partial(self._on_part, skipped))
 
     def _on_part(self, skipped: int, outcome: Outcome) -> None:
         assert self._ending is not None
@@ -162,7 +162,7 @@ class Splitting:
         parts = [part for part in self._parts.values() if part]
         if len(parts) == len(self._parts):
             work = partial(lrat.join, self._horizon, parts, self._inbox)
-            self._ending.append(Job("joining", work, self._on_other_end))
+            self._ending.append(ProofJob("joining", work, self._on_other_end))
         return None
 
     def _log_cubes(self, words: str) -> None:

@@ -111,13 +111,15 @@ def test_a_bundle_holds_no_other(honest, bundle, verdict_on):
 
 def test_a_rejection_outranks_an_unproved_level(bundle, verdict_on):
     with (bundle / "index.csv").open("a") as index:
-        index.write(f"hard,{'0' * 64},unknown,,,\n")
+        index.write(f"hard,{'0' * 64},unknown,,,,,\n")
     assert verdict_on(bundle)[0] == 3
     edit(bundle / "index.csv", "optimal,8", "optimal,7")
     assert verdict_on(bundle)[0] == 1
 
 
-@pytest.mark.parametrize("rest", ["optimal,5,layers,99", "unknown,5,,", "unsolvable,,,"])
+@pytest.mark.parametrize(
+    "rest", ["optimal,5,layers,99,5,5", "unknown,5,,,,", "unsolvable,,,,,", "unknown,,,,5,"]
+)
 def test_a_row_without_a_certificate_may_claim_nothing(bundle, verdict_on, rest):
     with (bundle / "index.csv").open("a") as index:
         index.write(f"hard,{'0' * 64},{rest}\n")
@@ -143,11 +145,11 @@ def test_an_empty_bundle_shows_nothing(tmp_path, verdict_on):
     assert verdict_on(tmp_path)[0] == 1
 
 
-def test_version_2_takes_no_short_fingerprint(bundle, verdict_on):
+def test_only_version_1_takes_a_short_fingerprint(bundle, verdict_on):
     whole = csv_rows(bundle / "index.csv")[0]["fingerprint"]
     edit(bundle / "index.csv", whole, whole[:12])
     assert verdict_on(bundle)[0] == 1
-    edit(bundle / "bundle.json", "2", "1")
+    edit(bundle / "bundle.json", "3", "1")
     assert verdict_on(bundle)[0] == 0
     edit(bundle / "index.csv", whole[:12], whole[:11])
     assert verdict_on(bundle)[0] == 1
@@ -175,7 +177,7 @@ def test_levels_whose_fingerprints_begin_alike_are_told_apart(tmp_path, version)
     planner.prove_all(levels, out)
     if version == 1:
         edit(out / "index.csv", first, first[:12])
-        edit(out / "bundle.json", "2", "1")
+        edit(out / "bundle.json", "3", "1")
         (out / ".virus-planner-receipts").unlink()
     shutil.copy(solvable, levels / "a.txt")
     with pytest.raises(planner.InputError, match="another level"):

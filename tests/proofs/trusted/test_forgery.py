@@ -1,6 +1,6 @@
 """No checker may accept a refutation of a satisfiable formula, or fail without a clear error."""
 
-from contextlib import suppress
+from contextlib import closing, suppress
 from itertools import count
 from random import Random
 
@@ -34,12 +34,12 @@ def on_the_edge(seed):
 
 
 def honest_proofs(formula, folder):
-    with LratLogger(folder / "log", Progress(), {}) as solver:
+    with closing(LratLogger(folder / "log", Progress(), {})) as solver:
         solver.add(formula)
         assert solver.solve([]) is False
-    log = SolverLog(folder / "log", len(formula), {})
-    log.write_lrat(folder / "lrat")
-    log.write_drat(folder / "drat")
+    with (folder / "lrat").open("wb") as lrat, (folder / "drat").open("wb") as drat:
+        SolverLog(folder / "log", len(formula), {}).write_lrat(lrat)
+        SolverLog(folder / "log", len(formula), {}).write_drat(drat)
     return [
         [line.split() for line in (folder / name).read_text().splitlines()]
         for name in ("lrat", "drat")
@@ -154,7 +154,7 @@ def garbled(data, random):
 @pytest.mark.parametrize("kind", ["layers", "lrat"])
 def test_a_garbled_certificate_gets_a_verdict_or_a_message(tmp_path, kind):
     folder, random, codes = certify(load_level(EASY), tmp_path / "c", kind), Random(0), set()
-    paths = sorted(path for path in folder.iterdir() if path.name != "solver.log")
+    paths = sorted(folder.glob("[!.]*"))
     lrat_files = [str(folder / "formula.cnf"), str(folder / "proof.lrat")]
     for _ in range(300 if kind == "layers" else 80):
         honest = (path := random.choice(paths)).read_bytes()
