@@ -80,7 +80,9 @@ def _prove_folder(prover: Prover, arguments: Namespace) -> int:
     if arguments.plan is not None:
         raise InputError("--plan takes one level")
     results = []
-    for name, result in prover.prove_all(arguments.level, arguments.out):
+    for name, result in prover.prove_all(
+        arguments.level, arguments.out, with_settled=arguments.json
+    ):
         results.append(result)
         if arguments.json:
             _print_json(name, Path(arguments.out, "certificates", name), result)

@@ -160,7 +160,6 @@ def test_an_export_stops_at_a_bad_level_and_keeps_a_file_of_the_users(tmp_path):
         ("bot --export - --method nonsense", 2, "unknown method"),
         ("bot --export - --method beam", 0, "no effect"),
         ("solve LEVEL --jobs 2", 0, "--jobs has no effect"),
-        ("prove LEVEL --jobs 2 --out new", 0, "--jobs has no effect"),
         ("solve LEVEL --json --view tray", 0, "--view tray has no effect"),
         ("generate --out new --count 1 --turns 1-9 --size 2", 0, "--size has no effect"),
         ("generate --out new --source dense --timeout 5", 0, "--timeout has no effect"),

@@ -172,6 +172,8 @@ def test_a_bundle_of_intervals(tmp_path):
     )
     assert checked == cli("verify", out, env={"PATH": ""}).stdout
     assert list(prove_all(levels, out, gap="any")) == ["hard.json"]
+    again = json_lines(cli("prove", levels, "--out", out, "--gap", "any", "--json").stdout)
+    assert {line["level"]: line["turns"] for line in again} == {EASY.name: 8, "hard.json": None}
 
     index = (out / "index.csv").read_text()
     listed = f",{result.lower_bound},{result.upper_bound}"

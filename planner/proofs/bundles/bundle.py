@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from planner.formats.files import natural_order
 from planner.formats.tables import as_csv
@@ -21,7 +20,6 @@ from planner.proofs.trusted.index import (
     size_of,
 )
 from planner.proofs.trusted.inventory import files_below
-from planner.wording.phrases import printable
 
 
 def require_bundle_or_free(output: Output) -> None:
@@ -36,6 +34,7 @@ class Bundle:
     def __init__(self, output: Output) -> None:
         self.output = output
         self.folder = output.folder
+        self._rows: dict[str, IndexRow] = {}
         output.require_writable(["bundle.json", "index.csv", *COMPANIONS])
         if not (self.folder / "bundle.json").exists():
             self._write_version()
@@ -54,9 +53,15 @@ class Bundle:
         fingerprint = certificate.setup.fingerprint()
         return row_of(name, fingerprint, certificate.claim, size_of(self.certificate(name)))
 
-    def write(self, rows: Iterable[IndexRow]) -> None:
+    def list_as_on_disk(self, name: str) -> None:
+        self._rows[name] = self.row_on_disk(name)
+
+    def list_as_unknown(self, name: str, fingerprint: str) -> None:
+        self._rows[name] = IndexRow(name, fingerprint)
+
+    def write(self) -> None:
         """The version comes last, since an older one also admits the new index."""
-        ordered = sorted(rows, key=lambda row: natural_order(row.level))
+        ordered = sorted(self._rows.values(), key=lambda row: natural_order(row.level))
         self.output.write("index.csv", as_csv([IndexRow._fields, *ordered]))
         for name, text in companions_of(self.folder, ordered).items():
             self.output.write(name, text)
@@ -65,10 +70,3 @@ class Bundle:
     def _write_version(self) -> None:
         mark = {"format": BUNDLE_FORMAT, "version": BUNDLE_VERSION}
         self.output.write("bundle.json", json.dumps(mark) + "\n")
-
-
-def safe_name(relative: str) -> str:
-    """As it stands in the index, and as its certificate's folder is called."""
-    plain = printable(relative).replace("\\", "_").replace(":", "_")
-    parts = [part for part in PurePosixPath(plain).parts if part.strip("./'")]
-    return "/".join(parts).lstrip("'") or "_"

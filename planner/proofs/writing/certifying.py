@@ -76,6 +76,8 @@ class Certifier:
         self._listing_route: str | None = None  # set while a list seems the cheapest evidence
         self._has_listed = False
         self._scouts = int(self.standing.plan is not None and self.standing.lower > self._distance)
+        if self._advised_bound == inf:
+            self._require_kind_for_unsolvable()
         if not is_resumed:
             self._shelves.drop_outside(0, 0)
         for horizon in self._shelves.horizons():

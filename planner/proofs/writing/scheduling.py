@@ -8,6 +8,7 @@ from __future__ import annotations
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from itertools import count
 from typing import NamedTuple
 
@@ -44,8 +45,9 @@ def certify_all(levels: Sequence[Begin], executor: Executor) -> Iterator[tuple[i
             yield from scheduler.end_all(Stop.INTERRUPTED)
             raise
         except Exception:  # such as a lost scheduler
-            for certifier in scheduler.active:
-                certifier.save()
+            with suppress(OSError):
+                for certifier in scheduler.active:
+                    certifier.save()
             raise
 
 
@@ -138,13 +140,15 @@ class _Scheduler:
             running.certifier.standing.take_plan(child.progress, running.job.name)
         for certifier in self.active:
             certifier.advance()
-            account = certifier.account
-            if account.seconds_left <= 0:
+            if certifier.account.seconds_left <= 0:
                 certifier.stopped = certifier.stopped or Stop.TIMEOUT
-            elif account.seconds >= self._saved_at.get(certifier, 0) + SAVE_SECONDS:
+        self._stop_needless_jobs()  # before their files are cleared away
+        for certifier in self.active:
+            is_due = certifier.account.seconds >= self._saved_at.get(certifier, 0) + SAVE_SECONDS
+            if is_due and not certifier.is_over:
                 with uninterrupted():
                     certifier.save()
-                self._saved_at[certifier] = account.seconds
+                self._saved_at[certifier] = certifier.account.seconds
         oldest = next(iter(self.active)).account
         self._watcher.running(oldest.name, oldest.seconds, oldest.progress)
 
