@@ -6,18 +6,20 @@ time of their plain breadth-first solver over the 60 booklet levels, measured be
 
 from __future__ import annotations
 
+import json
 import shutil
 import sys
 import tempfile
 from pathlib import Path
 from statistics import median
 
-from benchmarks.harness import LIMITS, PLANNER, solve, succeeded
+from benchmarks.harness import LIMITS, PLANNER, solve, succeeded, timed
 from benchmarks.suites import SHARED, dense_sets, level_sets
 
 EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
 DENSE_LIMIT = 10  # seconds for each level
+CERTIFYING_LIMIT = 30  # Y for each level
 QUICK = 1  # seconds to a first plan
 
 
@@ -120,18 +122,53 @@ def certificates(sets: dict[str, Path], unit: Unit, kind: str = "auto") -> None:
     for name, folder in sets.items():
         with tempfile.TemporaryDirectory() as out:
             unit.measure()
-            proving = succeeded([PLANNER, "prove", folder, "--out", out, f"--kind={kind}", *LIMITS])
+            writing = succeeded([PLANNER, "prove", folder, "--out", out, f"--kind={kind}", *LIMITS])
             checking = succeeded([PLANNER, "verify", out, *LIMITS])
             largest = max(path.stat().st_size for path in Path(out).rglob("*")) / 1e6
-            peak = f"{max(proving.peak_mib, checking.peak_mib):.0f} MiB"
+            peak = f"{max(writing.peak_mib, checking.peak_mib):.0f} MiB"
             row(
                 kind,
                 name,
-                f"proved {unit(proving.seconds)}",
+                f"proved {unit(writing.seconds)}",
                 f"verified {unit(checking.seconds)}",
                 f"{largest:.1f} MB",
                 peak,
             )
+
+
+def proving(sets: dict[str, Path], unit: Unit) -> None:
+    """Large boards against `solve`, and the intervals that are certified of dense ones."""
+    with tempfile.TemporaryDirectory() as scratch:
+        for name in (name for name in sets if name.endswith("large")):
+            out = Path(scratch, name)
+            solved = solve(sets[name], "sat")[0].seconds
+            proved = succeeded([PLANNER, "prove", sets[name], "--out", out, *LIMITS]).seconds
+            verified = succeeded([PLANNER, "verify", out, *LIMITS]).seconds
+            size = sum(path.stat().st_size for path in out.rglob("*")) / 1e6
+            times = f"prove {proved / solved:.1f}×", f"verify {verified / solved:.1f}×"
+            row(name, f"solve {solved:.1f} s", *times, f"{size:.1f} MB")
+        for _ in range(3):
+            unit.measure()
+        *_, (name, folder) = dense_sets(Path(scratch)).items()
+        _certified_intervals(name, folder, Path(scratch, "intervals"), unit)
+
+
+def _certified_intervals(name: str, folder: Path, out: Path, unit: Unit) -> None:
+    limit = CERTIFYING_LIMIT * median(unit.times[-3:] or [1])
+    timed([PLANNER, "prove", folder, "--out", out, f"--timeout={limit}", *LIMITS])
+    checking = succeeded([PLANNER, "verify", out, "--json"])
+    verdicts = [json.loads(line) for line in checking.output.splitlines()]
+    row(
+        name,
+        f"limit {unit(limit)}",
+        f"{len(verdicts)} certificates",
+        f"bounds {sum(each['lower_bound'] for each in verdicts)}",
+        f"{sum(each['upper_bound'] for each in verdicts)} turns",
+        " ".join(
+            f"{Path(each['certificate']).stem}:{each['lower_bound']}-{each['upper_bound']}"
+            for each in verdicts
+        ),
+    )
 
 
 def lrat(sets: dict[str, Path], unit: Unit) -> None:
@@ -149,9 +186,9 @@ def drat(sets: dict[str, Path], unit: Unit) -> None:
         with tempfile.TemporaryDirectory() as out:
             unit.measure()
             flags = ["--kind=drat", f"--source={source}", *LIMITS]
-            proving = succeeded([PLANNER, "prove", sets[name], "--out", out, *flags])
+            writing = succeeded([PLANNER, "prove", sets[name], "--out", out, *flags])
             size = sum(path.stat().st_size for path in Path(out).rglob("proof.drat")) / 1e6
-            row(f"drat from {source}", name, f"proved {unit(proving.seconds)}", f"{size:.0f} MB")
+            row(f"drat from {source}", name, f"proved {unit(writing.seconds)}", f"{size:.0f} MB")
 
 
 def census(sets: dict[str, Path], unit: Unit) -> None:
@@ -193,7 +230,7 @@ def row(*cells: str) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (sat, probing, dense, startup, certificates, lrat, drat, census, bots)
+    for part in (sat, probing, dense, startup, certificates, proving, lrat, drat, census, bots)
 }
 
 if __name__ == "__main__":

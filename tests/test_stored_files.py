@@ -35,6 +35,25 @@ def test_version_2_certificates_and_a_bundle():
     assert [claim.get("encoding") for claim in claims] == ["placements", "compact", None]
 
 
+def test_a_version_3_bundle_of_intervals():
+    """It also holds the clauses of both pruned encodings, and their order, as they are."""
+    run = cli("verify", "--json", STORED.with_name("bundle-v3"))
+    assert run.returncode == 0
+    found = [
+        (v["claim"]["encoding"], v["lower_bound"], v["upper_bound"]) for v in json_lines(run.stdout)
+    ]
+    assert found == [("pruned-ranked", 7, 7), ("pruned", 3, 4)]
+
+
+def test_stored_cubes(tmp_path):
+    folder = shutil.copytree(STORED.with_name("cubes-v1"), tmp_path / "certificate")
+    run = cli(
+        "prove", STORED / "level.json", "--out", folder, "--kind=lrat", "--encoding=pruned", "-v"
+    )
+    assert "horizon 3 goes on, with 16 cubes refuted" in run.stderr
+    assert json_lines(cli("verify", "--json", folder).stdout)[0]["claim"]["turns"] == 4
+
+
 def test_a_version_2_bundle_and_its_receipts(tmp_path):
     bundle = shutil.copytree(STORED.with_name("bundle-v2"), tmp_path / "bundle")
     assert cli("verify", bundle).returncode == 0

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import cache
+from hashlib import sha256
 from inspect import getsource
 from itertools import product
 from random import Random
@@ -149,6 +150,15 @@ def test_a_mutant_of_the_pruning_loses_a_plan(right, wrong):
 @pytest.mark.parametrize("horizon", [0, 2])
 def test_a_horizon_below_the_distance_has_a_formula_without_a_model(level, horizon):
     assert not Solver(bootstrap_with=Formula(level, horizon, "pruned").cnf).solve()
+
+
+def test_the_clauses_are_frozen():
+    """Certificates name these encodings. Never change the digest: add an encoding instead."""
+    digest = sha256()
+    for seed, encoding in product(range(60), ["pruned", "pruned-ranked"]):
+        formula = Formula(small_level(Random(seed)), seed % 6, encoding)
+        digest.update(repr(formula.cnf.clauses).encode())
+    assert digest.hexdigest().startswith("14b05e82bf0929a3e81f42035998b1cf")
 
 
 def test_a_model_that_is_no_plan_is_never_taken_for_one(tmp_path):

@@ -52,7 +52,7 @@ def run(
     *,
     solver: options.Solver = "auto",
     symmetry: options.Symmetry = True,
-    bound: options.Bound = 5000,
+    bound: options.Bound = 20_000,
     propagate: options.Propagate = True,
     unroll: Annotated[bool, "let unrolled formulas compete on wide levels"] = True,
     prune: Annotated[bool, "on large levels, prune those formulas by the spare turns"] = True,
@@ -90,6 +90,7 @@ class Portfolio:
         self.options = chosen
         self.progress = listers.progress
         self.is_large = is_large(level)
+        self.discount = tuning.LEADER_DISCOUNT_IF_LARGE if self.is_large else tuning.LEADER_DISCOUNT
 
     def solve(self) -> Pausable[Answer | None]:
         name = Route.BOUNDED_FRONTIER if self.options.bound else Route.FRONTIER
@@ -109,6 +110,7 @@ class Portfolio:
                 return answer
             if not self.options.bound:
                 frontier.steps = enumeration  # without a bound, it goes on where it was
+            frontier.share = lambda: tuning.FRONTIER_SHARE
             is_open = narrow.depth < tuning.OPEN_WITHIN
             finders.charged = tuning.UNROLLING_HEAD_START
         bounders = Contender(None, self._bounders(frontier, is_open))
@@ -138,8 +140,7 @@ class Portfolio:
         if self.options.unroll:
             charged = -tuning.UNROLLING_HEAD_START if is_open else tuning.FRONTIER_HEAD_START
             routes.append(Contender(Route.UNROLLED, self._unrolled(), charged=charged))
-        discount = tuning.LEADER_DISCOUNT
-        return (yield from take_turns(routes, self.progress, leader_discount=discount))
+        return (yield from take_turns(routes, self.progress, leader_discount=self.discount))
 
     def _finders(self) -> Pausable[Answer | None]:
         routes = []
@@ -148,7 +149,7 @@ class Portfolio:
         if self.options.parallel:
             delay = tuning.PARALLEL_DELAY if self.options.beam else 0
             routes.append(Contender(Route.PARALLEL, self._parallel(), charged=delay))
-        return take_turns(routes, self.progress, leader_discount=tuning.LEADER_DISCOUNT)
+        return take_turns(routes, self.progress, leader_discount=self.discount)
 
     def _finders_share(self) -> float:
         if not self.is_large:

@@ -11,17 +11,21 @@ WIDE_PER_TURN = 60  # so many for each turn so far
 OPEN_WITHIN = 6  # turns; a board that is wide so soon is likely to have a short plan
 
 # ---- `sat`: how the routes that prove bounds share the work.
-# Tuned on the loose, crowded and pairs sets, which each favour another route.
+# Tuned on the loose, crowded and pairs sets, which each favour another route, and with
+# benchmarks/routes.py. Only a route that is ahead can raise the bound. So a leader with a large
+# discount would never be overtaken, however slow it has become.
 ROUTE_SLICE = 50_000  # of work, before another route may have its turn
-LEADER_DISCOUNT = 6  # the route that last raised the bound gets this many times its share
+LEADER_DISCOUNT = 2  # the route that last raised the bound gets this many times its share
+FRONTIER_SHARE = 4  # where unrolling has 1, whose work takes twice as long for each tick
 UNROLLING_HEAD_START = 2_000_000  # on an open board
-FRONTIER_HEAD_START = 4_000_000  # on any other
-RELAXED_SHARE = 0.1  # where the other routes have 1
+FRONTIER_HEAD_START = 2_000_000  # on any other
+RELAXED_SHARE = 0.1
 OVERTIME = 15_000_000  # spent beyond the turn limit on showing that there is no plan at all
 
 # ---- `sat`: large levels, and the routes that only find plans.
 # Tuned on the large and dense sets.
 FRONTIER_WORK_PER_CLAUSE = 100  # to charge a large level's frontier for its formula beforehand
+LEADER_DISCOUNT_IF_LARGE = 6  # there, the frontier seldom has a chance
 FINDERS_SHARE = 0.1  # where the bounders together have 1
 FINDERS_SHARE_IF_LARGE = 0.5
 FINDERS_SHARE_IF_URGENT = 8

@@ -1,0 +1,141 @@
+"""Hard horizons on all cores:  python -m benchmarks.cubes OUT MINUTES
+
+For so long, it certifies one more horizon at a time on the dense levels, always where the last was
+cheapest. Then it compares some of those horizons with one solver that does not split them.
+OUT gets a certificate for each level, and needs up to 20 MB for each second on two cores.
+"""
+
+from __future__ import annotations
+
+import logging
+import os
+import re
+import shutil
+import sys
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+from benchmarks.suites import dense_sets
+from benchmarks.targets import row
+from planner import Result, Status, load_level, prove
+from planner.proofs.trusted.inventory import CUBES
+from planner.proofs.writing import lrat
+from planner.proofs.writing.cubes import Horizon
+from planner.proofs.writing.jobs import Inbox
+from planner.running.executor import Executor
+from planner.running.tasks import Limits, Task
+
+MOST_SECONDS = 420  # for one horizon
+HARD = 30  # CPU seconds of one solver
+COMPARED = 6  # horizons: the cheapest of those that may be hard
+CORES = os.cpu_count() or 1
+
+
+class RouteTimes(logging.Handler):
+    """Those of the last run."""
+
+    seconds: dict[str, float]
+
+    def emit(self, record: logging.LogRecord) -> None:
+        _, is_about_routes, times = record.getMessage().partition("time by route: ")
+        if is_about_routes:
+            self.seconds = {name: float(s) for name, s in re.findall(r"(\w+) ([\d.]+) s", times)}
+
+
+class Refuted(NamedTuple):
+    level: Path
+    horizon: int
+    result: Result
+    routes: dict[str, float]
+
+    @property
+    def cpu_seconds(self) -> float:
+        return self.result.cpu_seconds - self.routes.get("beam", 0)
+
+    @property
+    def busy(self) -> float:
+        return self.result.cpu_seconds / (CORES * self.result.seconds)
+
+    def seconds_on(self, cores: int) -> float:
+        """If more solvers need no more conflicts in all. Each has to load the formula."""
+        counts = self.result.counts
+        divisible = counts["cube_seconds"] + self.routes["trimming"]
+        loading = (self.routes["cubes"] - counts["cube_seconds"]) / CORES
+        alone = loading + counts["dearest_cube_seconds"] + self.routes["joining"]
+        return alone + divisible / cores
+
+
+def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
+    times = RouteTimes()
+    logging.getLogger("planner").addHandler(times)
+    logging.getLogger("planner").setLevel(logging.INFO)
+    deadline = time.monotonic() + seconds
+    last = {level: prove(level, out / level.stem, gap="any") for level in levels}
+    costs = dict.fromkeys(levels, 0.0)  # of each one's last horizon
+    dropped: set[Path] = set()
+    refuted = []
+    while (left := deadline - time.monotonic()) > 0:
+        open_levels = [each for each in levels if last[each].status is Status.UNKNOWN]
+        if not (candidates := [each for each in open_levels if each not in dropped]):
+            break
+        level = min(candidates, key=lambda each: costs[each])
+        horizon = last[level].lower_bound or 0
+        gap = (last[level].upper_bound or 0) - horizon - 1
+        result = prove(level, out / level.stem, gap=gap, timeout=min(left, MOST_SECONDS))
+        interval = f"{result.lower_bound} to {result.upper_bound}"
+        row(level.stem, interval, f"{result.seconds:.0f} s", f"{result.cpu_seconds:.0f} s of CPU")
+        last[level] = result
+        if result.lower_bound != horizon:  # and not just a shorter plan
+            costs[level] = result.seconds
+        if result.stopped not in (None, "gap"):
+            dropped.add(level)
+            shutil.rmtree(out / level.stem / CUBES, ignore_errors=True)
+        elif result.lower_bound == horizon + 1 and "cube_seconds" in result.counts:
+            refuted.append(Refuted(level, horizon, result, times.seconds))
+    return refuted
+
+
+def alone(horizons: list[Refuted]) -> dict[int, float]:
+    """The CPU seconds of one solver on each, by its number. As before, every core is busy."""
+    with tempfile.TemporaryDirectory() as scratch:
+        tasks = []
+        for each in horizons:
+            horizon = Horizon(load_level(each.level).limited_to(None), each.horizon, "pruned")
+            tasks.append(Task(each.level.stem, partial(lrat.write, horizon, Inbox(Path(scratch)))))
+        outcomes = Executor(Limits(MOST_SECONDS)).run(tasks)
+        return {number: outcome.cpu_seconds for number, outcome in outcomes}
+
+
+def main(out: Path, minutes: float) -> None:
+    *_, folder = dense_sets(out / "levels").values()
+    refuted = narrow(sorted(folder.glob("*.json")), out, 60 * minutes)
+    dear = [each for each in refuted if each.cpu_seconds >= HARD]
+    dear.sort(key=lambda each: each.cpu_seconds)
+    for each in dear:
+        speedups = [each.cpu_seconds / each.seconds_on(cores) for cores in (16, 256)]
+        row(
+            f"{each.level.stem}, horizon {each.horizon}",
+            f"{each.cpu_seconds:.0f} s of CPU",
+            f"{each.busy:.0%} busy",
+            "{:.0f}× on 16 cores, {:.0f}× on 256".format(*speedups),
+        )
+    compared = dear[:COMPARED][::-1]
+    ratios = []
+    for number, seconds in alone(compared).items():
+        each = compared[number]
+        ratio = each.cpu_seconds / seconds
+        row(f"{each.level.stem}, horizon {each.horizon}", f"alone {seconds:.0f} s", f"{ratio:.2f}×")
+        if seconds >= HARD:
+            ratios.append(ratio)
+    if ratios:
+        row(f"{len(ratios)} hard horizons", f"cubes cost {geometric_mean(ratios):.2f}× one solver")
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 3:
+        sys.exit("usage: python -m benchmarks.cubes OUT MINUTES")
+    main(Path(sys.argv[1]), float(sys.argv[2]))
