@@ -13,7 +13,7 @@ from planner import format_level, generate
 from planner.cli.commands import COMMANDS
 from tests.running.test_without_fork import STORED, USES
 from tests.support import COMMAND as LINUX_COMMAND
-from tests.support import CROWDED, EASY, HARD, method_file, wait_for
+from tests.support import CROWDED, EASY, HARD, ROOT, method_file, wait_for
 from tests.web.serving import post
 
 PYTHON = os.environ["WINDOWS_PYTHON"]
@@ -155,6 +155,14 @@ def test_a_bundle_is_written_resumed_and_checked_on_both_systems(tmp_path, kind)
     ):
         assert subprocess.run([*checker, "b"], **PIPES).returncode == 0
     assert not [*tmp_path.rglob("*.bak"), *tmp_path.rglob(".unfinished*")]
+
+
+def test_cubes_from_linux_are_finished_and_joined(tmp_path):
+    shutil.copytree(ROOT / "tests/stored/cubes-v1", tmp_path / "c")
+    shutil.copy(tmp_path / "c/level.json", tmp_path)
+    proved = cli("prove", "level.json", "--out", "c", "--kind=lrat", "--encoding=pruned", "-v")
+    assert "horizon 3 refuted in" in proved.stderr
+    assert "4 turns and no fewer" in run(*LINUX_COMMAND, "verify", "c").stdout
 
 
 def test_only_a_file_that_is_not_ours_gets_a_backup(tmp_path):

@@ -59,6 +59,8 @@ class Prover:
         self._watcher = watcher or Watcher()
         self._wishes = _wishes(kind, source, encoding)._replace(gap=turns_in(gap))
         self._force = force
+        if scheduler and kind in ("layers", "drat"):
+            self._watcher.remark(f"--scheduler has no effect, since --kind {kind} has no cubes")
 
     def prove(self, level: LevelLike, out: Source, plan: PlanLike | None) -> Iterator[Result]:
         if is_folder(level):

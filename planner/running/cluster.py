@@ -124,10 +124,10 @@ class ClusterPool:
 
     def stop(self, number: int, why: Stop) -> Outcome:
         """For a task that was started on its own."""
-        (future,) = [future for future, numbers in self.batches.items() if numbers == [number]]
-        del self.batches[future]
-        with self._faults():
-            future.cancel()
+        for future in [each for each, numbers in self.batches.items() if numbers == [number]]:
+            del self.batches[future]
+            with self._faults():
+                future.cancel()
         return Outcome(Progress(), stopped=why)
 
     def _faults(self) -> AbstractContextManager[None]:

@@ -7,6 +7,7 @@ list of all positions, or the refutation of one horizon.
 
 from __future__ import annotations
 
+import shutil
 from enum import Enum, auto
 from functools import partial
 from math import inf
@@ -29,6 +30,7 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import is_large, steps_to_exit
 from planner.puzzle.level import Level, Plan
 from planner.running.tasks import Outcome, Work
+from planner.solving.result import Result
 from planner.wording.stops import OUT_OF_RESOURCES, Stop
 
 FIRST_SCOUT_SECONDS = 5.0
@@ -75,7 +77,8 @@ class Certifier:
         self._can_list = wishes.kind in (AUTO, "layers")
         self._listing_route: str | None = None  # set while a list seems the cheapest evidence
         self._has_listed = False
-        self._scouts = int(self.standing.plan is not None and self.standing.lower > self._distance)
+        was_scouted = self.standing.plan is not None and self.standing.lower > self._distance
+        self._scouts = 1 if was_scouted else 0  # that have ended
         if self._advised_bound == inf:
             self._require_kind_for_unsolvable()
         if not is_resumed:
@@ -107,6 +110,13 @@ class Certifier:
     def save(self) -> None:
         self.standing.publish()
         self._shelves.drop_outside(self.standing.published_lower, self.standing.upper)
+
+    def finish(self) -> Result:
+        """Once none of its jobs runs any more."""
+        self.advance()
+        self.save()
+        shutil.rmtree(self._inbox.folder, ignore_errors=True)
+        return self.account.result(self.standing, self.stopped, self.error)
 
     def next_job(self, room: Room) -> ProofJob | None:
         job = self.line.next_job(room) if self.line and not self.is_over else None
@@ -145,14 +155,14 @@ class Certifier:
         work: Work
         if aim is _Aim.FEW_POSITIONS:
             work = partial(layers.list_while_cheap, level, inbox if self._can_list else None)
-            return OneJob(ProofJob("search", work, self._on_few_positions))
+            return OneJob(ProofJob("search", work, self._on_few_positions, advises=True))
         if aim is _Aim.ALL_POSITIONS:
             work = partial(layers.list_all, level, self._listing_route, inbox)
-            return OneJob(ProofJob("search", work, self._on_all_positions))
+            return OneJob(ProofJob("search", work, self._on_all_positions, advises=True))
         if aim is _Aim.SCOUTING:
             work = partial(scout, level, self.standing.lower, self.standing.plan, self._wishes.gap)
             seconds = FIRST_SCOUT_SECONDS * SCOUT_GROWTH**self._scouts
-            return OneJob(ProofJob("sat", work, self._on_scouting, seconds))
+            return OneJob(ProofJob("sat", work, self._on_scouting, seconds, advises=True))
         if self._can_split(aim) and aim.turns >= self._distance:
             shelf = self._shelves.of(aim)
             progress = self.account.progress
@@ -182,8 +192,8 @@ class Certifier:
             self._listing_route = None
         elif route in _LISTING_ROUTES and self._can_list:
             self._listing_route = route
-        has_news = self._advised_bound > self.standing.lower or self._scouts == 1
-        if outcome.stopped in OUT_OF_RESOURCES and not has_news:
+        can_go_on = self._advised_bound > self.standing.lower or self._scouts == 1
+        if outcome.stopped in OUT_OF_RESOURCES and not can_go_on:  # another would end alike
             self._fail(outcome)
 
     def _take_advice(self, outcome: Outcome) -> None:

@@ -21,6 +21,7 @@ class ProofJob(NamedTuple):
     on_end: Callable[[Outcome], None]
     seconds: float = inf  # after which it has had its turn
     travels: bool = False  # whether it runs on the cluster, away from the inbox
+    advises: bool = False  # whether the bounds that it reports are only advice
 
 
 class Room(NamedTuple):

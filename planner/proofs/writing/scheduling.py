@@ -22,8 +22,6 @@ from planner.wording.stops import Stop
 
 SAVE_SECONDS = 1.0  # between two certificates of a level; most levels are over before the first
 
-_ADVISERS = ("search", "sat")
-
 Begin = Callable[[], Certifier]
 
 
@@ -113,7 +111,7 @@ class _Scheduler:
         if not (job := certifier.next_job(room)):
             return False
         name = certifier.account.name
-        if job.name in _ADVISERS:  # the log must not pass their bounds off as certified
+        if job.advises:  # the log must not pass their bounds off as certified
             name += " (scouting)"
         pool = self._away if job.travels else self._here
         number = next(self._numbers)
@@ -165,14 +163,11 @@ class _Scheduler:
     def _end(self, certifier: Certifier) -> tuple[int, Result]:
         with uninterrupted():
             for number, running in self._jobs_of(certifier).items():
-                if number in self._here.running or running.pool is not self._here:
+                # Ctrl-C may have come between a job's end and its delivery.
+                if number in self._here.running or running.job.travels:
                     outcome = running.pool.stop(number, Stop.GAVE_UP)
                     certifier.account.charge(running.job, outcome)
                     certifier.standing.take_plan(outcome.progress, running.job.name)
                 del self._running[number]
-            certifier.advance()
-            certifier.save()
-            result = certifier.account.result(
-                certifier.standing, certifier.stopped, certifier.error
-            )
+            result = certifier.finish()
             return self.active.pop(certifier), result

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Callable
 from functools import partial
-from math import ceil
+from math import ceil, inf
 
 from planner.methods.contract import Progress
 from planner.methods.deepening import horizon_words
@@ -25,6 +25,8 @@ CLUSTER_SECONDS = 20.0
 SECONDS_BEFORE_CLUSTER = 3.0  # of the first run, which stays here
 MOST_DEATHS = 3  # of processes; their cubes are handed out again
 LOG_SECONDS = 10.0
+
+_RUN = "cubes"  # the name of those jobs
 
 
 class Splitting:
@@ -77,18 +79,19 @@ class Splitting:
             return None
         if self._runs:
             cubes = self._split_for(room.places, cubes)
-            start = len(cubes) * (self._runs_so_far // 2 * 2 % room.places) // room.places
+            pair, goes_backward = divmod(self._runs_so_far % room.places, 2)
+            start = len(cubes) * 2 * pair // room.places
             cubes = cubes[start:] + cubes[:start]
-            if self._runs_so_far % 2:
+            if goes_backward:
                 cubes.reverse()
         work = partial(conquering.run, self._orders(cubes), self._shelf.folder)
-        return ProofJob("cubes", work, partial(self._on_run, []))
+        return ProofJob(_RUN, work, partial(self._on_run, []))
 
     def _first_run_before_cluster(self) -> ProofJob:
         self._unassigned = []
-        orders = self._orders([WHOLE])._replace(seconds=SECONDS_BEFORE_CLUSTER)
+        orders = self._orders([WHOLE], SECONDS_BEFORE_CLUSTER)
         work = partial(conquering.run, orders, self._shelf.folder)
-        return ProofJob("cubes", work, partial(self._on_run, [WHOLE]))
+        return ProofJob(_RUN, work, partial(self._on_run, [WHOLE]))
 
     def _run_elsewhere(self, room: Room) -> ProofJob:
         """With a fair share of neighbours, which no other run has."""
@@ -96,16 +99,15 @@ class Splitting:
         cubes = self._split_for(takers, self._unassigned)
         share = ceil(len(cubes) / takers)
         self._unassigned = cubes[share:]
-        orders = self._orders(cubes[:share])._replace(
-            seconds=min(CLUSTER_SECONDS, room.seconds / 2)
-        )
+        seconds = min(CLUSTER_SECONDS, room.seconds / 2)  # a limit would lose its work
+        orders = self._orders(cubes[:share], seconds)
         work = partial(conquering.run_elsewhere, orders)
-        return ProofJob("cubes", work, partial(self._on_run, orders.cubes), travels=True)
+        return ProofJob(_RUN, work, partial(self._on_run, orders.cubes), travels=True)
 
-    def _orders(self, cubes: list[Cube]) -> Orders:
+    def _orders(self, cubes: list[Cube], seconds: float = inf) -> Orders:
         self._runs += 1
         self._runs_so_far += 1
-        return Orders(self._horizon, cubes, self._runs_so_far, self._plan_to_beat())
+        return Orders(self._horizon, cubes, self._runs_so_far, self._plan_to_beat(), seconds)
 
     def _split_for(self, takers: int, cubes: list[Cube]) -> list[Cube]:
         """The widest first, until there are enough."""
@@ -137,7 +139,7 @@ class Splitting:
         return None
 
     def wants(self, job: ProofJob) -> bool:
-        return job.name != "cubes" or self._ending is None
+        return job.name != _RUN or self._ending is None
 
     def _begin_ending(self) -> None:
         pieces = [piece for piece in self._shelf.pieces.values() if piece.selectors]

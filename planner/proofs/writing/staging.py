@@ -45,7 +45,8 @@ class Place:
 
     def finish_moving(self) -> None:
         claim = read_claim(self.folder / "claim.json")
-        if not claim.moving:
+        if not claim.moving:  # a kill may have come just before the move, or just after
+            shutil.rmtree(self.folder / MOVING, ignore_errors=True)
             return
         with scratch_folder(self._output.folder) as scratch:
             for path in files_of(self.folder / MOVING):
