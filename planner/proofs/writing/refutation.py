@@ -27,6 +27,7 @@ from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Plan
 
 CHEAP_CONFLICTS = 10_000  # before it looks for lemmas
+_NEVER = 2**30  # conflicts before a pause: nobody takes turns with this solver
 
 # Elimination would take the variables that later lemmas name. The others do not pay here.
 _SWITCHED_OFF = ("elim", "preprocesslight", "congruence", "sweep", "lucky", "walk")
@@ -73,7 +74,7 @@ class Refutation:
 
     def refutes(self, conflicts: float = inf, assumptions: Iterable[Literal] = ()) -> bool:
         """False if that takes more conflicts. Raises Satisfiable."""
-        satisfiable = finish(has_model(self._solver, conflicts, list(assumptions)))
+        satisfiable = finish(has_model(self._solver, conflicts, list(assumptions), _NEVER))
         if satisfiable:
             raise Satisfiable(self.formula.plan_in(self._solver.model(), self._horizon))
         return satisfiable is False

@@ -32,12 +32,15 @@ def load(formula: Unrolled, horizon: int, backend: PySatCore, seed: int = 0) -> 
 
 
 def has_model(
-    backend: PySatCore | PySatWrapper, conflicts: float = inf, assumptions: Sequence[Literal] = ()
+    backend: PySatCore | PySatWrapper,
+    conflicts: float = inf,
+    assumptions: Sequence[Literal] = (),
+    pause_after: int = tuning.CONFLICTS_PER_PAUSE,
 ) -> Pausable[bool | None]:
     """None if that takes more than `conflicts`."""
     satisfiable = None
     while satisfiable is None and conflicts > 0:
-        allowed = int(min(conflicts, tuning.CONFLICTS_PER_PAUSE))
+        allowed = int(min(conflicts, pause_after))
         satisfiable = backend.solve_within(allowed, assumptions)
         backend.count_work()
         conflicts -= allowed
