@@ -63,10 +63,11 @@ class Refuted(NamedTuple):
     def seconds_on(self, cores: int) -> float:
         """If more solvers need no more conflicts in all. Each has to load the formula."""
         counts = self.result.counts
-        divisible = counts["cube_seconds"] + self.routes["trimming"]
-        loading = (self.routes["cubes"] - counts["cube_seconds"]) / CORES
-        alone = loading + counts["dearest_cube_seconds"] + self.routes["joining"]
-        return alone + divisible / cores
+        routes = self.routes
+        loading = (routes["cubes"] - counts["cube_seconds"]) / CORES
+        solving = loading + max(counts["cube_seconds"] / cores, counts["dearest_cube_seconds"])
+        writing = max(routes["trimming"] / cores, routes["ending"], routes["formula"])
+        return solving + writing + routes["joining"]
 
 
 def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
@@ -94,7 +95,7 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
         if result.stopped not in (None, "gap"):
             dropped.add(level)
             shutil.rmtree(out / level.stem / CUBES, ignore_errors=True)
-        elif result.lower_bound == horizon + 1 and "cube_seconds" in result.counts:
+        elif result.lower_bound == horizon + 1 and "ending" in times.seconds:
             refuted.append(Refuted(level, horizon, result, times.seconds))
     return refuted
 

@@ -4,7 +4,7 @@
     jobs.py, scheduling.py, account.py   running those jobs, and what they have cost
     layers.py, lrat.py, drat.py   each kind of evidence
     refutation.py, trimming.py    the solver with its log, and from that log to a proof
-    cubes.py, conquering.py, pieces.py, splitting.py   a hard horizon, in parts
+    cubes.py, conquering.py, pieces.py, splitting.py, joining.py   a hard horizon, in parts
     standing.py, staging.py       the interval so far, and its certificate on the disk
 
 Nothing here is trusted: `trusted/` checks what it writes.

@@ -42,7 +42,9 @@ class LogPiece:
 
     log: Path
     selectors: dict[Cube, int] = field(default_factory=dict)
-    last: LedgerEntry | None = None
+    size: int = 0  # these three are as in the last entry
+    lines: int = 0
+    checksum: int | None = None
     ledger_size: int = 0
 
     @property
@@ -84,15 +86,17 @@ class LogPiece:
 
     def _take(self, entry: LedgerEntry, line: bytes) -> None:
         self.selectors |= entry.selectors
-        self.last = entry
+        self.size = entry.size
+        self.lines = entry.lines
+        self.checksum = entry.checksum
         self.ledger_size += len(line)
 
     def _entry_for(self, horizon: Horizon, selectors: dict[Cube, int], size: int) -> LedgerEntry:
-        last = self.last or LedgerEntry({}, 0, 0, _checksum_of(horizon))
-        lines = last.lines
-        checksum = zlib.crc32(repr(selectors).encode(), last.checksum)
+        lines = self.lines
+        checksum = _checksum_of(horizon) if self.checksum is None else self.checksum
+        checksum = zlib.crc32(repr(selectors).encode(), checksum)
         with self.log.open("rb") as log:
-            log.seek(last.size)
+            log.seek(self.size)
             while chunk := log.read(max(0, min(_CHUNK, size - log.tell()))):
                 lines += chunk.count(b"\n")
                 checksum = zlib.crc32(chunk, checksum)

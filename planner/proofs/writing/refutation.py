@@ -7,7 +7,7 @@ before it may use it, so that they are steps of the same log.
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
 from math import inf
 from pathlib import Path
@@ -99,8 +99,8 @@ class Refutation:
                 self.proves(lemma)
         self.refutes()
 
-    def log(self, proved: Sequence[int] = ()) -> SolverLog:
-        return SolverLog(self._path, self.input_clauses, self._lemmas, proved=proved)
+    def log(self) -> SolverLog:
+        return SolverLog(self._path, self.input_clauses, self._lemmas)
 
     def conclude(self) -> None:
         """For a horizon that this solver has refuted alone, once the proof is written."""

@@ -1,4 +1,4 @@
-"""The line of work on a wide horizon: runs of cubes, a part for each piece, and the joining."""
+"""The line of work on a wide horizon: runs of cubes until none is left, and then the joining."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from math import ceil, inf
 
 from planner.methods.contract import Progress
 from planner.methods.deepening import horizon_words
-from planner.proofs.writing import conquering, lrat
+from planner.proofs.writing import conquering
 from planner.proofs.writing.conquering import Orders
 from planner.proofs.writing.cubes import WHOLE, Cube
 from planner.proofs.writing.jobs import Inbox, ProofJob, Room
-from planner.proofs.writing.pieces import LogPiece, Shelf
+from planner.proofs.writing.joining import Joining
+from planner.proofs.writing.pieces import Shelf
 from planner.puzzle.level import Plan
 from planner.running.tasks import Outcome
 from planner.wording.phrases import counted
@@ -51,16 +52,15 @@ class Splitting:
         self._runs = self._runs_so_far = self._deaths = 0
         self._conflicts = self._seconds = 0.0
         self._began = self._logged = time.perf_counter()
-        self._ending: list[ProofJob] | None = None  # the jobs that wait, once all cubes are refuted
-        self._parts: dict[int, lrat.ProofPart | None] = {}  # by the ids that each skips
+        self._joining: Joining | None = None  # once all cubes are refuted
         if self._tree.refuted:
             self._log_cubes("goes on")
         if not self._unassigned:
-            self._begin_ending()
+            self._begin_joining()
 
     def next_job(self, room: Room) -> ProofJob | None:
-        if self._ending is not None:
-            return self._ending.pop(0) if self._ending and room.here else None
+        if self._joining:
+            return self._joining.waiting.pop(0) if self._joining.waiting and room.here else None
         if time.perf_counter() > self._logged + LOG_SECONDS:
             self._shelf.catch_up()
             self._log_cubes("is under way")
@@ -121,51 +121,30 @@ class Splitting:
         self._runs -= 1
         self._conflicts += outcome.progress.counts.get("conflicts", 0)
         self._seconds += outcome.seconds
-        if self._ending is not None:  # it has been stopped as needless
-            return self._log_end(outcome)
+        if self._joining:  # it has been stopped as needless
+            self._log_end(outcome)
+            return
         if isinstance(outcome.value, dict):
             for name, content in outcome.value.items():
                 (self._shelf.folder / name).write_bytes(content)
         elif outcome.stopped is Stop.CRASH and self._deaths < MOST_DEATHS:
             self._deaths += 1
         elif outcome.stopped or outcome.value:
-            return self._on_other_end(outcome)
+            self._on_other_end(outcome)
+            return
         self._shelf.catch_up()
         left = [cube for each in assigned for cube in self._tree.open_within(each)]
         self._unassigned = sorted(self._unassigned + left)
         if next(self._tree.open_within(WHOLE), None) is None:
-            self._begin_ending()
+            self._begin_joining()
             self._log_end(outcome)
-        return None
 
     def wants(self, job: ProofJob) -> bool:
-        return job.name != _RUN or self._ending is None
+        return job.name != _RUN or not self._joining
 
-    def _begin_ending(self) -> None:
+    def _begin_joining(self) -> None:
         pieces = [piece for piece in self._shelf.pieces.values() if piece.selectors]
-        pieces = [piece for piece in pieces if WHOLE in piece.selectors][:1] or pieces
-        self._ending = []
-        skipped = 0
-        for piece in pieces:
-            self._parts[skipped] = None
-            self._ending.append(self._part_job(piece, skipped))
-            assert piece.last
-            skipped += piece.last.lines
-
-    def _part_job(self, piece: LogPiece, skipped: int) -> ProofJob:
-        work = partial(lrat.write_part, self._horizon, piece, skipped, self._inbox)
-        return ProofJob("trimming", work, partial(self._on_part, skipped))
-
-    def _on_part(self, skipped: int, outcome: Outcome) -> None:
-        assert self._ending is not None
-        if outcome.stopped:
-            return self._on_other_end(outcome)
-        self._parts[skipped] = outcome.value
-        parts = [part for part in self._parts.values() if part]
-        if len(parts) == len(self._parts):
-            work = partial(lrat.join, self._horizon, parts, self._inbox)
-            self._ending.append(ProofJob("joining", work, self._on_other_end))
-        return None
+        self._joining = Joining(self._horizon, pieces, self._inbox, self._on_other_end)
 
     def _log_cubes(self, words: str) -> None:
         done = counted(len(self._tree.refuted), "cube")

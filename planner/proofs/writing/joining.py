@@ -1,0 +1,127 @@
+"""From the pieces of a horizon to one LRAT proof, in jobs that can run side by side.
+
+What a solver derives under a cube follows from the formula alone. So the pieces, once trimmed and
+renumbered, can stand one after another as the proof's *parts*. Each has clauses that deny its
+cubes, and with those the formula is easy to refute. That is the *ending*.
+"""
+
+from __future__ import annotations
+
+import shutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from planner.methods.contract import Progress
+from planner.proofs.writing import lrat
+from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
+from planner.proofs.writing.jobs import Inbox, ProofJob
+from planner.proofs.writing.pieces import LogPiece
+from planner.proofs.writing.refutation import Refutation
+from planner.proofs.writing.scouting import Model
+from planner.proofs.writing.trimming import SolverLog
+from planner.running.tasks import Outcome, Work
+
+
+class _Part(NamedTuple):
+    path: Path
+    denials: dict[Cube, int]  # the id of the clause against each of its cubes
+
+
+class _Ending(NamedTuple):
+    log: Path
+    input_clauses: int
+    cubes: list[Cube]  # whose denials the solver was given after those
+
+
+class Joining:
+    """`waiting` are the jobs that can start. `on_end` gets the last outcome, or any failure."""
+
+    def __init__(
+        self,
+        horizon: Horizon,
+        pieces: list[LogPiece],
+        inbox: Inbox,
+        on_end: Callable[[Outcome], None],
+    ) -> None:
+        self.waiting: list[ProofJob] = []
+        self._horizon = horizon
+        self._inbox = inbox
+        self._on_end = on_end
+        self._folder = inbox.new_folder()
+        self._results: list[Any] = []
+        pieces = [piece for piece in pieces if WHOLE in piece.selectors][:1] or pieces
+        skipped = 0
+        for number, piece in enumerate(pieces):
+            path = self._folder / f"{number}.part"
+            self._add("trimming", partial(_write_part, horizon, piece, skipped, path))
+            skipped += piece.lines
+        cubes = list(dict.fromkeys(cube for piece in pieces for cube in piece.selectors))
+        if WHOLE not in cubes:
+            self._add("ending", partial(_find_ending, horizon, cubes, self._folder / "solver.log"))
+        self._add("formula", partial(_write_formula, horizon, self._folder))
+        self._job_count = len(self.waiting)
+
+    def _add(self, name: str, work: Work) -> None:
+        self.waiting.append(ProofJob(name, work, self._collect))
+
+    def _collect(self, outcome: Outcome) -> None:
+        if outcome.stopped or isinstance(outcome.value, Model):
+            self._on_end(outcome)
+            return
+        self._results.append(outcome.value)
+        if len(self._results) == self._job_count:
+            parts = [each for each in self._results if isinstance(each, _Part)]
+            ending = next((each for each in self._results if isinstance(each, _Ending)), None)
+            work = partial(_join, self._horizon, parts, ending, self._inbox, self._folder)
+            self.waiting.append(ProofJob("joining", work, self._on_end))
+
+
+def _write_part(horizon: Horizon, piece: LogPiece, skipped: int, path: Path, _: Progress) -> _Part:
+    """It leaves so many ids after the formula's for the parts before it."""
+    formula = horizon.formula()
+    cubes = {selector: cube for cube, selector in piece.selectors.items()}
+    lemmas = {selector: denial_of(cube, formula) for selector, cube in cubes.items() if selector}
+    log = SolverLog(piece.log, formula.clause_count(horizon.turns), lemmas, size=piece.size)
+    with path.open("wb") as file:
+        ids = log.write_lrat(file, skipped)
+    return _Part(path, {cubes[selector] if selector else WHOLE: ids[selector] for selector in ids})
+
+
+def _find_ending(horizon: Horizon, cubes: list[Cube], log: Path, progress: Progress) -> _Ending:
+    """Raises Satisfiable, for a plan that wins before its cube's last turn."""
+    formula = horizon.formula()
+    with Refutation(formula, horizon.turns, log, progress) as refutation:
+        refutation.take_as_proved([denial_of(cube, formula) for cube in cubes])
+        refutation.refutes()
+    return _Ending(log, refutation.input_clauses, cubes)
+
+
+def _write_formula(horizon: Horizon, folder: Path, _: Progress) -> None:
+    lrat.write_formula(horizon, horizon.formula(), folder)
+
+
+def _join(
+    horizon: Horizon,
+    parts: list[_Part],
+    ending: _Ending | None,
+    inbox: Inbox,
+    folder: Path,
+    _: Progress,
+) -> None:
+    in_order = sorted(parts, key=lambda part: max(part.denials.values()))
+    # A solver may have come upon the empty clause, and then its part is the whole proof.
+    first, *others = [part for part in parts if WHOLE in part.denials][:1] or in_order
+    with first.path.rename(folder / "proof.lrat").open("ab") as proof:
+        for part in others:
+            with part.path.open("rb") as steps:
+                shutil.copyfileobj(steps, proof)
+            part.path.unlink()
+        if ending and WHOLE not in first.denials:
+            ids = {cube: id_ for part in in_order for cube, id_ in part.denials.items()}
+            proved = [ids[cube] for cube in ending.cubes]
+            last_id = max(ids.values())  # each part ends in a denial
+            log = SolverLog(ending.log, ending.input_clauses, {}, proved=proved)
+            log.write_lrat(proof, skipped=last_id - ending.input_clauses)
+    inbox.hand_in(folder, lrat.claim_of(horizon))
