@@ -7,6 +7,7 @@ OUT gets a certificate for each level, and needs up to 20 MB for each second on 
 
 from __future__ import annotations
 
+import csv
 import logging
 import os
 import re
@@ -22,14 +23,16 @@ from typing import NamedTuple
 from benchmarks.suites import dense_sets
 from benchmarks.targets import row
 from planner import Result, Status, load_level, prove
+from planner.formats.plans import parse_plan
 from planner.proofs.trusted.inventory import CUBES
 from planner.proofs.writing import lrat
 from planner.proofs.writing.cubes import Horizon
 from planner.proofs.writing.jobs import Inbox
+from planner.puzzle.level import Plan
 from planner.running.executor import Executor
 from planner.running.tasks import Limits, Task
 
-MOST_SECONDS = 420  # for one horizon
+MOST_SECONDS = 300  # for one horizon
 HARD = 30  # CPU seconds of one solver
 COMPARED = 6  # horizons: the cheapest of those that may be hard
 CORES = os.cpu_count() or 1
@@ -51,14 +54,15 @@ class Refuted(NamedTuple):
     horizon: int
     result: Result
     routes: dict[str, float]
+    all_cpu_seconds: float  # also those of this process, which puts the certificate in place
 
     @property
     def cpu_seconds(self) -> float:
-        return self.result.cpu_seconds - self.routes.get("beam", 0)
+        return self.all_cpu_seconds - self.routes.get("beam", 0)
 
     @property
     def busy(self) -> float:
-        return self.result.cpu_seconds / (CORES * self.result.seconds)
+        return self.all_cpu_seconds / (CORES * self.result.seconds)
 
     def seconds_on(self, cores: int) -> float:
         """If more solvers need no more conflicts in all. Each has to load the formula."""
@@ -70,12 +74,22 @@ class Refuted(NamedTuple):
         return solving + writing + routes["joining"]
 
 
+def _best_plan(level: Path) -> Plan | None:
+    """The reference levels come with the best that any run has found."""
+    table = level.with_name("best-known.csv")
+    rows = csv.DictReader(table.read_text().splitlines()) if table.exists() else ()
+    plans = (each["plan"] for each in rows if each["level"] == level.name)
+    return next((parse_plan(plan.replace(";", "\n")) for plan in plans), None)
+
+
 def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
     times = RouteTimes()
     logging.getLogger("planner").addHandler(times)
     logging.getLogger("planner").setLevel(logging.INFO)
     deadline = time.monotonic() + seconds
-    last = {level: prove(level, out / level.stem, gap="any") for level in levels}
+    last = {
+        level: prove(level, out / level.stem, gap="any", plan=_best_plan(level)) for level in levels
+    }
     costs = dict.fromkeys(levels, 0.0)  # of each one's last horizon
     dropped: set[Path] = set()
     refuted = []
@@ -86,9 +100,11 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
         level = min(candidates, key=lambda each: costs[each])
         horizon = last[level].lower_bound or 0
         gap = (last[level].upper_bound or 0) - horizon - 1
+        own_cpu_before = time.process_time()
         result = prove(level, out / level.stem, gap=gap, timeout=min(left, MOST_SECONDS))
+        cpu_seconds = result.cpu_seconds + time.process_time() - own_cpu_before
         interval = f"{result.lower_bound} to {result.upper_bound}"
-        row(level.stem, interval, f"{result.seconds:.0f} s", f"{result.cpu_seconds:.0f} s of CPU")
+        row(level.stem, interval, f"{result.seconds:.0f} s", f"{cpu_seconds:.0f} s of CPU")
         last[level] = result
         if result.lower_bound != horizon:  # and not just a shorter plan
             costs[level] = result.seconds
@@ -96,7 +112,7 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
             dropped.add(level)
             shutil.rmtree(out / level.stem / CUBES, ignore_errors=True)
         elif result.lower_bound == horizon + 1 and "ending" in times.seconds:
-            refuted.append(Refuted(level, horizon, result, times.seconds))
+            refuted.append(Refuted(level, horizon, result, times.seconds, cpu_seconds))
     return refuted
 
 
