@@ -37,12 +37,15 @@ from planner.running.tasks import Limits, Watcher
 from planner.solving.result import Result
 from planner.wording.stops import OUT_OF_RESOURCES, Stop
 
+_FORCE_ADVICE = "--force replaces the certificate"
+
 
 class Prover:
     """Its methods yield each result as it comes. Ctrl-C yields those begun, and then goes on."""
 
     def __init__(
         self,
+        *,
         kind: str,
         source: str,
         encoding: EncodingLike,
@@ -75,11 +78,13 @@ class Prover:
             if not isinstance(level, Level):
                 _protect_level_file(level, loaded, folder)
             place = Place(output, folder, force=self._force)
-            is_resumed = not self._force and _has_certificate(folder)
+            is_resumed = not self._force and (folder / "claim.json").is_file()
             for verdict in self._doubts([place] if is_resumed else []):
                 if verdict.stopped in OUT_OF_RESOURCES:
                     yield self._unchecked(name, verdict)
                     return
+                if verdict.stopped:  # it may be true all the same
+                    raise InputError(f"{verdict.reason}; {_FORCE_ADVICE}")
                 self._watcher.remark(
                     f"{folder}: it does not verify ({verdict.reason}); starting anew"
                 )
@@ -184,13 +189,6 @@ class Prover:
         return Result(Status.UNKNOWN, "prove", stopped=str(verdict.stopped))
 
 
-def _has_certificate(folder: Path) -> bool:
-    try:
-        return bool(read_certificate(folder))
-    except InputError:
-        return False
-
-
 def _protect_level_file(source: Source, level: Level, folder: Path) -> None:
     name, text = as_file(level, "level")
     unchanged = (folder / name).is_file() and (folder / name).read_bytes() == text.encode()
@@ -206,9 +204,11 @@ def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
         return
     try:
         certified = read_certificate(folder).setup.fingerprint()
-    except InputError:
+    except InputError as fault:
         foreign = [name for name in CERTIFICATE_FILES if not output.is_ours(name)]
         require_absent(folder, foreign, "it is not part of a certificate; --force replaces it")
+        if (folder / "claim.json").is_file():  # a later release may have written it
+            raise InputError(f"{fault}; {_FORCE_ADVICE}") from None
         return
     if certified != fingerprint(level):
         cause = "this is the certificate of another level; --force replaces it"

@@ -38,7 +38,16 @@ def prove(
     the result's interval, and the same call goes on from there.
     """
     prover = Prover(
-        kind, source, encoding, gap, force, jobs, scheduler, timeout, memory_mib, watcher
+        kind=kind,
+        source=source,
+        encoding=encoding,
+        gap=gap,
+        force=force,
+        jobs=jobs,
+        scheduler=scheduler,
+        timeout=timeout,
+        memory_mib=memory_mib,
+        watcher=watcher,
     )
     (result,) = prover.prove(level, out, plan)
     return result
@@ -64,6 +73,15 @@ def prove_all(
     Returns the results of this call by level, without those that were settled already.
     """
     prover = Prover(
-        kind, source, encoding, gap, force, jobs, scheduler, timeout, memory_mib, watcher
+        kind=kind,
+        source=source,
+        encoding=encoding,
+        gap=gap,
+        force=force,
+        jobs=jobs,
+        scheduler=scheduler,
+        timeout=timeout,
+        memory_mib=memory_mib,
+        watcher=watcher,
     )
     return dict(prover.prove_all(levels, out))

@@ -13,6 +13,7 @@ import pytest
 from planner import InputError, Status, format_level, load_level, prove, prove_all, solve, verify
 from planner.formats.plans import format_plan
 from planner.proofs.trusted import check_layers
+from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import certifying, layers, scheduling
 from tests.encodings.test_pruned import INTERLOCKED
 from tests.proofs.certificates import DENSE, DENSE_TURNS, HARD_DENSE, bounds_of, with_detour
@@ -139,6 +140,23 @@ def test_a_false_bound_is_not_built_on(tmp_path):
     (tmp_path / "claim.json").write_text(json.dumps(claim | {"lower_bound": DENSE_TURNS + 1}))
     assert prove(DENSE, tmp_path, watcher=Listener(remarks := [])).turns == DENSE_TURNS
     assert "does not verify" in remarks[0]
+
+
+def test_a_certificate_that_cannot_be_read_is_not_replaced(tmp_path):
+    prove(EASY, tmp_path, kind="lrat")
+    claim = (tmp_path / "claim.json").read_text()
+    (tmp_path / "proof.lrat").rename(tmp_path / "elsewhere")
+    with pytest.raises(InputError, match=r"proof.lrat: cannot read it.*--force"):
+        prove(EASY, tmp_path, kind="lrat", gap="any")
+    assert (tmp_path / "claim.json").read_text() == claim
+    assert prove(EASY, tmp_path, force=True).turns == EASY_TURNS
+
+
+def test_a_certificate_of_a_later_release_is_not_replaced(tmp_path, monkeypatch):
+    prove(EASY, tmp_path)
+    monkeypatch.setattr(Claim, "NEWEST", Claim.NEWEST - 1)
+    with pytest.raises(InputError, match=r"this release reads up to version.*--force"):
+        prove(EASY, tmp_path)
 
 
 def test_a_model_that_is_no_plan_brings_in_the_ranks(tmp_path):
