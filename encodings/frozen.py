@@ -21,3 +21,4 @@ FROZEN: dict[str, FormulaFor] = {
     "compact": lambda level, horizon: Unrolled(CompactEncoding(level)),
     **FOR_ONE_HORIZON,
 }
+STRICTER = {"pruned": "pruned-ranked"}  # which takes its place if it has a model that is no plan

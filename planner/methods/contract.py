@@ -235,6 +235,11 @@ class Progress:
             self.events.append(str(text))
             self._changed()
 
+    def log_events(self, name: str) -> None:
+        """In the user's own process, which alone has the handlers."""
+        while self.events:
+            LOGGER.info("%s: %s", name, self.events.pop(0))
+
     def exceeds(self, level: Level) -> bool:
         return level.max_turns is not None and self.lower_bound > level.max_turns
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
 
-from planner.methods.contract import LOGGER, Progress
+from planner.methods.contract import Progress
 from planner.running.child import Child
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
@@ -128,8 +128,7 @@ class LocalPool:
             child.kill()
 
     def _pass_on_words(self, name: str, progress: Progress) -> None:
-        while progress.events:
-            LOGGER.info("%s: %s", name, progress.events.pop(0))
+        progress.log_events(name)
         while progress.remarks:
             self._watcher.remark(f"{name}: {progress.remarks.pop(0)}")
 

@@ -7,13 +7,15 @@ from collections import defaultdict
 from math import inf
 from operator import add
 
-from planner.methods.contract import LOGGER, Answer, Progress, Status
+from planner.methods.contract import Answer, Progress, Status
 from planner.proofs.writing.jobs import ProofJob
 from planner.proofs.writing.standing import Standing
 from planner.running.tasks import Outcome
 from planner.solving.batch import log_route_times
 from planner.solving.result import Result
 from planner.wording.stops import Stop
+
+MAXIMUM = "most_"  # how the name of a counter begins if it is no sum
 
 
 class Account:
@@ -46,7 +48,7 @@ class Account:
         self._peak_mib = max(self._peak_mib, outcome.peak_mib)
         totals = self.progress.counts
         for name, amount in outcome.progress.counts.items():
-            combine = max if name == "dearest_cube_seconds" else add
+            combine = max if name.startswith(MAXIMUM) else add
             totals[name] = combine(totals.get(name, 0), amount)
         for route, seconds in outcome.progress.route_seconds.items():
             self._route_seconds[route or job.name] += seconds
@@ -80,5 +82,4 @@ class Account:
         )
 
     def _log(self, progress: Progress) -> None:
-        while progress.events:
-            LOGGER.info("%s: %s", self.name, progress.events.pop(0))
+        progress.log_events(self.name)

@@ -13,6 +13,7 @@ from functools import partial
 from math import inf
 from pathlib import Path
 
+from planner.encodings.frozen import STRICTER
 from planner.methods.contract import Answer, Crash, Route, Status
 from planner.proofs.trusted.certificate import read_certificate
 from planner.proofs.trusted.claim import KINDS
@@ -84,8 +85,8 @@ class Certifier:
         if not is_resumed:
             self._shelves.drop_outside(0, 0)
         for horizon in self._shelves.horizons():
-            if horizon.encoding == "pruned-ranked":
-                self._add_ranks()
+            if horizon.encoding == STRICTER.get(self._encoding):
+                self._encoding = horizon.encoding
         self.advance()
 
     @property
@@ -225,13 +226,10 @@ class Certifier:
     def _on_refutation(self, outcome: Outcome) -> None:
         if outcome.stopped:
             self._fail(outcome)
-        elif outcome.value is Model.NO_PLAN and not self._add_ranks():
+        elif outcome.value is Model.NO_PLAN and self._encoding in STRICTER:
+            self._encoding = STRICTER[self._encoding]
+        elif outcome.value is Model.NO_PLAN:
             self._fail(outcome._replace(stopped=Stop.CRASH, error=Crash("a model is no plan")))
-
-    def _add_ranks(self) -> bool:
-        if lacked_them := self._encoding == "pruned":
-            self._encoding = "pruned-ranked"
-        return lacked_them
 
     def _fail(self, outcome: Outcome) -> None:
         self.stopped = self.stopped or outcome.stopped

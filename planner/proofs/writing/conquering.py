@@ -13,7 +13,7 @@ from random import Random
 from typing import NamedTuple
 from uuid import uuid4
 
-from planner.methods.contract import Progress, Route
+from planner.methods.contract import Pausable, Progress, Route
 from planner.methods.explicit.beam import Beam
 from planner.outputs.scratch import scratch_folder
 from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
@@ -40,7 +40,7 @@ def run(orders: Orders, folder: Path, progress: Progress) -> None:
     """Raises Satisfiable."""
     horizon = orders.horizon
     piece = LogPiece(folder / f"{uuid4().hex}.log")
-    with Refutation(horizon.formula(), horizon.turns, piece.log, progress) as refutation:
+    with Refutation(horizon, piece.log, progress) as refutation:
         _Run(orders, Shelf(folder, horizon), piece, refutation, progress).work()
 
 
@@ -69,18 +69,16 @@ class _Run:
         self._random = Random(orders.seed)
         self._unwritten: dict[Cube, int] = {}  # refuted cubes, with their selectors
         progress.best_plan = orders.plan_to_beat
-        self._beam = Beam(orders.horizon.level, progress, seed=orders.seed).search()
+        self._beam: Pausable[None] | None = None
+        if orders.plan_to_beat is not None:
+            self._beam = Beam(orders.horizon.level, progress, seed=orders.seed).search()
 
     def work(self) -> None:
-        tree = self._shelf.tree
         self._shelf.catch_up()
         waiting = self._orders.cubes[::-1]
         began = last_entry = time.perf_counter()
         while waiting:
-            cube = waiting.pop()
-            if not tree.is_refuted(cube) and (tree.is_begun(cube) or not self._refutes(cube)):
-                parts = tree.parts_of(cube)
-                waiting += parts[::-1] if cube == WHOLE else self._random.sample(parts, len(parts))
+            waiting += self._left_after_trying(waiting.pop())
             now = time.perf_counter()
             if self._unwritten and now > began + self._orders.seconds:
                 break
@@ -90,6 +88,17 @@ class _Run:
                 self._shelf.catch_up()
                 last_entry = time.perf_counter()
         self._write_entry()
+
+    def _left_after_trying(self, cube: Cube) -> list[Cube]:
+        """Its parts, with the next one last. None are left if it is refuted."""
+        tree = self._shelf.tree
+        if tree.is_refuted(cube):
+            return []
+        has_proved_hard = tree.is_begun(cube)  # for another run, which has split it
+        if not has_proved_hard and self._refutes(cube):
+            return []
+        parts = tree.parts_of(cube)
+        return parts[::-1] if cube == WHOLE else self._random.sample(parts, len(parts))
 
     def _refutes(self, cube: Cube) -> bool:
         refutation = self._refutation
@@ -103,9 +112,9 @@ class _Run:
         if selector := refutation.proves(denial, CUBE_CONFLICTS if can_split else inf):
             self._unwritten[cube] = selector
         seconds = time.perf_counter() - began
-        dearest = max(seconds, self._progress.counts.get("dearest_cube_seconds", 0))
+        dearest = max(seconds, self._progress.counts.get("most_cube_seconds", 0))
         self._progress.count(cube_seconds=seconds)
-        self._progress.note(dearest_cube_seconds=dearest)
+        self._progress.note(most_cube_seconds=dearest)
         return bool(selector)
 
     def _write_entry(self) -> None:
@@ -115,7 +124,7 @@ class _Run:
             self._unwritten = {}
 
     def _look_for_plans(self, seconds: float) -> None:
-        if self._orders.plan_to_beat is None:
+        if self._beam is None:
             return
         self._progress.route = Route.BEAM
         deadline = time.perf_counter() + seconds

@@ -6,7 +6,6 @@ from math import inf
 from pathlib import Path
 
 from planner.encodings.placements import PlacementEncoding
-from planner.encodings.unrolled import Unrolled
 from planner.formats import dimacs
 from planner.methods.contract import Progress
 from planner.methods.explicit.astar import shortest_path
@@ -26,30 +25,26 @@ CHEAP_LEMMAS = 1_000_000  # positions times turns, for a proof from the position
 def write(horizon: Horizon, source: str | None, inbox: Inbox, progress: Progress) -> None:
     """Raises Satisfiable."""
     folder = inbox.new_folder()
-    turn = PlacementEncoding(horizon.level)
-    _write_proof(turn, horizon.turns, source, folder / "proof.drat", progress)
-    dimacs.write_formula(Unrolled(turn), horizon.turns, folder / "formula.cnf")
+    _write_proof(horizon, source, folder / "proof.drat", progress)
+    dimacs.write_formula(horizon.formula(), horizon.turns, folder / "formula.cnf")
     inbox.hand_in(folder, Claim.of_bound(horizon.turns + 1, "drat"))
 
 
-def _write_proof(
-    turn: PlacementEncoding, horizon: int, source: str | None, path: Path, progress: Progress
-) -> None:
-    if source is None and _by_solver(turn, horizon, CHEAP_CONFLICTS, path, progress):
+def _write_proof(horizon: Horizon, source: str | None, path: Path, progress: Progress) -> None:
+    if source is None and _by_solver(horizon, CHEAP_CONFLICTS, path, progress):
         return
-    most_positions = CHEAP_LEMMAS / (horizon + 1) if source is None else inf
-    if source != "solver" and (depths := _depths(turn.level, horizon, most_positions)):
-        from_positions.write_proof(turn, depths, horizon, path, progress)
+    level, turns, _ = horizon
+    most_positions = CHEAP_LEMMAS / (turns + 1) if source is None else inf
+    if source != "solver" and (depths := _depths(level, turns, most_positions)):
+        from_positions.write_proof(PlacementEncoding(level), depths, turns, path, progress)
     else:
-        _by_solver(turn, horizon, inf, path, progress)
+        _by_solver(horizon, inf, path, progress)
 
 
-def _by_solver(
-    turn: PlacementEncoding, horizon: int, conflicts: float, path: Path, progress: Progress
-) -> bool:
+def _by_solver(horizon: Horizon, conflicts: float, path: Path, progress: Progress) -> bool:
     """False if that takes more conflicts."""
     log = path.with_name("solver.log")
-    with Refutation(Unrolled(turn), horizon, log, progress) as refutation:
+    with Refutation(horizon, log, progress) as refutation:
         if conflicts == inf:
             refutation.to_the_end()
         elif not refutation.refutes(conflicts):

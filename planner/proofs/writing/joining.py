@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from planner.methods.contract import Progress
 from planner.proofs.writing import lrat
@@ -50,8 +50,10 @@ class Joining:
         self._inbox = inbox
         self._on_end = on_end
         self._folder = inbox.new_folder()
-        self._results: list[Any] = []
-        pieces = [piece for piece in pieces if WHOLE in piece.selectors][:1] or pieces
+        self._parts: list[_Part] = []
+        self._ending: _Ending | None = None
+        if whole := next((piece for piece in pieces if WHOLE in piece.selectors), None):
+            pieces = [whole]
         skipped = 0
         for number, piece in enumerate(pieces):
             path = self._folder / f"{number}.part"
@@ -61,7 +63,7 @@ class Joining:
         if WHOLE not in cubes:
             self._add("ending", partial(_find_ending, horizon, cubes, self._folder / "solver.log"))
         self._add("formula", partial(_write_formula, horizon, self._folder))
-        self._job_count = len(self.waiting)
+        self._jobs_left = len(self.waiting)
 
     def _add(self, name: str, work: Work) -> None:
         self.waiting.append(ProofJob(name, work, self._collect))
@@ -70,11 +72,15 @@ class Joining:
         if outcome.stopped or isinstance(outcome.value, Model):
             self._on_end(outcome)
             return
-        self._results.append(outcome.value)
-        if len(self._results) == self._job_count:
-            parts = [each for each in self._results if isinstance(each, _Part)]
-            ending = next((each for each in self._results if isinstance(each, _Ending)), None)
-            work = partial(_join, self._horizon, parts, ending, self._inbox, self._folder)
+        if isinstance(outcome.value, _Part):
+            self._parts.append(outcome.value)
+        elif isinstance(outcome.value, _Ending):
+            self._ending = outcome.value
+        self._jobs_left -= 1
+        if not self._jobs_left:
+            work = partial(
+                _join, self._horizon, self._parts, self._ending, self._inbox, self._folder
+            )
             self.waiting.append(ProofJob("joining", work, self._on_end))
 
 
@@ -91,9 +97,8 @@ def _write_part(horizon: Horizon, piece: LogPiece, skipped: int, path: Path, _: 
 
 def _find_ending(horizon: Horizon, cubes: list[Cube], log: Path, progress: Progress) -> _Ending:
     """Raises Satisfiable, for a plan that wins before its cube's last turn."""
-    formula = horizon.formula()
-    with Refutation(formula, horizon.turns, log, progress) as refutation:
-        refutation.take_as_proved([denial_of(cube, formula) for cube in cubes])
+    with Refutation(horizon, log, progress) as refutation:
+        refutation.take_as_proved([denial_of(cube, refutation.formula) for cube in cubes])
         refutation.refutes()
     return _Ending(log, refutation.input_clauses, cubes)
 
@@ -110,15 +115,17 @@ def _join(
     folder: Path,
     _: Progress,
 ) -> None:
-    in_order = sorted(parts, key=lambda part: max(part.denials.values()))
     # A solver may have come upon the empty clause, and then its part is the whole proof.
-    first, *others = [part for part in parts if WHOLE in part.denials][:1] or in_order
+    if whole := next((part for part in parts if WHOLE in part.denials), None):
+        parts = [whole]
+    in_order = sorted(parts, key=lambda part: max(part.denials.values()))
+    first, *others = in_order
     with first.path.rename(folder / "proof.lrat").open("ab") as proof:
         for part in others:
             with part.path.open("rb") as steps:
                 shutil.copyfileobj(steps, proof)
             part.path.unlink()
-        if ending and WHOLE not in first.denials:
+        if ending and not whole:
             ids = {cube: id_ for part in in_order for cube, id_ in part.denials.items()}
             proved = [ids[cube] for cube in ending.cubes]
             last_id = max(ids.values())  # each part ends in a denial

@@ -16,13 +16,12 @@ from planner.proofs.writing.refutation import Refutation
 def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     """Raises Satisfiable."""
     folder = inbox.new_folder()
-    formula = horizon.formula()
-    with Refutation(formula, horizon.turns, folder / "solver.log", progress) as refutation:
+    with Refutation(horizon, folder / "solver.log", progress) as refutation:
         refutation.to_the_end()
     with (folder / "proof.lrat").open("wb") as file:
         refutation.log().write_lrat(file)
     refutation.conclude()
-    write_formula(horizon, formula, folder)
+    write_formula(horizon, refutation.formula, folder)
     inbox.hand_in(folder, claim_of(horizon))
 
 

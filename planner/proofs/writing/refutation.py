@@ -14,16 +14,14 @@ from pathlib import Path
 from typing import Self
 
 from planner.encodings.cnf import Clause, Literal
-from planner.encodings.pruned import PrunedFormula
 from planner.encodings.turn import TurnEncoding
-from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Progress, finish
 from planner.methods.deepening import horizon_words
 from planner.methods.sat.backends.pysat_core import LratLogger
 from planner.methods.sat.unrolling.horizon import has_model, load
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
+from planner.proofs.writing.cubes import Horizon
 from planner.proofs.writing.trimming import SolverLog
-from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Plan
 
 CHEAP_CONFLICTS = 10_000  # before it looks for lemmas
@@ -45,20 +43,20 @@ class Satisfiable(Exception):
 class Refutation:
     """One solver with the formula, for a `with` block. After the block, its `log` is complete."""
 
-    def __init__(self, formula: Unrolled, horizon: int, log: Path, progress: Progress) -> None:
-        self.formula = formula
-        self._horizon = horizon
+    def __init__(self, horizon: Horizon, log: Path, progress: Progress) -> None:
+        self.formula = horizon.formula()
+        self._turns = horizon.turns
+        self._is_wide = horizon.is_wide
         self._path = log
         self._progress = progress
-        self._is_wide = isinstance(formula, PrunedFormula) or is_large(formula.turn.level)
-        self._selectors = count(formula.variable_count(horizon) + 1)
+        self._selectors = count(self.formula.variable_count(self._turns) + 1)
         self._lemmas: dict[Literal, Clause] = {}  # by selector
 
     def __enter__(self) -> Self:
         self._began = time.perf_counter()
         off = _SWITCHED_OFF + (_ALSO_OFF_IF_WIDE if self._is_wide else ())
         self._solver = LratLogger(self._path, self._progress, dict.fromkeys(off, 0))
-        self.input_clauses = finish(load(self.formula, self._horizon, self._solver))
+        self.input_clauses = finish(load(self.formula, self._turns, self._solver))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -76,7 +74,7 @@ class Refutation:
         """False if that takes more conflicts. Raises Satisfiable."""
         satisfiable = finish(has_model(self._solver, conflicts, list(assumptions), _NEVER))
         if satisfiable:
-            raise Satisfiable(self.formula.plan_in(self._solver.model(), self._horizon))
+            raise Satisfiable(self.formula.plan_in(self._solver.model(), self._turns))
         return satisfiable is False
 
     def proves(self, lemma: Clause, conflicts: float = inf) -> Literal | None:
@@ -95,7 +93,7 @@ class Refutation:
 
     def to_the_end(self) -> None:
         if not self._is_wide and not self.refutes(CHEAP_CONFLICTS):
-            for lemma in _helpful_lemmas(self.formula.turn, self._horizon, self._progress):
+            for lemma in _helpful_lemmas(self.formula.turn, self._turns, self._progress):
                 self.proves(lemma)
         self.refutes()
 
@@ -106,8 +104,8 @@ class Refutation:
         """For a horizon that this solver has refuted alone, once the proof is written."""
         self._path.unlink()
         seconds = time.perf_counter() - self._began
-        size = self.formula.variable_count(self._horizon), self.input_clauses
-        self._progress.log(horizon_words(self._horizon, "refuted", size, self._conflicts, seconds))
+        size = self.formula.variable_count(self._turns), self.input_clauses
+        self._progress.log(horizon_words(self._turns, "refuted", size, self._conflicts, seconds))
 
 
 def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> list[Clause]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from planner.encodings.frozen import FROZEN
+from planner.encodings.frozen import FROZEN, STRICTER
 from planner.proofs.trusted.claim import KINDS, Claim
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import is_large
@@ -54,6 +54,5 @@ class Wishes(NamedTuple):
     def admit(self, claim: Claim) -> bool:
         """Whether its evidence is of the kind that is asked for."""
         wanted = self.options.get("encoding", claim.encoding)
-        if wanted == "pruned" and claim.encoding == "pruned-ranked":  # which stands in for it
-            wanted = claim.encoding
-        return self.kind in (AUTO, claim.kind) and wanted == claim.encoding
+        stands_in = wanted in STRICTER and claim.encoding == STRICTER[wanted]
+        return self.kind in (AUTO, claim.kind) and (claim.encoding == wanted or stands_in)
