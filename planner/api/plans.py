@@ -32,7 +32,7 @@ def winning_plan(level: Level, plan: PlanLike | None, view: str = "diamond") -> 
     try:
         require_win(level, moves)
     except IllegalMove as fault:
-        raise (
-            fault.within(name_of(plan)) if isinstance(plan, str | os.PathLike) else fault
-        ) from None
+        if isinstance(plan, str | os.PathLike):
+            raise fault.within(name_of(plan)) from None
+        raise
     return moves

@@ -66,11 +66,10 @@ def _prove_level(prover: Prover, arguments: Namespace) -> int:
     for result in prover.prove(given, arguments.out, arguments.plan):
         if arguments.json:
             _print_json(path, Path(arguments.out), result)
-        if result.error or not (result.route or arguments.json):
+        if result.error:
             remark(f"{name}: {finding(result)}")
         elif not arguments.json:
-            where = f"certificate in {arguments.out} (evidence: {result.route})"
-            say(printable(f"{name}: {_found(result)}; {where}"))
+            _print_words(name, arguments.out, result)
         if level.max_turns is not None and (result.lower_bound or 0) > level.max_turns:
             remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")
     return _exit_code(result)
@@ -95,8 +94,12 @@ def _prove_folder(prover: Prover, arguments: Namespace) -> int:
     return max(map(_exit_code, results), default=Exit.YES)
 
 
-def _found(result: Result) -> str:
-    return no_plan_words(result) if result.status is Status.UNSOLVABLE else finding(result)
+def _print_words(name: str, certificate: str, result: Result) -> None:
+    if not result.route:  # there is no certificate
+        remark(f"{name}: {finding(result)}")
+        return
+    found = no_plan_words(result) if result.status is Status.UNSOLVABLE else finding(result)
+    say(printable(f"{name}: {found}; certificate in {certificate} (evidence: {result.route})"))
 
 
 def _tally(results: list[Result]) -> str:

@@ -77,16 +77,16 @@ def _logged(work: Pausable[Plan | None], horizon: int, progress: Progress) -> Pa
     """Other routes work in its pauses, so only what happens between those is counted."""
     seconds = conflicts = 0.0
     while True:
-        seconds -= time.perf_counter()
-        conflicts -= progress.counts.get("conflicts", 0)
+        resumed_at = time.perf_counter()
+        conflicts_before = progress.counts.get("conflicts", 0)
         try:
             next(work)
         except StopIteration as end:
             plan: Plan | None = end.value
             break
         finally:
-            seconds += time.perf_counter()
-            conflicts += progress.counts.get("conflicts", 0)
+            seconds += time.perf_counter() - resumed_at
+            conflicts += progress.counts.get("conflicts", 0) - conflicts_before
         yield
     finding = "refuted" if plan is None else "has a plan"
     counted_conflicts = conflicts if "conflicts" in progress.counts else None

@@ -55,5 +55,6 @@ class LeashedFormula:
     def _not_too_far(self, t: int) -> Iterator[list[Literal]]:
         """¬at(Virus,p) at turn t, if too few turns are left from p. At the horizon, the goal."""
         now = self.timeline.at(t)
-        left = self.journey.steps_left
-        return ([-now[at]] for p, at in self.turn.at[VIRUS].items() if t + left[p] > self.horizon)
+        for p, at in self.turn.at[VIRUS].items():
+            if self.journey.too_far(p, self.horizon - t):
+                yield [-now[at]]
