@@ -1,7 +1,7 @@
 """Hard horizons on all cores:  python -m benchmarks.cubes OUT MINUTES
 
 For so long, it certifies one more horizon at a time on the dense levels, always where the last was
-cheapest. Then it compares some of those horizons with one solver that does not split them.
+cheapest. Then it compares the dear horizons with one solver that does not split them.
 OUT gets a certificate for each level, and needs up to 20 MB for each second on two cores.
 """
 
@@ -15,6 +15,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from statistics import geometric_mean
@@ -30,11 +31,10 @@ from planner.proofs.writing.cubes import Horizon
 from planner.proofs.writing.jobs import Inbox
 from planner.puzzle.level import Plan
 from planner.running.executor import Executor
-from planner.running.tasks import Limits, Task
+from planner.running.tasks import Limits, Outcome, Task
 
-MOST_SECONDS = 300  # for one horizon
+MOST_SECONDS = 600  # for one horizon
 HARD = 30  # CPU seconds of one solver
-COMPARED = 6  # horizons: the cheapest of those that may be hard
 CORES = os.cpu_count() or 1
 
 
@@ -57,6 +57,10 @@ class Refuted(NamedTuple):
     all_cpu_seconds: float  # also those of this process, which puts the certificate in place
 
     @property
+    def name(self) -> str:
+        return f"{self.level.stem}, horizon {self.horizon}"
+
+    @property
     def cpu_seconds(self) -> float:
         return self.all_cpu_seconds - self.routes.get("beam", 0)
 
@@ -69,7 +73,7 @@ class Refuted(NamedTuple):
         counts = self.result.counts
         routes = self.routes
         loading = (routes["cubes"] - counts["cube_seconds"]) / CORES
-        solving = loading + max(counts["cube_seconds"] / cores, counts["dearest_cube_seconds"])
+        solving = loading + max(counts["cube_seconds"] / cores, counts["most_cube_seconds"])
         writing = max(routes["trimming"] / cores, routes["ending"], routes["formula"])
         return solving + writing + routes["joining"]
 
@@ -116,15 +120,17 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
     return refuted
 
 
-def alone(horizons: list[Refuted]) -> dict[int, float]:
-    """The CPU seconds of one solver on each, by its number. As before, every core is busy."""
+def alone(horizons: list[Refuted]) -> Iterator[tuple[Refuted, Outcome]]:
+    """One solver on each, as they end. As before, every core is busy."""
     with tempfile.TemporaryDirectory() as scratch:
+        inboxes = [Inbox(Inbox(Path(scratch)).new_folder()) for _ in horizons]
         tasks = []
-        for each in horizons:
+        for each, inbox in zip(horizons, inboxes, strict=True):
             horizon = Horizon(load_level(each.level).limited_to(None), each.horizon, "pruned")
-            tasks.append(Task(each.level.stem, partial(lrat.write, horizon, Inbox(Path(scratch)))))
-        outcomes = Executor(Limits(MOST_SECONDS)).run(tasks)
-        return {number: outcome.cpu_seconds for number, outcome in outcomes}
+            tasks.append(Task(each.name, partial(lrat.write, horizon, inbox)))
+        for number, outcome in Executor(Limits(CORES * MOST_SECONDS)).run(tasks):
+            shutil.rmtree(inboxes[number].folder)
+            yield horizons[number], outcome
 
 
 def main(out: Path, minutes: float) -> None:
@@ -135,17 +141,17 @@ def main(out: Path, minutes: float) -> None:
     for each in dear:
         speedups = [each.cpu_seconds / each.seconds_on(cores) for cores in (16, 256)]
         row(
-            f"{each.level.stem}, horizon {each.horizon}",
+            each.name,
             f"{each.cpu_seconds:.0f} s of CPU",
             f"{each.busy:.0%} busy",
             "{:.0f}× on 16 cores, {:.0f}× on 256".format(*speedups),
         )
-    compared = dear[:COMPARED][::-1]
     ratios = []
-    for number, seconds in alone(compared).items():
-        each = compared[number]
+    for each, outcome in alone(dear[::-1]):
+        seconds = outcome.cpu_seconds
         ratio = each.cpu_seconds / seconds
-        row(f"{each.level.stem}, horizon {each.horizon}", f"alone {seconds:.0f} s", f"{ratio:.2f}×")
+        ending = f"stopped ({outcome.stopped})" if outcome.stopped else "refuted"
+        row(each.name, f"{ending} alone after {seconds:.0f} s", f"{ratio:.2f}×")
         if seconds >= HARD:
             ratios.append(ratio)
     if ratios:
