@@ -164,6 +164,15 @@ def test_a_model_that_is_no_plan_brings_in_the_ranks(tmp_path):
     assert verify(tmp_path).claim.encoding == "pruned-ranked"
 
 
+def test_going_on_keeps_the_ranks(tmp_path, caplog):
+    plan = solve(INTERLOCKED).plan
+    prove(INTERLOCKED, tmp_path, kind="lrat", encoding="pruned-ranked", plan=plan, gap=1)
+    assert bounds_of(tmp_path) == (6, 7)
+    caplog.set_level(logging.INFO, "planner")
+    assert prove(INTERLOCKED, tmp_path, kind="lrat", encoding="pruned").turns == 7
+    assert not any("a model is no plan" in text for text in caplog.messages)
+
+
 @pytest.mark.parametrize(
     "call", [solve, lambda level, plan: prove(level, plan.parent / "c", plan=plan)]
 )

@@ -84,9 +84,10 @@ class Certifier:
             self._require_kind_for_unsolvable()
         if not is_resumed:
             self._shelves.drop_outside(0, 0)
-        for horizon in self._shelves.horizons():
-            if horizon.encoding == STRICTER.get(self._encoding):
-                self._encoding = horizon.encoding
+        # A model that is no plan is one of every longer horizon too.
+        in_use = [self.standing.claim.encoding, *[h.encoding for h in self._shelves.horizons()]]
+        if self._encoding in STRICTER and STRICTER[self._encoding] in in_use:
+            self._encoding = STRICTER[self._encoding]
         self.advance()
 
     @property
