@@ -1,7 +1,7 @@
 """Hard horizons on all cores:  python -m benchmarks.cubes OUT MINUTES
 
 For so long, it certifies one more horizon at a time on the dense levels, always where the last was
-cheapest. Then it compares the dear horizons with one solver that does not split them.
+cheapest. Then one solver refutes the dear horizons without splitting them.
 OUT gets a certificate for each level, and needs up to 20 MB for each second on two cores.
 """
 
@@ -25,6 +25,7 @@ from benchmarks.suites import dense_sets
 from benchmarks.targets import row
 from planner import Result, Status, load_level, prove
 from planner.formats.plans import parse_plan
+from planner.proofs.trusted.claim import read_claim
 from planner.proofs.trusted.inventory import CUBES
 from planner.proofs.writing import lrat
 from planner.proofs.writing.cubes import Horizon
@@ -35,6 +36,7 @@ from planner.running.tasks import Limits, Outcome, Task
 
 MOST_SECONDS = 600  # for one horizon
 HARD = 30  # CPU seconds of one solver
+ENCODING = "pruned"  # where another has taken its place, the cubes may have paid for both
 CORES = os.cpu_count() or 1
 
 
@@ -54,6 +56,7 @@ class Refuted(NamedTuple):
     horizon: int
     result: Result
     routes: dict[str, float]
+    encoding: str | None
     all_cpu_seconds: float  # also those of this process, which puts the certificate in place
 
     @property
@@ -116,19 +119,22 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
             dropped.add(level)
             shutil.rmtree(out / level.stem / CUBES, ignore_errors=True)
         elif result.lower_bound == horizon + 1 and "ending" in times.seconds:
-            refuted.append(Refuted(level, horizon, result, times.seconds, cpu_seconds))
+            encoding = read_claim(out / level.stem / "claim.json").encoding
+            refuted.append(Refuted(level, horizon, result, times.seconds, encoding, cpu_seconds))
     return refuted
 
 
 def alone(horizons: list[Refuted]) -> Iterator[tuple[Refuted, Outcome]]:
-    """One solver on each, as they end. As before, every core is busy."""
+    """One solver on each, while the other cores are idle."""
     with tempfile.TemporaryDirectory() as scratch:
         inboxes = [Inbox(Inbox(Path(scratch)).new_folder()) for _ in horizons]
         tasks = []
         for each, inbox in zip(horizons, inboxes, strict=True):
-            horizon = Horizon(load_level(each.level).limited_to(None), each.horizon, "pruned")
+            horizon = Horizon(load_level(each.level).limited_to(None), each.horizon, ENCODING)
             tasks.append(Task(each.name, partial(lrat.write, horizon, inbox)))
-        for number, outcome in Executor(Limits(CORES * MOST_SECONDS)).run(tasks):
+        for number, outcome in Executor(Limits(CORES * MOST_SECONDS), jobs=1).run(tasks):
+            if outcome.error:
+                raise outcome.error
             shutil.rmtree(inboxes[number].folder)
             yield horizons[number], outcome
 
@@ -147,7 +153,7 @@ def main(out: Path, minutes: float) -> None:
             "{:.0f}× on 16 cores, {:.0f}× on 256".format(*speedups),
         )
     ratios = []
-    for each, outcome in alone(dear[::-1]):
+    for each, outcome in alone([each for each in dear if each.encoding == ENCODING]):
         seconds = outcome.cpu_seconds
         ratio = each.cpu_seconds / seconds
         ending = f"stopped ({outcome.stopped})" if outcome.stopped else "refuted"
