@@ -90,19 +90,16 @@ class Portfolio:
         self.options = chosen
         self.progress = listers.progress
         self.is_large = is_large(level)
-        self.discount = tuning.LEADER_DISCOUNT_IF_LARGE if self.is_large else tuning.LEADER_DISCOUNT
 
     def solve(self) -> Pausable[Answer | None]:
         name = Route.BOUNDED_FRONTIER if self.options.bound else Route.FRONTIER
-        frontier = Contender(name, self._frontier())
+        frontier = Contender(name, self._frontier(), self._frontier_share)
         finders = Contender(None, self._finders(), self._finders_share)
         if self.is_large:
             is_open = True
-            # The frontier's clauses grow with the cube of the molecules. It is charged for them
-            # beforehand, so it begins only when the other routes have done as much work.
-            molecules = len(self.level.molecules)
-            clauses = molecules**2 * (molecules + len(self.level.open_cells))
-            frontier.charged = tuning.FRONTIER_WORK_PER_CLAUSE * clauses
+            # Building the frontier's formula cannot pause, so it is paid for beforehand.
+            building = tuning.FRONTIER_WORK_PER_CLAUSE * self._frontier_clauses()
+            frontier.charged = building / frontier.share()
         else:
             narrow = Frontier(self.listers, self.level)
             enumeration = narrow.search(0)
@@ -110,11 +107,10 @@ class Portfolio:
                 return answer
             if not self.options.bound:
                 frontier.steps = enumeration  # without a bound, it goes on where it was
-            frontier.share = lambda: tuning.FRONTIER_SHARE
             is_open = narrow.depth < tuning.OPEN_WITHIN
             finders.charged = tuning.UNROLLING_HEAD_START
         bounders = Contender(None, self._bounders(frontier, is_open))
-        return (yield from take_turns([bounders, finders], self.progress, leader_discount=1))
+        return (yield from take_turns([bounders, finders], self.progress))
 
     def _until_wide(self, frontier: Frontier, steps: Pausable[Answer]) -> Pausable[Answer | None]:
         self.progress.route = Route.FRONTIER
@@ -140,7 +136,8 @@ class Portfolio:
         if self.options.unroll:
             charged = -tuning.UNROLLING_HEAD_START if is_open else tuning.FRONTIER_HEAD_START
             routes.append(Contender(Route.UNROLLED, self._unrolled(), charged=charged))
-        return (yield from take_turns(routes, self.progress, leader_discount=self.discount))
+        discount = tuning.LEADER_DISCOUNT
+        return (yield from take_turns(routes, self.progress, leader_discount=discount))
 
     def _finders(self) -> Pausable[Answer | None]:
         routes = []
@@ -149,7 +146,17 @@ class Portfolio:
         if self.options.parallel:
             delay = tuning.PARALLEL_DELAY if self.options.beam else 0
             routes.append(Contender(Route.PARALLEL, self._parallel(), charged=delay))
-        return take_turns(routes, self.progress, leader_discount=self.discount)
+        return take_turns(routes, self.progress)
+
+    def _frontier_clauses(self) -> int:
+        """Roughly."""
+        molecules = len(self.level.molecules)
+        return molecules**2 * (molecules + len(self.level.open_cells))
+
+    def _frontier_share(self) -> float:
+        """The larger a level is, the less likely are its positions to be few."""
+        smallness = min(1, tuning.CLAUSES_FOR_FULL_SHARE / self._frontier_clauses())
+        return tuning.FRONTIER_SHARE * smallness
 
     def _finders_share(self) -> float:
         if not self.is_large:

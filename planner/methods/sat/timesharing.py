@@ -21,7 +21,7 @@ class Contender:
 
 
 def take_turns(
-    routes: list[Contender], progress: Progress, *, leader_discount: float
+    routes: list[Contender], progress: Progress, *, leader_discount: float = 1
 ) -> Pausable[Answer | None]:
     """The next slice goes to the route that has had least for its share, until one answers.
 

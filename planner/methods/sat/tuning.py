@@ -8,7 +8,7 @@ Amounts of *work* are in the ticks of `backends/work.py`, of which a second has 
 # Tuned on the booklet, where it should finish alone, against the loose set, where it should not.
 WIDE_LAYER = 900  # positions in a layer, or
 WIDE_PER_TURN = 60  # so many for each turn so far
-OPEN_WITHIN = 6  # turns; a board that is wide so soon is likely to have a short plan
+OPEN_WITHIN = 7  # turns; a board that is wide so soon is likely to have a short plan
 
 # ---- `sat`: how the routes that prove bounds share the work.
 # Tuned on the loose, crowded and pairs sets, which each favour another route, and with
@@ -25,7 +25,7 @@ OVERTIME = 15_000_000  # spent beyond the turn limit on showing that there is no
 # ---- `sat`: large levels, and the routes that only find plans.
 # Tuned on the large and dense sets.
 FRONTIER_WORK_PER_CLAUSE = 100  # to charge a large level's frontier for its formula beforehand
-LEADER_DISCOUNT_IF_LARGE = 6  # there, the frontier seldom has a chance
+CLAUSES_FOR_FULL_SHARE = 20_000  # a frontier with twice as many has half of FRONTIER_SHARE
 FINDERS_SHARE = 0.1  # where the bounders together have 1
 FINDERS_SHARE_IF_LARGE = 0.5
 FINDERS_SHARE_IF_URGENT = 8
