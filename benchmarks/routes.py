@@ -1,7 +1,8 @@
 """How well `sat` shares its time:  python -m benchmarks.routes OUT [SEED]
 
-On new crowded and large levels, it is compared with the better of `search` and `sat-probing`. The
-first Y, which targets.py explains, is free. So only levels that take `sat` longer need the others.
+On new crowded, large and tight levels, it is compared with the better of `search` and
+`sat-probing`. The first Y, which targets.py explains, is free. So only levels that take `sat`
+longer need the others.
 """
 
 from __future__ import annotations
@@ -18,6 +19,7 @@ from planner import Status, format_level, generate, solve
 
 CROWDED_LEVELS = 200
 LARGE_LEVELS = 25  # of each side
+TIGHT_LEVELS = 12  # dense ones that count as large, although they have few positions
 RIVALS = ("search", "sat-probing")
 TIMEOUT = 60
 WORST = 10
@@ -27,13 +29,16 @@ def levels_in(home: Path, seed: int) -> list[Path]:
     if not (home / "crowded").exists():
         recipe: dict[str, Any] = RECIPES["crowded"] | {"count": CROWDED_LEVELS}
         generate(home / "crowded", seed=seed, timeout=3600, **recipe)
+    if not (home / "tight").exists():
+        generate(home / "tight", source="dense", side=8, fill=62, count=TIGHT_LEVELS, seed=seed)
     (home / "large").mkdir(exist_ok=True)
     random = Random(seed)
     for side, molecules in LARGE.items():
         for number in range(LARGE_LEVELS):
             level = large_level(side, molecules, random)
             (home / "large" / f"{side}-{number}.json").write_text(format_level(level))
-    return [*sorted(home.glob("crowded/*.txt")), *sorted(home.glob("large/*.json"))]
+    patterns = ("crowded/*.txt", "large/*.json", "tight/*.json")
+    return [level for pattern in patterns for level in sorted(home.glob(pattern))]
 
 
 def best_rival(level: Path, ours: float) -> tuple[float, str]:

@@ -23,7 +23,7 @@ RELAXED_SHARE = 0.1
 OVERTIME = 15_000_000  # spent beyond the turn limit on showing that there is no plan at all
 
 # ---- `sat`: large levels, and the routes that only find plans.
-# Tuned on the large and dense sets.
+# Tuned on the large and dense sets, and on the tight levels of benchmarks/routes.py.
 FRONTIER_WORK_PER_CLAUSE = 100  # to charge a large level's frontier for its formula beforehand
 CLAUSES_FOR_FULL_SHARE = 20_000  # a frontier with twice as many has half of FRONTIER_SHARE
 FINDERS_SHARE = 0.1  # where the bounders together have 1

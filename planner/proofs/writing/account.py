@@ -23,7 +23,7 @@ class Account:
 
     def __init__(self, name: str, timeout: float | None) -> None:
         self.name = name
-        self.progress = Progress(self._log)  # with the bound that is certified
+        self.progress = Progress(lambda now: now.log_events(name))  # with the certified bound
         self._began = time.perf_counter()
         self._timeout = timeout or inf
         self._cpu_seconds = self._peak_mib = 0.0
@@ -80,6 +80,3 @@ class Account:
             upper_bound_from=standing.plan_from,
             reason=self._reason if status is Status.UNSOLVABLE else None,
         )
-
-    def _log(self, progress: Progress) -> None:
-        progress.log_events(self.name)

@@ -73,7 +73,6 @@ class Certifier:
         self._shelves = Shelves(place.folder, self._level)
         self._aim: Horizon | _Aim | None = None
         self._distance = steps_to_exit(self._level) or 0
-        self._encoding = wishes.encoding_for(self._level)
         self._advised_bound = self.standing.published_lower
         self._can_list = wishes.kind in (AUTO, "layers")
         self._listing_route: str | None = None  # set while a list seems the cheapest evidence
@@ -84,10 +83,7 @@ class Certifier:
             self._require_kind_for_unsolvable()
         if not is_resumed:
             self._shelves.drop_outside(0, 0)
-        # A model that is no plan is one of every longer horizon too.
-        in_use = [self.standing.claim.encoding, *[h.encoding for h in self._shelves.horizons()]]
-        if self._encoding in STRICTER and STRICTER[self._encoding] in in_use:
-            self._encoding = STRICTER[self._encoding]
+        self._encoding = self._first_encoding()
         self.advance()
 
     @property
@@ -123,6 +119,14 @@ class Certifier:
     def next_job(self, room: Room) -> ProofJob | None:
         job = self.line.next_job(room) if self.line and not self.is_over else None
         return job and job._replace(work=partial(with_models_replayed, self._level, job.work))
+
+    def _first_encoding(self) -> str:
+        """Earlier work may have met a model that is no plan. Every longer horizon has it too."""
+        wanted = self._wishes.encoding_for(self._level)
+        stricter = STRICTER.get(wanted, wanted)
+        in_use = {horizon.encoding for horizon in self._shelves.horizons()}
+        is_needed = stricter in in_use or stricter == self.standing.claim.encoding
+        return stricter if is_needed else wanted
 
     def _best_aim(self) -> Horizon | _Aim | None:
         """None if the interval is narrow enough."""
