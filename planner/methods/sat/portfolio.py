@@ -93,13 +93,16 @@ class Portfolio:
 
     def solve(self) -> Pausable[Answer | None]:
         name = Route.BOUNDED_FRONTIER if self.options.bound else Route.FRONTIER
-        frontier = Contender(name, self._frontier(), self._frontier_share)
+        share = self._frontier_share()
+        frontier = Contender(name, self._frontier(), lambda: share)
         finders = Contender(None, self._finders(), self._finders_share)
         if self.is_large:
             is_open = True
-            # Building the frontier's formula cannot pause, so it is paid for beforehand.
-            building = tuning.FRONTIER_WORK_PER_CLAUSE * self._frontier_clauses()
-            frontier.charged = building / frontier.share()
+            # The frontier's clauses grow with the cube of the molecules. It is charged for them
+            # beforehand, so it begins only when the other routes have had their share.
+            molecules = len(self.level.molecules)
+            clauses = molecules**2 * (molecules + len(self.level.open_cells))
+            frontier.charged = tuning.FRONTIER_WORK_PER_CLAUSE * clauses / share
         else:
             narrow = Frontier(self.listers, self.level)
             enumeration = narrow.search(0)
@@ -148,15 +151,12 @@ class Portfolio:
             routes.append(Contender(Route.PARALLEL, self._parallel(), charged=delay))
         return take_turns(routes, self.progress)
 
-    def _frontier_clauses(self) -> int:
-        """Roughly."""
-        molecules = len(self.level.molecules)
-        return molecules**2 * (molecules + len(self.level.open_cells))
-
     def _frontier_share(self) -> float:
-        """The larger a level is, the less likely are its positions to be few."""
-        smallness = min(1, tuning.CLAUSES_FOR_FULL_SHARE / self._frontier_clauses())
-        return tuning.FRONTIER_SHARE * smallness
+        covered = sum(len(molecule.cells) for molecule in self.level.molecules)
+        is_roomy = len(self.level.open_cells) - covered > tuning.MOST_FREE_CELLS_IF_TIGHT
+        if self.is_large and is_roomy:
+            return tuning.FRONTIER_SHARE_IF_ROOMY
+        return tuning.FRONTIER_SHARE
 
     def _finders_share(self) -> float:
         if not self.is_large:

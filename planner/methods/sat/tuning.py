@@ -25,7 +25,8 @@ OVERTIME = 15_000_000  # spent beyond the turn limit on showing that there is no
 # ---- `sat`: large levels, and the routes that only find plans.
 # Tuned on the large and dense sets, and on the tight levels of benchmarks/routes.py.
 FRONTIER_WORK_PER_CLAUSE = 100  # to charge a large level's frontier for its formula beforehand
-CLAUSES_FOR_FULL_SHARE = 20_000  # a frontier with twice as many has half of FRONTIER_SHARE
+MOST_FREE_CELLS_IF_TIGHT = 32  # with more, a large level is *roomy*: its positions are too many
+FRONTIER_SHARE_IF_ROOMY = 1 / 3
 FINDERS_SHARE = 0.1  # where the bounders together have 1
 FINDERS_SHARE_IF_LARGE = 0.5
 FINDERS_SHARE_IF_URGENT = 8
