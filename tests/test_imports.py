@@ -56,7 +56,7 @@ TRUSTED = modules_in("planner/proofs/trusted", "planner.proofs.trusted")
 SAT_PARTS = modules_in("planner/methods/sat", "planner.methods.sat")
 FRAME = {
     f"planner.methods.{name}"
-    for name in ("contract", "declaration", "extras", "deepening", "improving")
+    for name in ("contract", "declaration", "extras", "deepening", "schedules", "improving")
 }
 FRAME |= {*DATA, "planner.methods.plugins", "planner.wording.stops", "planner.wording.phrases"}
 

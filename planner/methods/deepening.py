@@ -10,29 +10,14 @@ import time
 from collections.abc import Callable
 
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, Status
+from planner.methods.schedules import Schedule, linear, next_horizon
 from planner.puzzle.level import Level, Plan
 from planner.wording.phrases import counted
 from planner.wording.stops import Stop
 
 PlanWithin = Callable[[int], Pausable[Plan | None]]
-Schedule = Callable[[int, Plan | None], int]  # from the lower bound and the best plan, a horizon
 
 SUSPICIOUS_HORIZON = 1000
-
-
-def linear(lower_bound: int, best: Plan | None) -> int:
-    return lower_bound
-
-
-def doubling(lower_bound: int, best: Plan | None) -> int:
-    """Double until a plan appears, then bisect."""
-    ruled_out = lower_bound - 1
-    if best is None:
-        return max(1, 2 * ruled_out)
-    return (ruled_out + len(best)) // 2
-
-
-SCHEDULES: dict[str, Schedule] = {"linear": linear, "doubling": doubling}
 
 
 def deepen(
@@ -57,7 +42,8 @@ def deepen(
                 f"horizon {SUSPICIOUS_HORIZON:,} reached; this method cannot conclude "
                 '"unsolvable", as sat and search can, and goes on until a limit stops it'
             )
-        horizon = schedule(progress.lower_bound, best)
+        upper_bound = None if best is None else len(best)
+        horizon = next_horizon(schedule, progress.lower_bound, upper_bound)
         if level.max_turns is not None:
             horizon = min(horizon, level.max_turns)
         try:

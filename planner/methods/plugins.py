@@ -23,7 +23,7 @@ _copies: dict[str, Path] = {}  # on a cluster's worker, where each file has been
 class Plugin:
     """The `attribute` of the file `name`, or the entry point `name` in a group."""
 
-    def __init__(self, name: str, attribute: str, group: str) -> None:
+    def __init__(self, name: str, attribute: str, group: str = "") -> None:
         self.path = _copies.get(name, Path(name)).resolve() if name.endswith(".py") else None
         self._neighbours: dict[str, ModuleType] = {}
         with users_faults(name, "cannot load it"):

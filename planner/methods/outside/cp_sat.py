@@ -1,7 +1,7 @@
 """Constraint programming with OR-Tools' CP-SAT, which starts afresh at each horizon."""
 
 from collections import defaultdict
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from planner.methods.contract import (
     Answer,
@@ -12,8 +12,9 @@ from planner.methods.contract import (
     finish,
 )
 from planner.methods.declaration import declare
-from planner.methods.deepening import SCHEDULES, deepen
+from planner.methods.deepening import deepen
 from planner.methods.extras import Extra
+from planner.methods.schedules import ScheduleName, schedule_named
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
@@ -24,7 +25,8 @@ Places = list[dict[Cell, Any]]  # for each molecule, a Boolean for each anchor t
 MOST_WORKERS = 10_000  # that CP-SAT accepts
 
 
-def _check(*, workers: int, **_: object) -> None:
+def _check(*, schedule: str, workers: int, **_: object) -> None:
+    schedule_named(schedule)
     if workers > MOST_WORKERS:
         raise InputError(f"workers is at most {MOST_WORKERS:,}, not {workers:,}")
 
@@ -38,7 +40,7 @@ def run(
     level: Level,
     progress: Progress,
     *,
-    schedule: Annotated[Literal["linear", "doubling"], "how the horizon grows"] = "linear",
+    schedule: ScheduleName = "linear",
     presolve: Annotated[bool, "simplify the model first, at each horizon"] = False,
     workers: Annotated[int, "threads; 0 for one a core"] = 1,
     seed: Annotated[int, "for the solver's own random choices"] = 0,
@@ -61,7 +63,7 @@ def run(
         **dict.fromkeys(["linearization_level", "cp_model_probing_level", "symmetry_level"], 0),
     }
     model = _Model(level, progress, parameters)
-    return finish(deepen(model.plan_within, level, progress, SCHEDULES[schedule]))
+    return finish(deepen(model.plan_within, level, progress, schedule_named(schedule)))
 
 
 class _Model:

@@ -7,14 +7,14 @@ and whether one solver serves them all.
 
 from collections.abc import Callable
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from planner.encodings.cnf import scramble
 from planner.encodings.lemmas import DistanceLemmas
 from planner.encodings.unrolled import Unrolled
 from planner.methods.contract import Answer, Pausable, Progress, Route, finish
 from planner.methods.declaration import Effects, declare, switched_off
-from planner.methods.deepening import SCHEDULES, deepen
+from planner.methods.deepening import deepen
 from planner.methods.sat import options
 from planner.methods.sat.backends.interface import Backend
 from planner.methods.sat.backends.own_solver import kind_of
@@ -22,13 +22,21 @@ from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PACKAGES, is_path, require_backend
 from planner.methods.sat.frontier import relaxation
 from planner.methods.sat.frontier.listers import ListerFactory
+from planner.methods.schedules import ScheduleName, schedule_named
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
 
 
 def _check(
-    *, solver: str, encoding: options.EncodingLike, incremental: bool, bound: int, **_: object
+    *,
+    solver: str,
+    encoding: options.EncodingLike,
+    schedule: str,
+    incremental: bool,
+    bound: int,
+    **_: object,
 ) -> dict[str, str]:
+    schedule_named(schedule)
     kind = options.encoding_named(encoding)
     if bound and "bound" not in kind.AIDS:
         raise InputError("the option bound needs encoding=placements, or one with it in its AIDS")
@@ -57,7 +65,7 @@ def run(
         str, "the SAT back end, or the path of a program or IPASIR library"
     ] = "cadical195",
     encoding: options.Encoding = "placements",
-    schedule: Annotated[Literal["linear", "doubling"], "how the horizon grows"] = "linear",
+    schedule: ScheduleName = "linear",
     incremental: Annotated[bool, "keep one solver; off starts afresh at each horizon"] = True,
     bound: options.Bound = 0,
     seed: options.Seed = 0,
@@ -82,8 +90,8 @@ def run(
     new_backend = partial(kind_of(solver) if is_path(solver) else PySatWrapper, solver, progress)
     planner_kind = IncrementalPlanner if incremental and _can_be_kept(solver) else RebuildingPlanner
     planner = planner_kind(Unrolled(turn, lemmas), new_backend, progress)
-    work = deepen(planner.plan_within, level, progress, SCHEDULES[schedule], route=Route.UNROLLED)
-    return finish(work)
+    order = schedule_named(schedule)
+    return finish(deepen(planner.plan_within, level, progress, order, route=Route.UNROLLED))
 
 
 class RebuildingPlanner:
