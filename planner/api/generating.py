@@ -17,7 +17,7 @@ from planner.formats.expected import format_expected
 from planner.formats.levels import as_file
 from planner.formats.text import Source
 from planner.generators.climbing import TURN_LIMIT, make_level
-from planner.generators.dense import dense_level
+from planner.generators.dense import dense_levels
 from planner.generators.request import Request
 from planner.outputs.folders import LOCK_FILE, writing_in
 from planner.outputs.output import Output, Tell
@@ -54,8 +54,8 @@ def generate(
     size: Span = (1, 3),
     singles: int = 0,
     radius: int = 3,
-    side: int | None = None,
-    fill: int | None = None,
+    side: Span | None = None,
+    fill: Span | None = None,
     timeout: float = DEFAULT_TIMEOUT,
     watcher: Watcher | None = None,
     on_level: Callable[[Generated], None] | None = None,
@@ -146,13 +146,13 @@ def _census_levels(request: Request, count: int, seed: int) -> list[tuple[Level,
 
 
 def _dense_levels(
-    request: Request, count: int, seed: int, side: int | None, fill: int | None
+    request: Request, count: int, seed: int, side: Span | None, fill: Span | None
 ) -> list[tuple[Level, None]]:
     if request != Request(range(10, 101)):
         raise InputError("dense levels are made from --side, --fill, --count and --seed alone")
-    side = DENSE_SIDE if side is None else side
-    fill = DENSE_FILL if fill is None else fill
-    return [(dense_level(side, fill, f"{seed} {number}"), None) for number in range(1, count + 1)]
+    sides = as_range(DENSE_SIDE if side is None else side, least=0)
+    fills = as_range(DENSE_FILL if fill is None else fill, least=0)
+    return [(level, None) for level in dense_levels(sides, fills, count, seed)]
 
 
 def _random_levels(

@@ -81,8 +81,18 @@ def configure(parser: ArgumentParser) -> None:
         metavar="R",
         help="a diamond of 2R²+2R+1 cells, up to R = 13 (3)",
     )
-    add("--side", type=options.natural, metavar="N", help=f"of a dense board ({DENSE_SIDE})")
-    add("--fill", type=options.natural, metavar="PERCENT", help=f"of a dense board ({DENSE_FILL})")
+    add(
+        "--side",
+        type=partial(options.span, 0),
+        metavar="A-B",
+        help=f"cells along a dense board ({DENSE_SIDE})",
+    )
+    add(
+        "--fill",
+        type=partial(options.span, 0),
+        metavar="A-B",
+        help=f"percent of a dense board that is covered ({DENSE_FILL})",
+    )
     add("--timeout", type=options.seconds, default=120, metavar="TIME", help="for the set (120)")
 
 

@@ -26,14 +26,24 @@ _SHAPES: tuple[Shape, ...] = (
 _TURNED_SHAPES = [turned(shape, quarters) for shape in _SHAPES for quarters in range(4)]
 
 
+def dense_levels(sides: range, fills: range, count: int, seed: int) -> list[Level]:
+    """Each with a side and a fill that are drawn from these."""
+    for name, wanted, allowed in (("side", sides, SIDES), ("fill", fills, FILLS)):
+        for end in (wanted[0], wanted[-1]):
+            if end not in allowed:
+                raise InputError(f"{name} is from {allowed[0]} to {allowed[-1]}, not {end}")
+    random = Random(seed)
+    return [
+        dense_level(random.choice(sides), random.choice(fills), f"{seed} {number}")
+        for number in range(1, count + 1)
+    ]
+
+
 def dense_level(side: int, fill: int, seed: str) -> Level:
     """The exit is beside the middle of the left edge, and the Virus lies against the right edge.
 
     Enzymes are dropped until `fill` percent of the square is covered, or none fits any more.
     """
-    for name, value, allowed in (("side", side, SIDES), ("fill", fill, FILLS)):
-        if value not in allowed:
-            raise InputError(f"{name} is from {allowed[0]} to {allowed[-1]}, not {value!r}")
     random = Random(seed)
     middle = side // 2
     square = set(product(range(side), range(side)))

@@ -1,6 +1,6 @@
 import pytest
 
-from planner import load_level, solve
+from planner import generate, load_level, solve
 from tests.support import cli, csv_rows, visible_in
 
 
@@ -59,11 +59,21 @@ def test_dense_levels_are_as_full_as_asked_and_have_no_answers(tmp_path):
         assert (len(level.dead), level.board.exit) == (3, (-1, 4))
 
 
+def test_side_and_fill_take_ranges():
+    levels = [made.level for made in generate(source="dense", side="6-8", fill=(20, 50), count=20)]
+    squares = [len(level.board.cells) - 1 for level in levels]
+    covered = [sum(len(molecule.cells) for molecule in level.molecules) for level in levels]
+    fills = [100 * cells / square for cells, square in zip(covered, squares, strict=True)]
+    assert set(squares) == {36, 49, 64}
+    assert 20 <= min(fills) < 30 and 40 < max(fills) < 58  # the last enzyme may overshoot
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [
         ("--side 9", "go with --source dense"),
         ("--source dense --side 21", "side is from 4 to 20"),
+        ("--source dense --side 8-21 --count 1", "side is from 4 to 20, not 21"),
         ("--source dense --fill 100", "fill is from 0 to 90"),
         ("--source dense --turns 5", "alone"),
     ],
