@@ -8,7 +8,7 @@ from pathlib import Path
 
 from planner.formats.files import protect_inputs
 from planner.formats.text import STANDARD_STREAM, Source
-from planner.outputs.output import Output, Tell, Text, faults_named, pour
+from planner.outputs.output import Content, Output, Tell, faults_named, pour
 from planner.outputs.receipts import Receipts
 from planner.outputs.streams import open_stream, require_open
 from planner.puzzle.errors import InputError
@@ -31,12 +31,12 @@ class Destination:
                 protect_inputs([target], inputs)
                 self._output().require_writable([self._path.name])
 
-    def write(self, text: Text, *, force: bool = False) -> None:
+    def write(self, content: Content, *, force: bool = False) -> None:
         with faults_named(self.name):
             if self.is_standard_output:
-                pour(text, open_stream(STANDARD_STREAM))
+                pour(content, open_stream(STANDARD_STREAM))
             else:
-                self._output().write(self._path.name, text, force=force)
+                self._output().write(self._path.name, content, force=force)
 
     def _output(self) -> Output:
         folder = self._path.parent

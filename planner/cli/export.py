@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
+from planner.api.export_targets import export_files, export_lines
+from planner.api.exporter import DEFAULT_TIMEOUT, Exporter
 from planner.api.exporting import (
+    EXPORT_COMPRESSIONS,
     EXPORT_ENCODINGS,
     EXPORT_FORMATS,
     EXPORT_OBJECTIVES,
-    Exporter,
     formats_taking,
 )
 from planner.cli import options
-from planner.cli.console import remark, say_all
+from planner.cli.console import console, remark, say_all
 from planner.cli.exit_codes import Exit
 from planner.wording.phrases import counted, joined_by_and
 
@@ -21,6 +23,7 @@ ENCODING_HELP = f"{EXPORT_ENCODINGS} (placements)"
 EXAMPLES = """\
 virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf
 virus-planner export examples/levels/1-easy.txt --format pddl --out easy
+virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 5-9 --out five
 """
 
 
@@ -28,13 +31,17 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
     add("--format", choices=EXPORT_FORMATS, required=True)
-    add("--horizon", type=options.natural, metavar="T", help=_help("horizon", "the most turns"))
+    turns = "the most turns, or several, as in 8, 5-9 or optimal-1,optimal"
+    add("--horizon", metavar="T", help=_help("horizon", turns))
     add("--encoding", help=_help("encoding", ENCODING_HELP))
     add(
         "--minimize", choices=EXPORT_OBJECTIVES, help=_help("minimize", "what a plan costs (turns)")
     )
-    where = "a folder, or a file with the format's suffix (standard output)"
+    where = "a folder, or a file such as x.cnf or x.cnf.xz (standard output)"
     add("--out", metavar="DIR", help=where)
+    add("--compress", choices=EXPORT_COMPRESSIONS, help="each file in the folder")
+    solving = f"for solving a level, to learn its formulas' answers ({DEFAULT_TIMEOUT:g})"
+    add("--timeout", type=options.seconds, metavar="TIME", help=solving)
     add("--force", action="store_true", help="keep no backup of a file of yours that is replaced")
 
 
@@ -44,12 +51,18 @@ def _help(setting: str, meaning: str) -> str:
 
 def run(arguments: Namespace) -> int:
     exporter = Exporter(
-        arguments.format, arguments.horizon, arguments.encoding, arguments.minimize, remark
+        arguments.format,
+        horizon=arguments.horizon,
+        encoding=arguments.encoding,
+        minimize=arguments.minimize,
+        compress=arguments.compress,
+        timeout=arguments.timeout,
+        watcher=console,
     )
     if arguments.out in (None, "-"):
-        say_all(exporter.lines(arguments.level, force=arguments.force))
+        say_all(export_lines(exporter, arguments.level, force=arguments.force))
         return Exit.YES
-    paths = exporter.write(arguments.level, arguments.out, force=arguments.force)
+    paths = export_files(exporter, arguments.level, arguments.out, force=arguments.force)
     if len(paths) > 2:
         remark(f"wrote {counted(len(paths), 'file')} in {arguments.out}")
     else:

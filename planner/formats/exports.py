@@ -26,6 +26,7 @@ class Format(NamedTuple):
     files: dict[str, Writer]  # by that suffix, or by those names
     takes: tuple[str, ...] = ()  # the settings that have an effect on it
     needs: tuple[str, ...] = ()
+    comment: str = "c"  # how a line of its header begins
 
     @property
     def suffix(self) -> str | None:
@@ -57,6 +58,6 @@ def _problem(question: Question) -> Iterable[str]:
 FORMATS = {
     "dimacs": Format({".cnf": _dimacs}, takes=("horizon", "encoding"), needs=("horizon",)),
     "wcnf": Format({".wcnf": _wcnf}, takes=("horizon", "encoding", "minimize"), needs=("horizon",)),
-    "asp": Format({".lp": _asp}, takes=("horizon",)),
+    "asp": Format({".lp": _asp}, takes=("horizon",), comment="%"),
     "pddl": Format({"domain.pddl": _domain, "problem.pddl": _problem}),
 }

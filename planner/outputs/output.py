@@ -18,7 +18,7 @@ from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream, open_stream, require_open
 
 Tell = Callable[[str], None]  # shows the user a remark
-Text = str | Iterable[str]  # whole, or in parts
+Content = str | Iterable[str] | Iterable[bytes]  # whole, or in parts
 
 
 class Output:
@@ -48,16 +48,16 @@ class Output:
                     tried.add(home)
                     scratch_folder(home).cleanup()
 
-    def write(self, name: str, text: Text, *, force: bool = False) -> None:
+    def write(self, name: str, content: Content, *, force: bool = False) -> None:
         path = self.folder / name
         with faults_named(path):
             if is_stream(path):
-                pour(text, open_stream(path))
+                pour(content, open_stream(path))
                 return
             real = path.resolve()
             with scratch_folder(_nearest_folder(real)) as scratch:
                 draft = Path(scratch, "draft")
-                pour(text, draft.open("wb"))
+                pour(content, draft.open("wb"))
                 self._replace(name, real, draft, force)
 
     def move_in(self, name: str, draft: Path, *, force: bool = False) -> None:
@@ -113,11 +113,11 @@ class Output:
             self._tell(f"{path} held something else, which is kept as the backup {backup}")
 
 
-def pour(text: Text, file: BinaryIO) -> None:
-    """Write it as UTF-8, and close the file."""
-    parts = [text] if isinstance(text, str) else text
+def pour(content: Content, file: BinaryIO) -> None:
+    """Write it, text as UTF-8, and close the file."""
     with file:
-        file.writelines(part.encode("utf-8", "replace") for part in parts)
+        for part in [content] if isinstance(content, str) else content:
+            file.write(part if isinstance(part, bytes) else part.encode("utf-8", "replace"))
 
 
 @contextmanager

@@ -119,7 +119,9 @@ def test_a_folder_gets_a_file_for_each_level(tmp_path):
     shutil.copy(EASY, levels / "a.txt")
     shutil.copy(LARGER, levels / "sub" / "a.json")
     assert cli("export", levels, "--format=dimacs", "--horizon=2", "--out", out).returncode == 0
-    assert (out / "sub/a.cnf").read_text() == planner.export(LARGER, "dimacs", horizon=2)
+    assert (out / "sub/a.cnf").read_text() == planner.export(LARGER, "dimacs", horizon=2).replace(
+        LARGER.name, "sub/a.json"
+    )
     assert planner.export(levels, "pddl", out)[2:] == [
         out / "sub/a/domain.pddl",
         out / "sub/a/problem.pddl",
@@ -143,7 +145,7 @@ def test_an_export_stops_at_a_bad_level_and_keeps_a_file_of_the_users(tmp_path):
     assert (cli(*command).returncode, (out / "2.cnf.bak").read_text()) == (0, "mine")
     (out / "1.cnf").write_text("mine")
     assert cli(*command, "--force").returncode == 0
-    assert visible_in(out) == ["1.cnf", "2.cnf", "2.cnf.bak"]
+    assert visible_in(out) == ["1.cnf", "2.cnf", "2.cnf.bak", "manifest.csv"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,194 @@
+"""The files that the settings of an export ask for, and their text."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import chain
+from math import inf
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.api.expecting import Expectation, Forecaster
+from planner.api.formulas import unrolled
+from planner.encodings.frozen import FOR_ONE_HORIZON, STRICTER
+from planner.encodings.objectives import OBJECTIVES
+from planner.formats.compression import COMPRESSORS
+from planner.formats.exports import FORMATS, Question, Writer
+from planner.formats.files import is_folder, level_paths
+from planner.formats.horizons import Horizons, HorizonsLike, parse_horizons
+from planner.formats.levels import LevelLike, as_level, fingerprint, label_of
+from planner.formats.manifest import Particulars, header_lines
+from planner.formats.text import STANDARD_STREAM
+from planner.methods.declaration import spelled
+from planner.methods.sat.options import EncodingLike, encoding_named
+from planner.puzzle.errors import InputError
+from planner.puzzle.level import Level
+from planner.running.tasks import LimitReached, Watcher
+from planner.version import __version__
+from planner.wording.phrases import counted, joined_by_and
+
+DEFAULT_TIMEOUT = 10.0  # for solving a level, to learn the answers of its formulas
+
+
+class Subject(NamedTuple):
+    """A level to export."""
+
+    level: Level
+    label: str  # for messages: its path as it was given
+    name: str  # for headers, which are handed on: without the folders above the set
+    stem: str  # of its files
+
+
+class Piece(NamedTuple):
+    """A file to write."""
+
+    writer: Writer
+    level: Level
+    particulars: Particulars | None = None  # if it has a horizon
+
+
+class Exporter:
+    """A format with its settings, which are checked before any level is read."""
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        horizon: HorizonsLike | None,
+        encoding: EncodingLike | None,
+        minimize: str | None,
+        compress: str | None,
+        timeout: float | None,
+        watcher: Watcher,
+    ) -> None:
+        for setting, value, choices in (
+            ("format", name, FORMATS),
+            ("minimize", minimize, OBJECTIVES),
+            ("compress", compress, COMPRESSORS),
+        ):
+            if value is not None and value not in choices:
+                raise InputError(f"{setting} is one of {', '.join(choices)}, not {value!r}")
+        self.name = name
+        self.format = FORMATS[name]
+        self._watcher = watcher
+        self.tell = watcher.remark
+        self._horizons = None if horizon is None else parse_horizons(horizon)
+        self._minimize = minimize or "turns"
+        self.compress = compress
+        self._timeout = DEFAULT_TIMEOUT if timeout is None else timeout
+        self.encoding = "placements" if encoding is None else encoding
+        self._unsettled: list[str] = []  # the levels whose optimum was needed, and not found
+        if self.encoding not in FOR_ONE_HORIZON:
+            encoding_named(self.encoding)
+        if self.encoding == "pruned" and "minimize" in self.format.takes:
+            cause = "a model of the encoding pruned need not be a plan"
+            raise InputError(f"{cause}, so --format {name} takes pruned-ranked in its place")
+        for setting, given in (("horizon", horizon), ("minimize", minimize)):
+            if given is None and setting in self.format.needs:
+                raise InputError(f"--format {name} needs --{setting}")
+            if given is not None and setting not in self.format.takes:
+                raise InputError(f"--format {name} has no --{setting}")
+        if encoding is not None and "encoding" not in self.format.takes:
+            self.tell(f"--encoding has no effect, since --format {name} has a model of its own")
+        if timeout is not None and horizon is None:
+            self.tell("--timeout has no effect without --horizon")
+
+    def pieces(self, subjects: list[Subject], *, is_single: bool) -> dict[str, Piece]:
+        """By the path below a folder. There is at least one."""
+        if self._horizons is None:
+            named = self._whole_levels(subjects, is_single=is_single)
+        else:
+            named = self._formulas(subjects, self._horizons)
+        ending = f".{self.compress}" if self.compress else ""
+        pieces = {name + ending: piece for name, piece in named}
+        if not pieces:
+            self.require_every_optimum()
+            raise InputError("no level has such a horizon, so there is nothing to write")
+        return pieces
+
+    def text_of(self, piece: Piece) -> Iterable[str]:
+        writer, level, particulars = piece
+        horizon = particulars.horizon if particulars else None
+        formula = partial(unrolled, level, self.encoding, horizon)
+        body = writer(Question(level, horizon, formula, self._minimize))
+        return chain(header_lines(particulars, self.format.comment) if particulars else (), body)
+
+    def require_every_optimum(self) -> None:
+        """For when the other levels have been written."""
+        if self._unsettled:
+            cause = f"the optimum was not found within {self._timeout:g} s"
+            advice = "raise --timeout, or give it in an expected.csv"
+            raise LimitReached(f"left out {joined_by_and(self._unsettled)}: {cause}; {advice}")
+
+    def _whole_levels(
+        self, subjects: list[Subject], *, is_single: bool
+    ) -> Iterator[tuple[str, Piece]]:
+        for subject in subjects:
+            own_folder = "" if is_single else f"{subject.stem}/"  # for files with fixed names
+            prefix = subject.stem if self.format.suffix else own_folder
+            for name, writer in self.format.files.items():
+                yield prefix + name, Piece(writer, subject.level)
+
+    def _formulas(self, subjects: list[Subject], horizons: Horizons) -> Iterator[tuple[str, Piece]]:
+        ((suffix, writer),) = self.format.files.items()
+        has_own_model = "encoding" not in self.format.takes
+        encoding = self.name if has_own_model else Path(spelled(self.encoding)).name
+        forecaster = Forecaster(horizons, self._timeout, self._watcher)
+        for subject in subjects:
+            expectation = forecaster.expectation(subject.label, subject.level)
+            for horizon in self._horizons_of(subject.label, expectation, horizons):
+                particulars = Particulars(
+                    expected=expectation.at(horizon, models_are_plans=encoding not in STRICTER),
+                    level=subject.name,
+                    fingerprint=fingerprint(subject.level),
+                    encoding=encoding,
+                    horizon=horizon,
+                    generator=f"virus-planner {__version__}",
+                )
+                mark = "" if horizons.is_one_number else f"-h{horizon}"
+                yield subject.stem + mark + suffix, Piece(writer, subject.level, particulars)
+
+    def _horizons_of(self, label: str, expectation: Expectation, horizons: Horizons) -> list[int]:
+        if not horizons.needs_optimum:
+            return horizons.given()
+        if not expectation.settles(horizons):
+            self._unsettled.append(label)
+            return []
+        if expectation.lower_bound == inf:
+            self.tell(f"{label} is left out, since it has no plan and so no optimum")
+            return []
+        optimum = int(expectation.lower_bound)
+        wanted = horizons.given(optimum)
+        possible = [horizon for horizon in wanted if horizon >= 0]
+        if possible != wanted or not wanted:
+            lacking = "some of these horizons" if possible else "all of these horizons"
+            self.tell(f"{label} takes {counted(optimum, 'turn')}, so it lacks {lacking}")
+        return possible
+
+
+def subjects_in(level: LevelLike) -> list[Subject]:
+    subjects = []
+    for stem, source in _by_stem(level).items():
+        loaded = as_level(source)
+        label = label_of(source)
+        name = Path(stem).parent / Path(label).name
+        subjects.append(Subject(loaded, label, name.as_posix(), stem))
+    return subjects
+
+
+def _by_stem(level: LevelLike) -> dict[str, LevelLike]:
+    """A path below the folder, without its suffix unless two levels differ only in that."""
+    if not isinstance(level, str | os.PathLike) or level == STANDARD_STREAM:
+        return {"level": level}
+    if not is_folder(level):
+        return {Path(level).stem: level}
+    below = {path: Path(path).relative_to(level) for path in level_paths([level])}
+    stems = Counter(relative.with_suffix("") for relative in below.values())
+    keeps_suffixes = max(stems.values()) > 1
+    return {
+        (relative if keeps_suffixes else relative.with_suffix("")).as_posix(): path
+        for path, relative in below.items()
+    }

@@ -1,0 +1,51 @@
+"""What an exported formula is: in its own header, and in its folder's manifest.csv."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from planner.formats.tables import as_csv
+from planner.wording.phrases import printable
+
+MANIFEST = "manifest.csv"
+VERSION = 1
+
+Row = Mapping[str, object]
+
+
+class Particulars(NamedTuple):
+    expected: str  # sat, unsat or unknown
+    level: str
+    fingerprint: str
+    encoding: str
+    horizon: int
+    generator: str
+
+
+def header_lines(particulars: Particulars, comment: str) -> Iterator[str]:
+    for name, value in particulars._asdict().items():
+        yield f"{comment} {name}: {printable(str(value))}\n"
+
+
+def format_manifest(rows: Mapping[str, Row]) -> str:
+    """The rows are by the path of their file."""
+    body = [
+        [_inert_path(file), *map(row.get, Particulars._fields), VERSION]
+        for file, row in rows.items()
+    ]
+    return as_csv([["file", *Particulars._fields, "version"], *body])
+
+
+def load_manifest(path: Path) -> dict[str, Row]:
+    """One that we have written."""
+    with path.open(encoding="utf-8", newline="") as file:
+        rows: Iterable[dict[str, str]] = csv.DictReader(file)
+        return {row["file"].removeprefix("./"): row for row in rows}
+
+
+def _inert_path(file: str) -> str:
+    """A spreadsheet takes `./=1.cnf` for text, and it still opens the file."""
+    return file if file[0].isalnum() else f"./{file}"
