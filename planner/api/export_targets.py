@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from planner.api.exporter import Exporter, Piece, subjects_in
+from planner.api.exporter import ExportedFile, Exporter, subjects_in
 from planner.api.saving import Destination
 from planner.formats.compression import COMPRESSORS, compressed
 from planner.formats.files import folder_path, is_folder, protect_inputs
@@ -26,7 +26,7 @@ def export_lines(exporter: Exporter, level: LevelLike, *, force: bool) -> Iterab
         raise InputError("--compress needs --out")
     if force:
         exporter.tell("--force has no effect without --out")
-    return exporter.text_of(_only_piece(exporter, level))
+    return exporter.text_of(_only_file(exporter, level))
 
 
 def export_files(exporter: Exporter, level: LevelLike, out: Source, *, force: bool) -> list[Path]:
@@ -35,18 +35,18 @@ def export_files(exporter: Exporter, level: LevelLike, out: Source, *, force: bo
     if _is_one_file(exporter, out):
         compress = _compression_of(out, exporter.compress)
         destination = Destination(out, inputs, exporter.tell)
-        piece = _only_piece(exporter, level)
-        destination.write(_content(exporter.text_of(piece), compress), force=force)
+        file = _only_file(exporter, level)
+        destination.write(_content(exporter.text_of(file), compress), force=force)
         return [Path(out)]
     folder = folder_path(out)
     subjects = subjects_in(level)
     inputs += [subject.label for subject in subjects]
     with writing_in(folder, Receipts.in_cache, exporter.tell) as output:
-        pieces = exporter.pieces(subjects, is_single=not is_folder(level))
-        paths = [folder / name for name in pieces]
+        files = exporter.files(subjects, is_single=not is_folder(level))
+        paths = [folder / name for name in files]
         protect_inputs([*paths, folder / MANIFEST], inputs)
-        _fill(output, exporter, pieces, force)
-        _update_manifest(output, pieces, force)
+        _fill(output, exporter, files, force)
+        _update_manifest(output, files, force)
     exporter.require_every_optimum()
     return paths
 
@@ -68,38 +68,38 @@ def _compression_of(file: Source, asked_for: str | None) -> str | None:
     return named or asked_for
 
 
-def _only_piece(exporter: Exporter, level: LevelLike) -> Piece:
+def _only_file(exporter: Exporter, level: LevelLike) -> ExportedFile:
     if is_folder(level):
         raise InputError("a folder of levels needs --out DIR", source=label_of(level))
     if not exporter.format.suffix:
         raise InputError(f"--format {exporter.name} is several files, and needs --out DIR")
-    piece, *others = exporter.pieces(subjects_in(level), is_single=True).values()
+    file, *others = exporter.files(subjects_in(level), is_single=True).values()
     if others:
         raise InputError("each horizon is a file, so several of them need --out DIR")
-    return piece
+    return file
 
 
 def _content(lines: Iterable[str], compress: str | None) -> Content:
     return compressed(lines, compress) if compress else lines
 
 
-def _fill(output: Output, exporter: Exporter, pieces: dict[str, Piece], force: bool) -> None:
+def _fill(output: Output, exporter: Exporter, files: dict[str, ExportedFile], force: bool) -> None:
     """Nothing is put in place unless every file can be."""
-    output.require_writable([*pieces, MANIFEST])
+    output.require_writable([*files, MANIFEST])
     with scratch_folder(output.folder) as scratch:
-        drafts = {name: Path(scratch, str(number)) for number, name in enumerate(pieces)}
-        for name, piece in pieces.items():
+        drafts = {name: Path(scratch, str(number)) for number, name in enumerate(files)}
+        for name, file in files.items():
             with faults_named(output.folder / name):
-                content = _content(exporter.text_of(piece), exporter.compress)
+                content = _content(exporter.text_of(file), exporter.compress)
                 pour(content, drafts[name].open("wb"))
         for name, draft in drafts.items():
             output.move_in(name, draft, force=force)
 
 
-def _update_manifest(output: Output, pieces: dict[str, Piece], force: bool) -> None:
+def _update_manifest(output: Output, files: dict[str, ExportedFile], force: bool) -> None:
     """It goes on listing the formulas of earlier exports, as far as those are unchanged."""
     earlier = load_manifest(output.folder / MANIFEST) if output.is_ours(MANIFEST) else {}
-    rows = {name: earlier[name] for name in earlier if name not in pieces and output.is_ours(name)}
-    rows |= {name: each.particulars._asdict() for name, each in pieces.items() if each.particulars}
+    rows = {name: earlier[name] for name in earlier if name not in files and output.is_ours(name)}
+    rows |= {name: each.particulars._asdict() for name, each in files.items() if each.particulars}
     if rows or earlier:
         output.write(MANIFEST, format_manifest(rows), force=force)

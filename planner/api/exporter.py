@@ -42,7 +42,7 @@ class Subject(NamedTuple):
     stem: str  # of its files
 
 
-class Piece(NamedTuple):
+class ExportedFile(NamedTuple):
     """A file to write."""
 
     writer: Writer
@@ -96,21 +96,21 @@ class Exporter:
         if timeout is not None and horizon is None:
             self.tell("--timeout has no effect without --horizon")
 
-    def pieces(self, subjects: list[Subject], *, is_single: bool) -> dict[str, Piece]:
+    def files(self, subjects: list[Subject], *, is_single: bool) -> dict[str, ExportedFile]:
         """By the path below a folder. There is at least one."""
         if self._horizons is None:
             named = self._whole_levels(subjects, is_single=is_single)
         else:
             named = self._formulas(subjects, self._horizons)
         ending = f".{self.compress}" if self.compress else ""
-        pieces = {name + ending: piece for name, piece in named}
-        if not pieces:
+        files = {name + ending: file for name, file in named}
+        if not files:
             self.require_every_optimum()
             raise InputError("no level has such a horizon, so there is nothing to write")
-        return pieces
+        return files
 
-    def text_of(self, piece: Piece) -> Iterable[str]:
-        writer, level, particulars = piece
+    def text_of(self, file: ExportedFile) -> Iterable[str]:
+        writer, level, particulars = file
         horizon = particulars.horizon if particulars else None
         formula = partial(unrolled, level, self.encoding, horizon)
         body = writer(Question(level, horizon, formula, self._minimize))
@@ -125,14 +125,16 @@ class Exporter:
 
     def _whole_levels(
         self, subjects: list[Subject], *, is_single: bool
-    ) -> Iterator[tuple[str, Piece]]:
+    ) -> Iterator[tuple[str, ExportedFile]]:
         for subject in subjects:
             own_folder = "" if is_single else f"{subject.stem}/"  # for files with fixed names
             prefix = subject.stem if self.format.suffix else own_folder
             for name, writer in self.format.files.items():
-                yield prefix + name, Piece(writer, subject.level)
+                yield prefix + name, ExportedFile(writer, subject.level)
 
-    def _formulas(self, subjects: list[Subject], horizons: Horizons) -> Iterator[tuple[str, Piece]]:
+    def _formulas(
+        self, subjects: list[Subject], horizons: Horizons
+    ) -> Iterator[tuple[str, ExportedFile]]:
         ((suffix, writer),) = self.format.files.items()
         has_own_model = "encoding" not in self.format.takes
         encoding = self.name if has_own_model else Path(spelled(self.encoding)).name
@@ -149,7 +151,7 @@ class Exporter:
                     generator=f"virus-planner {__version__}",
                 )
                 mark = "" if horizons.is_one_number else f"-h{horizon}"
-                yield subject.stem + mark + suffix, Piece(writer, subject.level, particulars)
+                yield subject.stem + mark + suffix, ExportedFile(writer, subject.level, particulars)
 
     def _horizons_of(self, label: str, expectation: Expectation, horizons: Horizons) -> list[int]:
         if not horizons.needs_optimum:
