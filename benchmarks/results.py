@@ -48,4 +48,5 @@ def _measurement(row: dict[str, str]) -> Measurement:
         int(row["upper_bound"]) if row["upper_bound"] else None,
         {name: float(row[name]) for name in _COUNTERS if row[name]},
         int(row["polished_turns"]) if row.get("polished_turns") else None,
+        int(row["lower_bound"]) if row["lower_bound"] else None,
     )

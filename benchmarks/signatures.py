@@ -13,7 +13,7 @@ from planner.studies.summaries import Table
 
 RETURNED_TYPES = (
     *("ShortestPlans", "Hint", "Check", "Refereed", "Verdict", "Claim"),
-    *("Decoded", "Generated", "Audit", "Fault", "Attempt", "Turn"),
+    *("Decoded", "Generated", "Rerun", "Difference", "Audit", "Fault", "Attempt", "Turn"),
 )
 
 

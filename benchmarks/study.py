@@ -16,7 +16,7 @@ from benchmarks.samples import sample
 from planner import compare
 from planner.cli.console import console
 from planner.studies.analysis import Analysis
-from planner.studies.store import load_study
+from planner.studies.archive import Archive
 
 JOBS = 2
 
@@ -82,7 +82,7 @@ def run(out: Path, name: str) -> None:
 
 
 def _keep(name: str, folder: Path) -> None:
-    analysis = Analysis(load_study(folder))
+    analysis = Analysis(Archive(folder).latest())
     if analysis.alarms:
         sys.exit("\n".join(analysis.alarms))
     if any(run.disturbed for run in analysis.study.runs):

@@ -9,7 +9,7 @@ from planner.version import __version__ as __version__
 _HOMES = {
     "api.auditing": ("audit",),
     "api.census": ("census",),
-    "api.comparing": ("compare", "report"),
+    "api.comparing": ("compare",),
     "api.converting": ("convert",),
     "api.decoding": ("Decoded", "decode"),
     "api.examples": ("copy_examples",),
@@ -20,6 +20,8 @@ _HOMES = {
     "api.playing": ("Check", "Hint", "check", "hint"),
     "api.proving": ("prove", "prove_all"),
     "api.refereeing": ("Refereed", "referee"),
+    "api.reporting": ("report",),
+    "api.rerunning": ("compare_like",),
     "api.solving": ("ShortestPlans", "shortest_plans", "solve"),
     "api.verifying": ("verify",),
     "audits.auditor": ("Audit",),
@@ -37,6 +39,7 @@ _HOMES = {
     "running.tasks": ("LimitReached", "Watcher"),
     "solving.result": ("Result",),
     "solving.table": ("Method", "register_method", "with_options"),
+    "studies.reruns": ("Difference", "Rerun"),
     "wording.stops": ("Stop",),
 }
 
@@ -44,7 +47,6 @@ if TYPE_CHECKING:
     from planner.api.auditing import audit as audit
     from planner.api.census import census as census
     from planner.api.comparing import compare as compare
-    from planner.api.comparing import report as report
     from planner.api.converting import convert as convert
     from planner.api.decoding import Decoded as Decoded
     from planner.api.decoding import decode as decode
@@ -62,6 +64,8 @@ if TYPE_CHECKING:
     from planner.api.proving import prove_all as prove_all
     from planner.api.refereeing import Refereed as Refereed
     from planner.api.refereeing import referee as referee
+    from planner.api.reporting import report as report
+    from planner.api.rerunning import compare_like as compare_like
     from planner.api.solving import ShortestPlans as ShortestPlans
     from planner.api.solving import shortest_plans as shortest_plans
     from planner.api.solving import solve as solve
@@ -95,6 +99,8 @@ if TYPE_CHECKING:
     from planner.solving.table import Method as Method
     from planner.solving.table import register_method as register_method
     from planner.solving.table import with_options as with_options
+    from planner.studies.reruns import Difference as Difference
+    from planner.studies.reruns import Rerun as Rerun
     from planner.wording.stops import Stop as Stop
 else:
     __all__ = sorted(["__version__", *[name for names in _HOMES.values() for name in names]])

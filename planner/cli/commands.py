@@ -31,7 +31,7 @@ GROUPS = {
         "methods": "list the solving methods, or explain one",
         "generate": "make levels with a known optimum",
         "compare": "run methods on levels and report",
-        "report": "rebuild a comparison's tables and plots",
+        "report": "rebuild a study's tables and plots, or join studies",
     },
     "to bring your own solver or encoding": {
         "export": "write a level as DIMACS, WCNF, ASP or PDDL",

@@ -2,17 +2,35 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
 from planner.api.comparing import DEFAULT_CPU_LIMIT, LEAST_DEFAULT_TIMEOUT, compare, label_methods
+from planner.api.reporting import digest
+from planner.api.rerunning import Original
 from planner.cli import options
 from planner.cli.console import console, remark
 from planner.cli.report import print_summary
+from planner.cli.rerun import print_differences, require_consent
+from planner.puzzle.errors import InputError
 
 EXAMPLES = """\
 virus-planner compare examples/levels --method sat --method search --out study
+virus-planner compare --like study --out study-again
 """
+
+# What --like takes from the study. Each flag has its keyword for `compare`.
+_SETTINGS = {
+    "cpu_limit": "cpu_limit",
+    "timeout": "timeout",
+    "memory": "memory_mib",
+    "max_turns": "max_turns",
+    "repeat": "repeat",
+    "seed": "seed",
+    "vary_seed": "vary_seed",
+}
 
 
 class _Label(Action):
@@ -28,9 +46,9 @@ class _Label(Action):
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_levels(parser)
     add = parser.add_argument
-    add("--method", action="append", required=True, help="NAME[:OPTION=VALUE,...]; repeat it")
+    add("levels", metavar="LEVEL", nargs="*", help="files, folders, or - for stdin")
+    add("--method", action="append", help="NAME[:OPTION=VALUE,...]; repeat it")
     add("--label", action=_Label, default={}, help="a short name for the --method before it")
     add("--out", metavar="DIR", required=True, help="the same command resumes here")
     cpu = f"CPU time for each run ({DEFAULT_CPU_LIMIT:g}, unless --timeout is given)"
@@ -42,32 +60,56 @@ def configure(parser: ArgumentParser) -> None:
     options.add_memory(parser)
     options.add_max_turns(parser)
     add("--jobs", type=options.positive, metavar="N", help="runs at a time (1; on a cluster, all)")
-    add("--repeat", type=options.positive, default=1, metavar="N", help="runs of each pair (1)")
-    add("--seed", type=options.natural, default=0, help="for the order of runs, and `random` (0)")
+    add("--repeat", type=options.positive, metavar="N", help="runs of each pair (1)")
+    add("--seed", type=options.natural, help="for the order of runs, and `random` (0)")
     add("--vary-seed", action="store_true", help="give each repeat its own method option `seed`")
     add("--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler")
+    add("--like", metavar="DIR", help="run this study again, with its levels, methods and limits")
+    add("--trust", action="store_true", help="with --like, run its stored code without asking")
+    parser.set_defaults(**dict.fromkeys(_SETTINGS))  # so that those given can be told apart
 
 
 def run(arguments: Namespace) -> int:
-    labels = [arguments.label.get(index) for index in range(len(arguments.method))]
-    chosen = label_methods(zip(labels, arguments.method, strict=True))
+    command = shlex.join(["virus-planner", *sys.argv[1:]])
     try:
-        compare(
-            arguments.levels,
-            chosen,
-            arguments.out,
-            timeout=arguments.timeout,
-            cpu_limit=arguments.cpu_limit,
-            memory_mib=arguments.memory,
-            max_turns=arguments.max_turns,
-            jobs=arguments.jobs,
-            repeat=arguments.repeat,
-            seed=arguments.seed,
-            vary_seed=arguments.vary_seed,
-            scheduler=arguments.scheduler,
-            watcher=console,
-        )
+        if arguments.like is None:
+            return _compare(arguments, command)
+        return _compare_like(arguments, command)
     except KeyboardInterrupt:
         remark("finished runs are kept; the same command resumes")
         raise
-    return print_summary(arguments.out)
+
+
+def _compare(arguments: Namespace, command: str) -> int:
+    if not arguments.levels or not arguments.method:
+        raise InputError("compare needs a LEVEL and a --method, or else --like")
+    if arguments.trust:
+        remark("--trust has no effect without --like")
+    labels = [arguments.label.get(index) for index in range(len(arguments.method))]
+    compare(
+        arguments.levels,
+        label_methods(zip(labels, arguments.method, strict=True)),
+        arguments.out,
+        **{_SETTINGS[name]: value for name, value in _settings_given(arguments).items()},
+        jobs=arguments.jobs,
+        scheduler=arguments.scheduler,
+        command=command,
+        watcher=console,
+    )
+    return print_summary(digest(arguments.out), arguments.out)
+
+
+def _compare_like(arguments: Namespace, command: str) -> int:
+    flags = [f"--{name.replace('_', '-')}" for name in _settings_given(arguments)]
+    if surplus := [*arguments.levels, *(["--method"] if arguments.method else []), *flags]:
+        cause = "--like takes the levels, the methods and the limits from the study"
+        raise InputError(f"{cause}, so leave out {surplus[0]}")
+    original = Original(arguments.like, arguments.out)
+    require_consent(original.code, is_given=arguments.trust)
+    rerun = original.run_again(arguments.jobs, arguments.scheduler, command, console)
+    own_code = print_summary(digest(arguments.out), arguments.out)
+    return max(own_code, print_differences(rerun, arguments.like, arguments.out))
+
+
+def _settings_given(arguments: Namespace) -> dict[str, Any]:
+    return {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}

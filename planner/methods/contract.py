@@ -159,6 +159,7 @@ class Progress:
         self.remarks: list[str] = []  # not yet shown
         self.events: list[str] = []  # not yet logged
         self.formula_size: tuple[int, int] | None = None  # variables and clauses, for the log
+        self.horizon: int | None = None  # the last one that was begun
         self._publish = publish
         self._started = self._booked_until = time.perf_counter()
         self._cpu_before = cpu_clock()
@@ -189,6 +190,11 @@ class Progress:
     def will_be_stopped(self) -> bool:
         """Whether a time limit or a gap will end the run. If not, a method must end by itself."""
         return self.umpire.will_stop_it
+
+    def begin(self, horizon: int) -> None:
+        """Record which horizon is at work, in case the method is stopped in it."""
+        self.horizon = horizon
+        self._changed()
 
     def rule_out(self, turns: int) -> None:
         """Record a proof that no plan has `turns` turns or fewer."""

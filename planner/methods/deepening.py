@@ -46,6 +46,7 @@ def deepen(
         horizon = next_horizon(schedule, progress.lower_bound, upper_bound)
         if level.max_turns is not None:
             horizon = min(horizon, level.max_turns)
+        progress.begin(horizon)
         try:
             plan = yield from _logged(plan_within(horizon), horizon, progress)
         except GaveUp:

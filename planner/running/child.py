@@ -16,12 +16,12 @@ from planner.methods.contract import Crash, Progress
 from planner.running.family import read_family
 from planner.running.messages import (
     Began,
-    Ends,
     Inherited,
     Message,
     News,
     Returned,
     Stopped,
+    UrgentNews,
     Usage,
     take_payload,
 )
@@ -126,10 +126,8 @@ class Child(ABC):
                 self._inherited_mib = max(0.0, mib - INTERPRETER_MIB)
             case News():
                 self._note_news(message)
-            case Ends():
-                self._progress.best_plan = message.best_plan
-                self._progress.lower_bound_from = message.lower_bound_from
-                self._progress.upper_bound_from = message.upper_bound_from
+            case UrgentNews():
+                vars(self._progress).update(message._asdict())
             case Returned():
                 self.ending = message
                 self._cpu_so_far = message.usage.cpu_seconds
@@ -144,7 +142,6 @@ class Child(ABC):
         progress.attempts += news.attempts
         progress.remarks += news.remarks
         progress.events += news.events
-        progress.formula_size = news.formula_size
         progress.route = news.route
         progress.route_seconds = news.route_seconds
         for bounds in news.history:  # its own clock lacks the programs that it is still waiting for

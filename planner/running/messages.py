@@ -30,16 +30,24 @@ class Began(NamedTuple):
     cpu_seconds: float
 
 
-class Ends(NamedTuple):
-    """The best plan, and where both bounds came from. The parent gets each change at once."""
+class UrgentNews(NamedTuple):
+    """What the parent gets at once, since a solver may then be silent until it is killed."""
 
     best_plan: Plan | None = None
     lower_bound_from: str | None = None
     upper_bound_from: str | None = None
+    horizon: int | None = None
+    formula_size: tuple[int, int] | None = None
 
     @classmethod
-    def of(cls, progress: Progress) -> Ends:
-        return cls(progress.best_plan, progress.lower_bound_from, progress.upper_bound_from)
+    def of(cls, progress: Progress) -> UrgentNews:
+        return cls(
+            progress.best_plan,
+            progress.lower_bound_from,
+            progress.upper_bound_from,
+            progress.horizon,
+            progress.formula_size,
+        )
 
 
 class News(NamedTuple):
@@ -51,7 +59,6 @@ class News(NamedTuple):
     history: list[Bounds]
     remarks: list[str]
     events: list[str]
-    formula_size: tuple[int, int] | None
     route: str | None
     route_seconds: dict[str | None, float]
 
@@ -66,7 +73,7 @@ class Stopped(NamedTuple):
     error: BaseException | None = None
 
 
-Message = Inherited | Began | Ends | News | Returned | Stopped
+Message = Inherited | Began | UrgentNews | News | Returned | Stopped
 
 
 def framed(payload: bytes) -> bytes:

@@ -21,11 +21,11 @@ from planner.puzzle.errors import InputError
 from planner.running.messages import (
     WORD,
     Began,
-    Ends,
     Message,
     News,
     Returned,
     Stopped,
+    UrgentNews,
     Usage,
     framed,
 )
@@ -79,7 +79,7 @@ class Worker:
             self._last_report = time.perf_counter()
             self._bound = 0
             self._attempts_sent = self._history_sent = 0
-            self._ends = Ends()
+            self._urgent_news = UrgentNews()
             progress = Progress(self._publish)
             value = work(progress)
             self._report(progress)
@@ -94,7 +94,8 @@ class Worker:
             self.send(Stopped(Stop.CRASH, Crash.of(error)))
 
     def _publish(self, progress: Progress) -> None:
-        urgent = bool(progress.remarks or progress.events) or Ends.of(progress) != self._ends
+        has_words = bool(progress.remarks or progress.events)
+        urgent = has_words or UrgentNews.of(progress) != self._urgent_news
         if progress.lower_bound != self._bound:
             self._bound = progress.lower_bound
             if self._shared_bound is None:
@@ -105,9 +106,9 @@ class Worker:
             self._report(progress)
 
     def _report(self, progress: Progress) -> None:
-        if (ends := Ends.of(progress)) != self._ends:
-            self._ends = ends
-            self.send(ends)
+        if (urgent_news := UrgentNews.of(progress)) != self._urgent_news:
+            self._urgent_news = urgent_news
+            self.send(urgent_news)
         attempts = progress.attempts[self._attempts_sent :]
         history = progress.history[self._history_sent :]
         news = News(
@@ -117,7 +118,6 @@ class Worker:
             history,
             progress.remarks,
             progress.events,
-            progress.formula_size,
             progress.route,
             progress.route_seconds,
         )

@@ -59,10 +59,14 @@ class Method:
     surroundings: Surroundings = nullcontext
 
     @property
+    def is_registered(self) -> bool:
+        """Whether it exists only in this process."""
+        return _registered.get(self.name) is self.function
+
+    @property
     def files(self) -> list[str]:
         """The user's own .py files that it runs."""
-        named = [self.name, *(self.options.values() if self.name in BUILT_IN else ())]
-        return [name for name in named if isinstance(name, str) and name.endswith(".py")]
+        return files_named(self.name, self.options)
 
     @property
     def classes(self) -> list[type]:
@@ -113,7 +117,7 @@ class Method:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds the method by its name, unless it exists only in this one."""
-        if _registered.get(self.name) is self.function:
+        if self.is_registered:
             described = self.name, self.label, self.function, self.options, self.given
             return Method, (*described, self.programs)
         given = {name: self.options[name] for name in self.given}
@@ -121,6 +125,12 @@ class Method:
 
 
 MethodLike = str | Method
+
+
+def files_named(method: str, options: Mapping[str, Given]) -> list[str]:
+    """The user's own .py files. What the options of a user's method mean, we do not know."""
+    named = [method, *(options.values() if method in BUILT_IN else ())]
+    return [name for name in named if isinstance(name, str) and name.endswith(".py")]
 
 
 def register_method(name: str, function: Function) -> None:
@@ -141,8 +151,8 @@ def with_options(method: MethodLike, /, **options: Given) -> Method:
 
     This is the way to give an encoding as a class: `with_options("sat-probing", encoding=Mine)`.
     """
-    name, settings = _name_and_settings(method)
-    return _method(name, [*settings, *options.items()])
+    name, settings = name_and_settings(method)
+    return method_from(name, [*settings, *options.items()])
 
 
 def resolve(method: MethodLike, solver: str | None = None) -> Method:
@@ -152,7 +162,7 @@ def resolve(method: MethodLike, solver: str | None = None) -> Method:
     return method if isinstance(method, Method) else with_options(method)
 
 
-def _name_and_settings(method: MethodLike) -> tuple[str, list[tuple[str, Given]]]:
+def name_and_settings(method: MethodLike) -> tuple[str, list[tuple[str, Given]]]:
     if isinstance(method, Method):
         return method.name, [(option, method.options[option]) for option in method.given]
     if not isinstance(method, str):
@@ -165,7 +175,7 @@ def _name_and_settings(method: MethodLike) -> tuple[str, list[tuple[str, Given]]
     return drive + name, [(option.strip(), value.strip()) for option, _, value in settings]
 
 
-def _method(name: str, settings: list[tuple[str, Given]]) -> Method:
+def method_from(name: str, settings: list[tuple[str, Given]]) -> Method:
     function, surroundings = find(name)
     known = options_of(function)
     declaration = declaration_of(function)
@@ -218,4 +228,4 @@ def _has_unproved_plan(answer: object) -> bool:
 def _found_again(
     name: str, label: str, given: dict[str, Given], options: dict[str, Given]
 ) -> Method:
-    return replace(_method(name, list(given.items())), label=label, options=options)
+    return replace(method_from(name, list(given.items())), label=label, options=options)

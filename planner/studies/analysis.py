@@ -6,12 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
 from planner.solving.result import disagree
 from planner.studies.agreement import Voice, at_odds, claim
-from planner.studies.conclusion import conclusion_of
+from planner.studies.conclusion import Conclusion, conclusion_of
+from planner.studies.conditions import Conditions, Hardware
 from planner.studies.labels import VIRTUAL_BEST
-from planner.studies.pairs import compared
+from planner.studies.pairs import Pair, compared
 from planner.studies.scores import Measurement, Scores
 from planner.studies.store import Run, Study
 from planner.wording.phrases import counted
@@ -19,41 +21,67 @@ from planner.wording.stops import Stop
 
 WRONG = "wrong"  # the failure of a run that contradicts a known answer
 
+RunsByCell = defaultdict[tuple[str, str], list[Run]]  # by level and label
+
+
+class Group(NamedTuple):
+    """The runs from one kind of machine under one set of limits. Only those are ranked together."""
+
+    number: int
+    conditions: Conditions
+    is_alone: bool
+    runs: RunsByCell
+    scores: Scores
+    pairs: list[Pair]
+    conclusion: Conclusion
+
+    @property
+    def heading(self) -> str:
+        return f"Group {self.number}: {self.conditions}"
+
+    @property
+    def prefix(self) -> str:
+        """Of the names of its tables and plots."""
+        return "" if self.is_alone else f"group-{self.number}-"
+
 
 class Analysis:
+    """Answers are checked against each other throughout the study, whatever their group."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
         design = study.design
-        self.labels = {method: design.labels.get(method, method) for method in design.methods}
+        self.labels = {method: design.label_of(method) for method in design.methods}
         self.cells = {each.name: each.cells for each in design.levels}
         self.known = {each.name: each.expected for each in design.levels if each.expected}
         self.methods = list(self.labels.values())
         self.levels = list(self.cells)
-        self.runs: defaultdict[tuple[str, str], list[Run]] = defaultdict(list)  # by level and label
+        self.runs = self._by_cell(study.runs)
         self.voices: defaultdict[str, set[Voice]] = defaultdict(set)  # by level
         for run in study.runs:
             label = self.labels[run.method]
-            self.runs[run.level, label].append(run)
             self.voices[run.level].add(Voice(label, run.lower_bound, run.upper_bound))
             if run.polished_turns not in (None, run.upper_bound):
                 self.voices[run.level].add(Voice(f"{label}, polished,", 0, run.polished_turns))
         for level, known in self.known.items():
             self.voices[level].add(Voice(known.file, known.lower_bound, known.upper_bound))
-        self.scores = Scores(
-            map(self.measured, filter(self.has_result, study.runs)),
-            self.methods,
-            self.levels,
-            limit=min(design.timeout, design.cpu_limit or design.timeout),
-            known_turns={name: k.turns for name, k in self.known.items() if k.turns is not None},
-        )
-        self.pairs = compared(self.scores)
-        self.conclusion = conclusion_of(self.scores, self.pairs, is_alarmed=bool(self.alarms))
+        self._groups = self._grouped()
+        self.groups = list(self._groups.values())
+
+    def group_of(self, run: Run) -> Group:
+        return self._groups[self.study.design.conditions_of(run)]
+
+    def runs_of(self, label: str) -> list[Run]:
+        return [run for level in self.levels for run in self.runs[level, label]]
 
     def measured(self, run: Run) -> Measurement:
         failure = self._failure(run)
         label = self.labels[run.method]
         measured = Measurement(run.level, label, run.cpu_seconds, failure, None, run.counts)
-        if failure in (WRONG, Stop.INVALID) or run.best_plan_exceeds_max_turns:
+        if failure in (WRONG, Stop.INVALID):
+            return measured
+        measured = measured._replace(lower_bound=run.lower_bound)
+        if run.best_plan_exceeds_max_turns:
             return measured
         return measured._replace(turns=run.upper_bound, polished_turns=run.polished_turns)
 
@@ -93,13 +121,63 @@ class Analysis:
         planned = len(self.study.design.runs)
         if missing := planned - len(self.study.runs):
             found.append(f"{missing} of {planned} runs are still to do")
+        found += self._unlike_runs()
         found += self._disturbances()
         if any(run.work is None and run.stopped and run.best_plan for run in self.study.runs):
             found.append("an earlier release stored these plans polished, so quality scores those")
-        if alone := sum(map(self._rests_on_one_method, self.scores.solved(VIRTUAL_BEST))):
+        solved = {level for group in self.groups for level in group.scores.solved(VIRTUAL_BEST)}
+        if alone := sum(map(self._rests_on_one_method, solved)):
             advice = "add a second method, or an expected.csv"
             found.append(f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}")
         return found
+
+    def _grouped(self) -> dict[Conditions, Group]:
+        design = self.study.design
+        by_conditions = defaultdict(list)
+        for run in self.study.runs:
+            by_conditions[design.conditions_of(run)].append(run)
+        if not by_conditions:
+            by_conditions[Conditions(Hardware.of(design.machine), design.run_limits)] = []
+        return {
+            conditions: self._group(number, conditions, runs, is_alone=len(by_conditions) == 1)
+            for number, (conditions, runs) in enumerate(by_conditions.items(), 1)
+        }
+
+    def _group(
+        self, number: int, conditions: Conditions, runs: list[Run], *, is_alone: bool
+    ) -> Group:
+        """The only group also has the methods and the levels that are still to be run."""
+        labels_run = {self.labels[run.method] for run in runs}
+        levels_run = {run.level for run in runs}
+        methods = [label for label in self.methods if is_alone or label in labels_run]
+        levels = [level for level in self.levels if is_alone or level in levels_run]
+        known = {level: self.known[level].turns for level in levels if level in self.known}
+        scores = Scores(
+            map(self.measured, filter(self.has_result, runs)),
+            methods,
+            levels,
+            conditions.run_limits.seconds,
+            known_turns={level: turns for level, turns in known.items() if turns is not None},
+        )
+        pairs = compared(scores)
+        conclusion = conclusion_of(scores, pairs, is_alarmed=bool(self.alarms))
+        return Group(number, conditions, is_alone, self._by_cell(runs), scores, pairs, conclusion)
+
+    def _by_cell(self, runs: list[Run]) -> RunsByCell:
+        by_cell: RunsByCell = defaultdict(list)
+        for run in runs:
+            by_cell[run.level, self.labels[run.method]].append(run)
+        return by_cell
+
+    def _unlike_runs(self) -> Iterator[str]:
+        if len(self.groups) > 1:
+            groups = f"{len(self.groups)} groups, whose times are not compared"
+            yield f"the runs had unlike machines or limits, and so form {groups}"
+        for scores in (group.scores for group in self.groups):
+            if len({tuple(scores.begun(method)) for method in scores.methods}) > 1:
+                shared = "only the time ratios are over the levels that both methods have"
+                yield f"the methods have not run on the same levels; {shared}"
+                return
 
     def _disturbances(self) -> Iterator[str]:
         disturbed = Counter(self.has_result(run) for run in self.study.runs if run.disturbed)

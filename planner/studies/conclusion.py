@@ -22,9 +22,13 @@ def conclusion_of(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) ->
     leader, *others = scores.ranking()
     solved = len(scores.solved(leader))
     begun = counted(len(scores.begun(leader)), "level")
-    remarks = [*_early_ends(scores), *_best_plans(scores)]
+    remarks = [*_what_was_reached(scores), *_early_ends(scores), *_best_plans(scores)]
+    shortfall = scores.reached(leader).shortfall
+    behind = [other for other in others if scores.reached(other).shortfall > shortfall]
+    by_reach = f"{leader} ranks first by what it reached on the open levels"
     if not solved:
-        return Conclusion("No method solved any level.", remarks)
+        verdict = f" {by_reach}." if others and behind == others else ""
+        return Conclusion(f"No method solved any level.{verdict}", remarks)
     record = f"solved {solved} of {begun}, with a PAR-2 of {rounded(scores.par2(leader))} s"
     if not others:
         return Conclusion(f"{leader} {record}.", remarks)
@@ -34,6 +38,8 @@ def conclusion_of(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) ->
         doubt = f"is not shown to be faster than {joined_by_and(rivals)}"
         if all(len(scores.solved(rival)) < solved for rival in rivals):
             headline = f"{leader} ranks first by the levels that it solved, but {doubt}."
+        elif set(rivals) <= set(behind):
+            headline = f"{by_reach}, but {doubt}."
         else:
             headline = f"There is no clear winner. {leader} ranks first, but {doubt}."
     else:
@@ -62,6 +68,19 @@ def in_words(pair: Pair) -> str:
 
 def p_in_words(p: float) -> str:
     return "< 0.001" if p < 0.001 else f"= {p:.2g}"
+
+
+def _what_was_reached(scores: Scores) -> Iterator[str]:
+    """Of the two methods that got furthest."""
+    levels = counted(len(scores.open_levels), "open level")
+    for method in scores.by_reach()[:2]:
+        lower_bounds, plans, turns, gaps = scores.reached(method)
+        bounds = f"On the {levels}, the lower bounds of {method} sum to {lower_bounds}"
+        if plans:
+            found = f"{counted(plans, 'plan')} of {counted(turns, 'turn')} in all"
+            yield f"{bounds}, and it has {found}, with gaps that sum to {gaps}."
+        elif lower_bounds:
+            yield f"{bounds}, and it has no plan."
 
 
 def _early_ends(scores: Scores) -> Iterator[str]:

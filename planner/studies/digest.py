@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from planner.studies import summaries
-from planner.studies.analysis import Analysis
+from planner.studies.analysis import Analysis, Group
+from planner.studies.exhibits import IN_BRIEF, exhibits_of
 from planner.views.tables import as_text
 from planner.wording.stops import Stop
 
@@ -17,14 +18,20 @@ class Digest(NamedTuple):
 
 
 def digest_of(analysis: Analysis) -> Digest:
-    scores = analysis.scores
-    lines = [*analysis.alarms, *as_text(summaries.coverage(scores))]
-    if scores.with_unproved_plans():
-        lines += ["", *as_text(summaries.plan_quality(scores))]
-    lines += ["", analysis.conclusion.headline, *analysis.conclusion.details]
+    paragraphs = [each for group in analysis.groups for each in _paragraphs(analysis, group)]
+    spaced = [line for paragraph in paragraphs for line in ("", *paragraph)]
+    lines = [*analysis.alarms, *spaced[1:]]
     remarks = []
     last_crashes = {run.method: run for run in analysis.study.runs if run.stopped == Stop.CRASH}
     for method, run in last_crashes.items():
         remarks.append(f"{analysis.labels[method]} crashed: {run.error}")
         remarks += (run.traceback or "").splitlines()
     return Digest(lines, [*remarks, *analysis.cautions], bool(analysis.alarms))
+
+
+def _paragraphs(analysis: Analysis, group: Group) -> Iterator[list[str]]:
+    if not group.is_alone:
+        yield [group.heading]
+    exhibits = exhibits_of(analysis, group)
+    yield from (as_text(exhibits[name].rows) for name in IN_BRIEF if name in exhibits)
+    yield [group.conclusion.headline, *group.conclusion.details]

@@ -12,13 +12,9 @@ from math import exp, log, sqrt
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from scipy.stats import t as student
-from scipy.stats import wilcoxon
-
-from planner.studies.scores import Measurement, Scores
+from planner.studies.scores import SHORTEST_TIME, Measurement, Scores
 
 SIGNIFICANCE = 0.05
-SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no ratio
 
 
 class Pair(NamedTuple):
@@ -137,6 +133,8 @@ def _pair(scores: Scores, first: str, second: str) -> Pair:
 
 def _interval(logs: list[float]) -> tuple[float, float]:
     """Student's t interval for the mean of the logarithms."""
+    from scipy.stats import t as student  # not before: it would be in the memory of every run
+
     quantile = student.ppf(1 - SIGNIFICANCE / 2, df=len(logs) - 1)
     margin = quantile * stdev(logs) / sqrt(len(logs))
     return exp(fmean(logs) - margin), exp(fmean(logs) + margin)
@@ -144,5 +142,7 @@ def _interval(logs: list[float]) -> tuple[float, float]:
 
 def _p_value(logs: list[float]) -> float:
     """Wilcoxon's signed-rank test, two-sided. A tie speaks for neither method."""
+    from scipy.stats import wilcoxon
+
     differences = [each for each in logs if each]
     return float(wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0

@@ -1,4 +1,4 @@
-"""A study's plots, each one a stand-alone SVG. Every time in them is CPU time."""
+"""A study's plots, made for a paper's column and to be read in grey. Every time is CPU time."""
 
 from __future__ import annotations
 
@@ -15,10 +15,10 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from planner.studies.analysis import Analysis
+from planner.studies.analysis import Analysis, Group
 from planner.studies.scores import TIME, Scores
 from planner.studies.store import Run
-from planner.views.charts import COLOURS, as_svg, style
+from planner.views.charts import COLOURS, COLUMN, as_pdf, as_svg, style
 from planner.views.scales import Scale
 from planner.wording.phrases import printable
 
@@ -26,8 +26,10 @@ ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each o
 PANELS = 4  # levels, in a plot that shows single ones
 REPEATS_DRAWN = 5  # more lines would only hide each other
 JOINED_UP_TO = 12  # points; a line through more would zigzag
+LINE_LENGTH = 38  # the characters that fit across a plot
 
-_MARKERS = "os^vDPX*<>p"
+_MARKERS = "os^xDv+*<>p"
+_DASHES = ("-", "--", ":", "-.")
 _AXIS_NAMES = {TIME: "CPU seconds", "conflicts": "conflicts"}
 
 
@@ -35,31 +37,36 @@ class Plot(NamedTuple):
     name: str
     section: str | None  # of the page; None for a plot that is only written as a file
     svg: str
+    pdf: bytes
 
 
-def plots_of(analysis: Analysis) -> list[Plot]:
+def plots_of(analysis: Analysis, group: Group) -> list[Plot]:
     with style():
-        return [Plot(name, section, as_svg(figure)) for name, section, figure in _figures(analysis)]
+        return [
+            Plot(name, section, as_svg(figure), as_pdf(figure))
+            for name, section, figure in _figures(analysis, group)
+        ]
 
 
-def _figures(analysis: Analysis) -> Iterator[tuple[str, str | None, Figure]]:
-    scores = analysis.scores
-    yield "cactus", "cactus", cactus(scores)
-    yield "horizon", "horizon", _horizons(analysis, TIME)
+def _figures(analysis: Analysis, group: Group) -> Iterator[tuple[str, str | None, Figure]]:
+    scores = group.scores
+    yield "cactus", "coverage", cactus(scores)
+    yield "horizon", "levels", _horizons(analysis, group, TIME)
     if scores.having("conflicts"):
         yield "cactus-conflicts", "formulas", cactus(scores, "conflicts")
-        yield "horizon-conflicts", "horizon", _horizons(analysis, "conflicts")
+        yield "horizon-conflicts", "levels", _horizons(analysis, group, "conflicts")
     if scores.with_unproved_plans():
-        yield "bounds", "plans", _bounds(analysis)
+        yield "bounds", "quality", _bounds(analysis, group)
     for (first, one), (second, other) in combinations(enumerate(scores.methods, 1), 2):
         if first == 1 or len(scores.methods) <= ALL_PAIRS_UP_TO:
-            section = "scatter" if first == 1 else None
+            section = "pairs" if first == 1 else None
             yield f"scatter-{first}-{second}", section, scatter(scores, one, other)
-    depths = {n: turns for n in analysis.levels if (turns := analysis.optimum(n)) is not None}
+    depths = {n: turns for n in scores.levels if (turns := analysis.optimum(n)) is not None}
     if len(set(depths.values())) > 1:
         yield "depth", "growth", _growth(scores, depths, "fewest turns")
-    if len(set(analysis.cells.values())) > 1:
-        yield "size", "growth", _growth(scores, analysis.cells, "cells")
+    cells = {level: analysis.cells[level] for level in scores.levels}
+    if len(set(cells.values())) > 1:
+        yield "size", "growth", _growth(scores, cells, "cells")
 
 
 def cactus(scores: Scores, measure: str = TIME) -> Figure:
@@ -69,17 +76,17 @@ def cactus(scores: Scores, measure: str = TIME) -> Figure:
     for method in scores.having(measure):
         costs = sorted(scores.cost(level, method, measure) for level in scores.solved(method))
         look = _look(scores, method)
-        axes.plot(range(1, len(costs) + 1), costs, markevery=1 + len(costs) // 24, **look)
+        axes.plot(range(1, len(costs) + 1), costs, markevery=1 + len(costs) // 12, **look)
         drawn += costs
     Scale(drawn).apply(axes, "y")
     total = len(scores.levels)
-    axes.set(xlabel=f"levels solved, of {total}", xlim=(0, total + 1))
+    axes.set(xlabel=f"levels solved, of {total}", xlim=(0.5, total + 0.5))
     axes.set_ylabel(f"{_AXIS_NAMES[measure]} for a level")
     return figure
 
 
 def scatter(scores: Scores, first: str, second: str) -> Figure:
-    figure = Figure((3.9, 3.9), layout="constrained")
+    figure = Figure((COLUMN, COLUMN), layout="constrained")
     axes = figure.subplots()
     levels = sorted(set(scores.begun(first)) & set(scores.begun(second)))
     xs, ys = ([scores.cost(level, method) for level in levels] for method in (first, second))
@@ -89,14 +96,13 @@ def scatter(scores: Scores, first: str, second: str) -> Figure:
     axes.scatter(places[0], places[1], s=18, alpha=0.6, color=COLOURS[0])
     scale.apply(axes, "x")
     scale.apply(axes, "y")
-    axes.tick_params(labelsize=8)
     axes.set(xlabel=_wrapped(first), ylabel=_wrapped(second))
-    axes.set_title("CPU seconds; each dot is a level", fontsize=9)
+    axes.set_title("CPU seconds; each dot is a level")
     return figure
 
 
-def _horizons(analysis: Analysis, measure: str) -> Figure:
-    scores = analysis.scores
+def _horizons(analysis: Analysis, group: Group, measure: str) -> Figure:
+    scores = group.scores
     by_depth = sorted(scores.levels, key=lambda level: -(analysis.optimum(level) or 0))
     levels = _evenly_chosen(by_depth)
     methods = scores.having(measure)
@@ -104,13 +110,13 @@ def _horizons(analysis: Analysis, measure: str) -> Figure:
     for axes, level in zip(panels, levels, strict=True):
         drawn = []
         for method in methods:
-            for run in analysis.runs[level, method][:REPEATS_DRAWN]:
+            for run in group.runs[level, method][:REPEATS_DRAWN]:
                 horizons, costs = _costs_by_horizon(run, measure)
-                axes.plot(horizons, costs, markevery=1 + len(costs) // 12, **_look(scores, method))
+                axes.plot(horizons, costs, markevery=1 + len(costs) // 8, **_look(scores, method))
                 drawn += costs
         Scale(drawn).apply(axes, "y")
         axes.set(xlabel="horizon decided", ylabel=f"{_AXIS_NAMES[measure]} so far")
-        axes.set_title(_wrapped(analysis.short_name(level)), fontsize=10)
+        axes.set_title(_wrapped(analysis.short_name(level)))
     return figure
 
 
@@ -123,23 +129,23 @@ def _costs_by_horizon(run: Run, measure: str) -> tuple[list[int], list[float]]:
     return [each.horizon for each in decided], costs
 
 
-def _bounds(analysis: Analysis) -> Figure:
+def _bounds(analysis: Analysis, group: Group) -> Figure:
     """Each method's first repeat. Levels that nobody solved are shown before any others."""
-    scores = analysis.scores
+    scores = group.scores
     unproved = scores.with_unproved_plans()
     still_open = [level for level in unproved if analysis.optimum(level) is None]
     levels = _evenly_chosen(sorted(still_open or unproved, key=lambda n: -scores.shortest[n]))
-    figure, panels = _canvas(scores, scores.methods, len(levels))
+    figure, panels = _canvas(scores, scores.methods, len(levels), linestyle="")
     for axes, level in zip(panels, levels, strict=True):
         drawn = []
         for method in scores.methods:
-            for run in analysis.runs[level, method][:1]:
+            for run in group.runs[level, method][:1]:
                 drawn += _draw_bounds(axes, run, _look(scores, method))
         Scale(drawn).apply(axes, "x")
         axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         axes.set(xlabel="CPU seconds", ylabel="turns")
-        axes.set_title(_wrapped(analysis.short_name(level)), fontsize=10)
-    figure.suptitle("best plan (solid) and lower bound (dashed)", fontsize=10)
+        axes.set_title(_wrapped(analysis.short_name(level)))
+    figure.suptitle("best plan (solid) and lower bound (dashed)")
     return figure
 
 
@@ -151,18 +157,19 @@ def _draw_bounds(axes: Axes, run: Run, look: dict[str, Any]) -> list[float]:
     for points, line in ((plans, "-"), (bounds, "--")):
         if points:
             times, turns = zip(*points, strict=True)
-            axes.step(times, turns, where="post", linestyle=line, markevery=[0, -1], **look)
+            drawn_as: dict[str, Any] = look | {"linestyle": line, "markevery": [0, -1]}
+            axes.step(times, turns, where="post", **drawn_as)
     return [time for time, _ in plans + bounds]
 
 
 def _growth(scores: Scores, sizes: dict[str, int], label: str) -> Figure:
-    figure, (axes,) = _canvas(scores, scores.methods)
+    line = {} if len(set(sizes.values())) <= JOINED_UP_TO else {"linestyle": ""}
+    figure, (axes,) = _canvas(scores, scores.methods, 1, **line)
     medians = {method: _median_times(scores, method, sizes) for method in scores.methods}
     scale = Scale(time for times in medians.values() for time in times.values())
-    line = "-" if len(set(sizes.values())) <= JOINED_UP_TO else ""
     for method, times in medians.items():
         places = list(map(scale.place, times.values()))
-        axes.plot(list(times), places, linestyle=line, **_look(scores, method))
+        axes.plot(list(times), places, **_look(scores, method, **line))
     scale.apply(axes, "y")
     axes.set(xlabel=label, ylabel="median CPU seconds")
     return figure
@@ -182,35 +189,53 @@ def _evenly_chosen(ranked: Sequence[str]) -> list[str]:
     return [ranked[rank] for rank in sorted(ranks)]
 
 
-def _canvas(scores: Scores, methods: Sequence[str], panels: int = 1) -> tuple[Figure, list[Axes]]:
-    """With a legend of these methods."""
-    names = [printable(method) for method in methods]
-    longest = max(map(len, names))
-    legend_columns = _legend_columns(longest)
-    legend_height = 0.22 * ceil(len(names) / legend_columns)
-    rows, columns = ceil(panels / 2), min(panels, 2)
-    figure = Figure((8.6, 1.2 + 2.9 * rows + legend_height), layout="constrained")
-    all_axes = [figure.add_subplot(rows, columns, number + 1) for number in range(panels)]
+def _canvas(
+    scores: Scores, methods: Sequence[str], panels: int = 1, **in_legend: str
+) -> tuple[Figure, list[Axes]]:
+    """Panels one above the other, and a legend of these methods."""
+    names = [_wrapped(method) for method in methods]
+    columns = _legend_columns(max(map(len, names)))
+    legend_lines = ceil(sum(len(name.splitlines()) for name in names) / columns)
+    panel_height = 2.4 if panels == 1 else 1.6
+    figure = Figure(
+        (COLUMN, panels * panel_height + 0.2 + 0.17 * legend_lines), layout="constrained"
+    )
+    all_axes = [figure.add_subplot(panels, 1, number + 1) for number in range(panels)]
     for axes in all_axes:
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
         axes.grid(alpha=0.3)
-    samples = [Line2D([], [], **_look(scores, method)) for method in methods]
-    figure.legend(samples, names, loc="outside lower center", ncols=legend_columns, fontsize=9)
+    samples = [Line2D([], [], **_look(scores, method, **in_legend)) for method in methods]
+    figure.legend(
+        samples,
+        names,
+        loc="outside lower center",
+        ncols=columns,
+        handlelength=3,
+        columnspacing=1,
+        frameon=False,
+    )
     return figure, all_axes
 
 
 def _legend_columns(longest_name: int) -> int:
-    if longest_name <= 16:
-        return 5
-    return 2 if longest_name <= 48 else 1
+    if longest_name <= 7:
+        return 3
+    return 2 if longest_name <= 15 else 1
 
 
-def _look(scores: Scores, method: str) -> dict[str, Any]:
+def _look(scores: Scores, method: str, **changes: str) -> dict[str, Any]:
+    """Marker and dashes tell the methods apart without their colours."""
     number = scores.methods.index(method)
-    colour = COLOURS[number % len(COLOURS)]
-    marker = _MARKERS[number % len(_MARKERS)]
-    return {"color": colour, "marker": marker, "markersize": 4, "linewidth": 1.1}
+    return {
+        "color": COLOURS[number % len(COLOURS)],
+        "marker": _MARKERS[number % len(_MARKERS)],
+        "fillstyle": "none" if number % 2 else "full",
+        "linestyle": _DASHES[number % len(_DASHES)],
+        "markersize": 4,
+        "linewidth": 1.1,
+        **changes,
+    }
 
 
 def _wrapped(name: str) -> str:
-    return "\n".join(textwrap.wrap(printable(name), 42))
+    return "\n".join(textwrap.wrap(printable(name), LINE_LENGTH))

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from math import inf
 from typing import NamedTuple
 
-from planner.running.tasks import Limits
+from planner.studies.conditions import Hardware
 from planner.studies.runs import Job
 from planner.studies.store import Run
 from planner.wording.phrases import counted
@@ -29,7 +29,7 @@ class Agenda(NamedTuple):
         }
 
 
-def agenda_for(jobs: Iterable[Job], stored: Collection[Run]) -> Agenda:
+def agenda_for(jobs: Iterable[Job], stored: Iterable[Run]) -> Agenda:
     by_work: defaultdict[str | None, list[Run]] = defaultdict(list)
     by_names: dict[tuple[str, str, int], Run] = {}
     for run in stored:
@@ -39,14 +39,14 @@ def agenda_for(jobs: Iterable[Job], stored: Collection[Run]) -> Agenda:
     reasons = Counter[tuple[str, str]]()
     for job in jobs:
         alike = by_work[job.work]
-        if usable := [run for run in alike if not _objection_to(run, job.limits)]:
+        if usable := [run for run in alike if not _objection_to(run, job)]:
             agenda.jobs[usable[-1].key] = job
             agenda.reused[usable[-1].key] = usable[-1]
             continue
         agenda.jobs[job.key] = job
         label = job.method.label
         if alike:
-            reasons[label, _objection_to(alike[-1], job.limits)] += 1
+            reasons[label, _objection_to(alike[-1], job)] += 1
         elif namesake := by_names.get((job.level_name, label, job.repeat)):
             changed = "the code" if namesake.code != job.code else "the level or the seed"
             reasons[label, f"{changed} has changed"] += 1
@@ -55,8 +55,11 @@ def agenda_for(jobs: Iterable[Job], stored: Collection[Run]) -> Agenda:
     return agenda
 
 
-def _objection_to(run: Run, limits: Limits) -> str:
-    """Empty if the run would have ended the same way under these limits."""
+def _objection_to(run: Run, job: Job) -> str:
+    """Empty if the run would have ended the same way as the job."""
+    limits = job.limits
+    if job.hardware not in (None, Hardware.of(run.machine)):
+        return "this is another kind of machine"
     if run.stopped == Stop.CRASH:
         return "the method crashed"
     if run.disturbed:

@@ -6,8 +6,9 @@ import hashlib
 import json
 import random
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from datetime import UTC, datetime, timedelta
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -22,8 +23,9 @@ from planner.solving.judging import judge
 from planner.solving.polish import without_needless_moves
 from planner.solving.table import Method
 from planner.solving.umpire import Terms, replayed
+from planner.studies.conditions import Hardware
 from planner.studies.sources import digests_of
-from planner.studies.store import Run
+from planner.studies.store import NO_ROUTE, Run
 
 _TERMS = Terms(polish=False, timed=True)  # a study measures the method, and not our polisher
 
@@ -35,6 +37,7 @@ class Job(NamedTuple):
     in_effect: dict[str, Value]  # the method's options, as they act on this level
     code: str  # see sources.py
     limits: Limits
+    hardware: Hardware | None  # None on a cluster, which chooses it
     seed: int
     repeat: int
     copy: int = 1  # where a study has one level, or one method, under several names
@@ -60,18 +63,19 @@ class Job(NamedTuple):
 
     @property
     def key(self) -> str:
-        return _digest([self.work, self.limits])
+        return _digest([self.work, self.limits, self.hardware])
 
     def task(self) -> Task:
         return Task(f"{self.level_name}: {self.method.label}", self._perform)
 
-    def record(self, outcome: Outcome, here: Machine) -> Run:
+    def record(self, outcome: Outcome, here: Machine, sources: Iterable[str]) -> Run:
         result = judge(self.level, self.method.label, outcome, self.method.programs)
         host = outcome.machine or here
         findings: dict[str, Any] = vars(result) | result.plans_as_text()
         polished = result.plan
         if polished is None and result.best_plan is not None:
             polished = _polished(self.level, result.best_plan)
+        started = datetime.now(UTC) - timedelta(seconds=outcome.seconds)
         return Run(
             **findings,
             key=self.key,
@@ -88,6 +92,10 @@ class Job(NamedTuple):
             bounds=tuple(outcome.progress.history),
             disturbed=outcome.disturbed,
             polished_turns=None if polished is None else len(polished),
+            started=started.isoformat(timespec="seconds"),
+            sources=tuple(sources),
+            last_horizon=outcome.progress.horizon,
+            route_seconds=_seconds_by_route(outcome.progress),
         )
 
     def _perform(self, progress: Progress) -> Answer:
@@ -99,6 +107,7 @@ def jobs_for(
     levels: dict[str, Level],
     methods: Collection[Method],
     limits: Limits,
+    hardware: Hardware | None,
     seed: int,
     repeat: int,
     vary_seed: bool,
@@ -108,10 +117,19 @@ def jobs_for(
     for (name, level), (method, code) in product(levels.items(), with_codes):
         in_effect = method.options_on(level)
         for number in range(1, repeat + 1):
-            job = Job(name, level, method, in_effect, code, limits, seed, number).seeded(vary_seed)
+            job = Job(name, level, method, in_effect, code, limits, hardware, seed, number)
+            job = job.seeded(vary_seed)
             work = job.work
             copies[work] += 1
             yield job._replace(copy=copies[work])
+
+
+def _seconds_by_route(progress: Progress) -> dict[str, float]:
+    """Empty for a method that names no route."""
+    booked = progress.route_seconds
+    if not any(booked):
+        return {}
+    return {str(route or NO_ROUTE): round(seconds, 6) for route, seconds in booked.items()}
 
 
 def _polished(level: Level, plan: Plan) -> Plan:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from math import inf
 from statistics import fmean
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from planner.studies.labels import VIRTUAL_BEST
 from planner.wording.stops import Stop
 
 TIME = "cpu_seconds"  # as a measure, beside the names of the counters
+SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no ratio
 
 
 class Measurement(NamedTuple):
@@ -24,6 +26,7 @@ class Measurement(NamedTuple):
     turns: int | None  # of its own best plan, proved shortest or not
     counts: Mapping[str, float]
     polished_turns: int | None = None  # of that plan without its needless moves, if that is known
+    lower_bound: int | None = 0  # None if it has shown that there is no plan
 
     @property
     def has_ended_early(self) -> bool:
@@ -34,6 +37,20 @@ class Measurement(NamedTuple):
         if self.failure:
             return inf
         return self.cpu_seconds if measure == TIME else self.counts.get(measure, 0)
+
+
+class Reached(NamedTuple):
+    """How far a method got on the open levels, in sums of turns."""
+
+    lower_bounds: int
+    plans: int  # the number of levels with one, which the next two are summed over
+    turns: int
+    gaps: int
+
+    @property
+    def shortfall(self) -> tuple[int, int, int]:
+        """The less, the better."""
+        return -self.lower_bounds, -self.plans, self.turns
 
 
 class Scores:
@@ -98,11 +115,43 @@ class Scores:
         times = [self.cost(level, method) for level in self.begun(method)]
         return fmean([2 * self.limit if time == inf else time for time in times] or [inf])
 
-    def ranking(self) -> list[str]:
-        """By the levels solved, as a share in case the study is unfinished, and then by PAR-2."""
+    @cached_property
+    def open_levels(self) -> list[str]:
+        """Those that every method has run, some have not solved, and none has shown unsolvable."""
+        return [
+            level
+            for level in self.levels
+            if all(self.runs[level, method] for method in self.methods)
+            and any(self.cost(level, method) == inf for method in self.methods)
+            and all(run.lower_bound is not None for run in self.runs[level, VIRTUAL_BEST])
+        ]
 
-        def standing(method: str) -> tuple[float, float]:
-            return -len(self.solved(method)) / max(1, len(self.begun(method))), self.par2(method)
+    def reached(self, method: str) -> Reached:
+        """Each level counts with the repeat that has the median interval."""
+        intervals = [self._median_interval(level, method) for level in self.open_levels]
+        planned = [(lower, upper) for lower, upper in intervals if upper is not None]
+        return Reached(
+            lower_bounds=sum(lower for lower, _ in intervals),
+            plans=len(planned),
+            turns=sum(upper for _, upper in planned),
+            gaps=sum(upper - lower for lower, upper in planned),
+        )
+
+    def _median_interval(self, level: str, method: str) -> tuple[int, int | None]:
+        intervals = [(run.lower_bound or 0, run.turns) for run in self.runs[level, method]]
+        ranked = sorted(intervals, key=lambda ends: (-ends[0], ends[1] or inf))
+        return ranked[(len(ranked) - 1) // 2]
+
+    def by_reach(self) -> list[str]:
+        return sorted(self.methods, key=lambda method: self.reached(method).shortfall)
+
+    def ranking(self) -> list[str]:
+        """By the levels solved, then by what was reached on the open ones, and then by PAR-2."""
+
+        def standing(method: str) -> tuple[object, ...]:
+            # A share, in case the study is unfinished.
+            solved = len(self.solved(method)) / max(1, len(self.begun(method)))
+            return -solved, self.reached(method).shortfall, self.par2(method)
 
         return sorted(self.methods, key=standing)
 

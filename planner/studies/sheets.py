@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
+from planner.methods.contract import Status
 from planner.studies.analysis import Analysis
+from planner.studies.store import Run
 
 _COUNTERS = (
     "variables",
@@ -20,8 +22,10 @@ _FIRST = (
 )
 _LAST = (
     *("upper_bound", "lower_bound_from", "upper_bound_from", "label", "quality", "disturbed"),
-    "polished_turns",
+    *("polished_turns", "started", "source"),
 )
+_WHOSE = ("group", "run")  # a joined study may have one level, method and repeat several times
+_OF_A_RUN = ("level", "method", "label", "repeat")
 _OF_A_PAIR = (
     *("first", "second", "ratio", "low", "high", "p", "p_uncorrected", "levels"),
     *("only_first", "only_second", "faster", "first_at_limit", "second_at_limit"),
@@ -36,46 +40,95 @@ def results(analysis: Analysis) -> Iterator[Row]:
     """Fixed columns, with every other counter between them. One with their name gets a prefix."""
     runs = analysis.study.runs
     others = sorted({name for run in runs for name in run.counts} - {*_COUNTERS})
-    headings = [f"count_{name}" if name in _FIRST + _LAST else name for name in others]
-    yield [*_FIRST, *headings, *_LAST]
+    headings = [f"count_{name}" if name in _FIRST + _LAST + _WHOSE else name for name in others]
+    yield [*_FIRST, *headings, *_LAST, *_WHOSE]
     for run in runs:
         measured = analysis.measured(run)
         fields = run.as_json() | {name: run.counts.get(name) for name in _COUNTERS}
         fields["label"] = measured.method
+        fields["source"] = " ".join(run.sources)
         if analysis.has_result(run):
-            fields["quality"] = round(analysis.scores.quality_of(measured), 4)
-        yield [*map(fields.get, _FIRST), *map(run.counts.get, others), *map(fields.get, _LAST)]
+            fields["quality"] = round(analysis.group_of(run).scores.quality_of(measured), 4)
+        yield [
+            *map(fields.get, _FIRST),
+            *map(run.counts.get, others),
+            *map(fields.get, _LAST),
+            *_whose(analysis, run),
+        ]
 
 
 def horizons(analysis: Analysis) -> Iterator[Row]:
     """The formula's size at each horizon, and the time and effort that it alone took."""
     place = ("level", "method", "repeat", "horizon", "result")
-    yield (*place, "seconds", *_SIZES, *_EFFORT, "cpu_seconds", "label")
+    yield (*place, "seconds", *_SIZES, *_EFFORT, "cpu_seconds", "label", "stopped", *_WHOSE)
     for run in analysis.study.runs:
         seconds_before = 0.0
         before: dict[str, float] = {}
-        for horizon, has_plan, seconds, counts in run.decided():
+        for horizon, result, seconds, counts in _horizons_tried(run):
             effort = [counts[n] - before.get(n, 0) if n in counts else None for n in _EFFORT]
+            stopped = run.stopped if result == "unknown" else None
+            if stopped and not any(effort):  # a solver that is killed does not tell its work
+                effort = [None for _ in _EFFORT]
             cpu_seconds = run.cpu_by(seconds) - run.cpu_by(seconds_before)
             yield [
-                *(run.level, run.method, run.repeat, horizon, "sat" if has_plan else "unsat"),
+                *(run.level, run.method, run.repeat, horizon, result),
                 *(round(seconds - seconds_before, 6), *map(counts.get, _SIZES), *effort),
-                *(round(cpu_seconds, 6), analysis.labels[run.method]),
+                *(round(cpu_seconds, 6), analysis.labels[run.method], stopped),
+                *_whose(analysis, run),
             ]
             seconds_before = seconds
             before = counts
 
 
+def _horizons_tried(run: Run) -> Iterator[tuple[int | None, str, float, dict[str, float]]]:
+    """Each with its result, and with the time and the counters by its end."""
+    decided = run.decided()
+    for horizon, has_plan, seconds, counts in decided:
+        yield horizon, "sat" if has_plan else "unsat", seconds, counts
+    has_horizons = decided or run.last_horizon is not None
+    if has_horizons and run.status is Status.UNKNOWN:
+        end = max([run.seconds, *[attempt.seconds for attempt in decided]])
+        yield run.open_horizon, "unknown", end, run.counts
+
+
 def bounds(analysis: Analysis) -> Iterator[Row]:
     """Each run's interval, whenever it changed."""
-    yield ("level", "method", "label", "repeat", "seconds", "cpu_seconds", "lower", "upper")
+    yield (*_OF_A_RUN, "seconds", "cpu_seconds", "lower", "upper", *_WHOSE)
     for run in analysis.study.runs:
         for moment in run.history():
-            yield (run.level, run.method, analysis.labels[run.method], run.repeat, *moment)
+            yield (*_names_of(analysis, run), *moment, *_whose(analysis, run))
+
+
+def routes(analysis: Analysis) -> Iterator[Row]:
+    """The time that each route of a run took."""
+    yield (*_OF_A_RUN, "route", "seconds", "cpu_seconds", *_WHOSE)
+    for run in analysis.study.runs:
+        for route, cpu_seconds in run.cpu_by_route().items():
+            times = run.route_seconds[route], round(cpu_seconds, 6)
+            yield (*_names_of(analysis, run), route, *times, *_whose(analysis, run))
 
 
 def pairs(analysis: Analysis) -> Iterator[Row]:
-    yield _OF_A_PAIR
-    for pair in analysis.pairs:
-        values = [getattr(pair, name) for name in _OF_A_PAIR]
-        yield [float(f"{each:.6g}") if isinstance(each, float) else each for each in values]
+    yield (*_OF_A_PAIR, "group")
+    for group in analysis.groups:
+        for pair in group.pairs:
+            values = [getattr(pair, name) for name in _OF_A_PAIR]
+            short = [float(f"{each:.6g}") if isinstance(each, float) else each for each in values]
+            yield [*short, group.number]
+
+
+def _names_of(analysis: Analysis, run: Run) -> Row:
+    return run.level, run.method, analysis.labels[run.method], run.repeat
+
+
+def _whose(analysis: Analysis, run: Run) -> Row:
+    return analysis.group_of(run).number, run.key
+
+
+SHEETS = {
+    "results.csv": results,
+    "pairs.csv": pairs,
+    "horizons.csv": horizons,
+    "bounds.csv": bounds,
+    "routes.csv": routes,
+}

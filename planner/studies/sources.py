@@ -23,6 +23,7 @@ from planner.solving.table import BUILT_IN, Method
 
 _AROUND_A_METHOD = ("planner.running.worker", "planner.solving.table", "planner.solving.judging")
 _SOLVING_LIBRARIES = ("pysat", "pysolvers", "networkx")  # which a user's code may call through us
+_LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 def digests_of(methods: Iterable[Method]) -> list[str]:
@@ -30,7 +31,7 @@ def digests_of(methods: Iterable[Method]) -> list[str]:
     library_digest = cache(digest_of_library)  # methods share them, and some are large
     digests = []
     for method in methods:
-        code = _Code(method)
+        code = MethodCode(method)
         parts = [
             code.contents,
             digest_of_ours(code.modules),
@@ -42,13 +43,15 @@ def digests_of(methods: Iterable[Method]) -> list[str]:
     return digests
 
 
-class _Code:
+class MethodCode:
     """What a method runs, as far as its options and its imports show that."""
 
     def __init__(self, method: Method) -> None:
         self.modules: set[str] = set()  # ours
         self.libraries: set[str] = set()  # by the name under which they are imported
+        self.users_libraries: set[str] = set()  # those that the user's code needs, or is part of
         self.contents: list[object] = []  # of the user's own code and programs
+        self.defining_files: list[str] = []  # of functions and classes that no library has
         if method.name in BUILT_IN:
             self._add_built_in(method)
         elif method.name not in method.files:
@@ -77,7 +80,9 @@ class _Code:
         neighbours = {name.partition("/")[0].removesuffix(".py") for name in sources}
         for source in sources.values():
             self.contents.append(source)
-            self.libraries |= _libraries_among(_imports_of(source)) - neighbours
+            imported = _libraries_among(_imports_of(source)) - neighbours
+            self.libraries |= imported
+            self.users_libraries |= imported
 
     def _add_function(self, function: Any) -> None:
         """With the values that are bound to it."""
@@ -104,8 +109,12 @@ class _Code:
         self.contents.append(_described(members))
         sources: Sources = {}
         with suppress(OSError, TypeError):  # it was typed at a prompt, or in a notebook
-            sources = sources_of(inspect.getfile(definition))
+            file = inspect.getfile(definition)
+            sources = sources_of(file)
+            if not _LIBRARY_FOLDERS.intersection(Path(file).parts):
+                self.defining_files.append(file)
         self._add_users_sources(sources)
+        self.users_libraries |= _libraries_among([definition.__module__])
 
 
 def _encodings_of(method: Method) -> list[type]:

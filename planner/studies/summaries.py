@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from math import inf
 from statistics import median, median_low
 
 from planner.methods.declaration import spelled
-from planner.studies.analysis import WRONG, Analysis
+from planner.studies.analysis import WRONG, Analysis, Group
 from planner.studies.conclusion import p_in_words
 from planner.studies.labels import VIRTUAL_BEST
 from planner.studies.pairs import Pair
 from planner.studies.scores import TIME, Measurement, Scores
+from planner.studies.store import NO_ROUTE
 from planner.wording.phrases import rounded
 from planner.wording.stops import Stop
 
@@ -32,6 +33,16 @@ def coverage(scores: Scores) -> Table:
         at_limits = [stops[Stop.TIMEOUT], stops[Stop.MEMORY]]
         failures = [*at_limits, stops.total() - sum(at_limits)]
         rows.append([method, solved, *map(_seconds, averages), *map(str, failures)])
+    return rows
+
+
+def open_levels(scores: Scores) -> Table:
+    """The method that got furthest comes first. Plans and gaps are summed where there is a plan."""
+    rows = [["method", "open levels", "sum of bounds", "plans", "sum of plans", "sum of gaps"]]
+    for method in scores.by_reach() if scores.open_levels else ():
+        lower_bounds, plans, turns, gaps = scores.reached(method)
+        sums = [turns, gaps] if plans else ["-", "-"]
+        rows.append([method, *map(str, [len(scores.open_levels), lower_bounds, plans, *sums])])
     return rows
 
 
@@ -99,10 +110,29 @@ def spread(scores: Scores) -> Table:
     return rows
 
 
-def per_level(analysis: Analysis) -> Table:
-    rows = [["level", "answer", *analysis.methods]]
-    for level in analysis.levels:
-        entries = [_entry(analysis, level, method) for method in analysis.methods]
+def routes(group: Group) -> Table:
+    """Summed over all runs, for the methods that have taken more than one route."""
+    rows = [["method", "route", "seconds", "share"]]
+    for method in group.scores.methods:
+        seconds: defaultdict[str, float] = defaultdict(float)
+        for level in group.scores.levels:
+            for run in group.runs[level, method]:
+                for route, time in run.cpu_by_route().items():
+                    seconds[route] += time
+        total = sum(seconds.values())
+        if total and len(seconds.keys() - {NO_ROUTE}) > 1:
+            for route in sorted(seconds, key=seconds.__getitem__, reverse=True):
+                rows.append(
+                    [method, route, _seconds(seconds[route]), f"{seconds[route] / total:.0%}"]
+                )
+    return rows
+
+
+def per_level(analysis: Analysis, group: Group) -> Table:
+    methods = group.scores.methods
+    rows = [["level", "answer", *methods]]
+    for level in group.scores.levels:
+        entries = [_entry(group, level, method) for method in methods]
         rows.append([analysis.short_name(level), analysis.answer(level), *entries])
     return rows
 
@@ -111,12 +141,29 @@ def options_in_effect(analysis: Analysis) -> Table:
     """Where an option had several values, each comes with its number of runs."""
     rows = [["label", "method", "options in effect"]]
     for method, label in analysis.labels.items():
-        runs = [run for level in analysis.levels for run in analysis.runs[level, label]]
+        runs = analysis.runs_of(label)
         described = []
         for name in dict.fromkeys(name for run in runs for name in run.options):
             values = Counter(spelled(run.options.get(name, "-")) for run in runs)
             described.append(f"{name}={_values_in_words(values)}")
         rows.append([label, method, ", ".join(described) or "none"])
+    return rows
+
+
+def provenance(analysis: Analysis) -> Table:
+    """When each method ran, and what of the user's own it ran with."""
+    rows = [["label", "ran (UTC)", "own code, programs and packages"]]
+    for method, label in analysis.labels.items():
+        recipe = analysis.study.design.recipe_of(method)
+        days = sorted({run.started[:10] for run in analysis.runs_of(label) if run.started})
+        parts = [
+            *recipe.copies.values(),
+            *[f"{file} (not kept)" for file in recipe.files if file not in recipe.copies],
+            *[f"{path} (SHA-256 {digest})" for path, digest in recipe.programs.items()],
+            *[f"{package} {version}" for package, version in recipe.packages.items()],
+        ]
+        period = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
+        rows.append([label, period or "-", ", ".join(parts) or "-"])
     return rows
 
 
@@ -130,9 +177,9 @@ def _values_in_words(values: Counter[str]) -> str:
     )
 
 
-def _entry(analysis: Analysis, level: str, method: str) -> str:
-    scores = analysis.scores
-    runs = analysis.runs[level, method]
+def _entry(group: Group, level: str, method: str) -> str:
+    scores = group.scores
+    runs = group.runs[level, method]
     if not runs:
         return "not run"
     mark = "*" if any(run.disturbed for run in runs) else ""

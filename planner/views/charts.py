@@ -1,4 +1,4 @@
-"""What every plot shares: a style in which names stay text, and small, reproducible SVG."""
+"""What every plot shares: a style in which names stay text, and reproducible SVG and PDF."""
 
 from __future__ import annotations
 
@@ -17,21 +17,45 @@ COLOURS = (
     *("#6a3d9a", "#8c510a", "#a6c400", "#e7298a", "#00c2c2"),
 )
 
+COLUMN = 8.5 / 2.54  # in inches, the width of every plot: that of a column in a paper
+SCREEN_ZOOM = 1.4  # an SVG asks to be shown so much larger
+
+_SETTINGS: Any = {
+    "font.size": 8,
+    "axes.titlesize": 8,
+    "figure.titlesize": 8,
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "virus",
+    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
+}
+
 
 @contextmanager
 def style() -> Iterator[None]:
-    settings: Any = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "virus"}
     with matplotlib.rc_context(), warnings.catch_warnings(action="ignore"):
         matplotlib.rcdefaults()  # in place of the user's settings, until the block ends
-        matplotlib.rcParams.update(settings)
+        matplotlib.rcParams.update(_SETTINGS)
         yield
 
 
 def as_svg(figure: Figure) -> str:
     text = io.StringIO()
     figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    figure.set_layout_engine("none")  # so that the PDF need not lay it out again
+    svg = re.sub(r'(?<==")[\d.]+(?=pt")', _zoomed, text.getvalue(), count=2)  # width and height
     # Only inside tags: coordinates need no six decimals, but a name may have them.
-    return re.sub(r"\s*(<[^>]*>)\n?", lambda tag: _shortened(tag[1]), text.getvalue()) + "\n"
+    return re.sub(r"\s*(<[^>]*>)\n?", lambda tag: _shortened(tag[1]), svg) + "\n"
+
+
+def as_pdf(figure: Figure) -> bytes:
+    data = io.BytesIO()
+    figure.savefig(data, format="pdf", metadata={"CreationDate": None})
+    return data.getvalue()
+
+
+def _zoomed(points: re.Match[str]) -> str:
+    return f"{SCREEN_ZOOM * float(points[0]):.0f}"
 
 
 def _shortened(tag: str) -> str:

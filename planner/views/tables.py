@@ -1,24 +1,22 @@
-"""Tables as plain text, Markdown and LaTeX. In each, users' text stays text."""
+"""Tables as plain text and Markdown. In each, users' text stays text."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from planner.wording.phrases import printable
 
 Rows = Sequence[Sequence[str]]
 
-_LATEX = {char: "\\" + char for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",  # after a row's \\, these two would be read as its arguments
-    "*": "{*}",
-}
+
+class Exhibit(NamedTuple):
+    """A table, described once for every format."""
+
+    title: str
+    rows: Rows  # the first is the header
+    text_columns: tuple[int, ...] = (0,)  # the others hold figures, and are set to the right
 
 
 def as_text(rows: Rows) -> list[str]:
@@ -39,17 +37,8 @@ def markdown_paragraph(text: str) -> str:
     return re.sub(r"^(\d*)([#+.)-])", r"\1\\\2", markdown_text(text).lstrip()) + "\n"
 
 
-def as_markdown(rows: Rows) -> str:
-    lines = [" | ".join(map(markdown_text, row)) for row in rows]
-    lines.insert(1, " | ".join(["---", *["---:"] * (len(rows[0]) - 1)]))
-    return "".join(f"| {line} |\n" for line in lines)
-
-
-def latex_text(text: str) -> str:
-    return printable(text).translate(str.maketrans(_LATEX))
-
-
-def as_latex(rows: Rows) -> str:
-    head, *body = (" & ".join(map(latex_text, row)) + r" \\" for row in rows)
-    begin = r"\begin{tabular}{l" + "r" * (len(rows[0]) - 1) + "}"
-    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}", ""])
+def as_markdown(exhibit: Exhibit) -> str:
+    head, *body = (" | ".join(map(markdown_text, row)) for row in exhibit.rows)
+    columns = range(len(exhibit.rows[0]))
+    rule = " | ".join("---" if column in exhibit.text_columns else "---:" for column in columns)
+    return "".join(f"| {line} |\n" for line in (head, rule, *body))

@@ -62,8 +62,10 @@ def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
     assert "| 0/2 | 4.000 | - | 2 | 0 | 0 |" in (out / "summary.md").read_text()
     raw = json_lines((out / "runs.jsonl").read_text())
     assert all(r["peak_memory_mib"] > 1 and r["machine"]["versions"]["python-sat"] for r in raw)
-    derived = {p: p.read_bytes() for p in out.rglob("*") if p.suffix in (".csv", ".html", ".svg")}
-    assert len(derived) == 5 + 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
+    suffixes = (".csv", ".html", ".svg", ".pdf", ".tex")
+    derived = {path: path.read_bytes() for path in out.rglob("*") if path.suffix in suffixes}
+    plots = 1 + 6 + 1  # the cactus, a scatter for each pair, the horizons
+    assert len(list(out.glob("plots/*.svg"))) == len(list(out.glob("plots/*.pdf"))) == plots
     for path in derived:
         path.unlink()
     sleepy.unlink()

@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 import planner
 from planner.studies import agreement, plots, summaries
 from planner.studies.analysis import Analysis
+from planner.studies.archive import Archive
 from planner.studies.scores import Measurement, Scores
-from planner.studies.store import load_study
 from planner.views.scales import Scale
 from tests.support import EASY, MEDIUM, cli, csv_rows, json_lines, method_file
 
@@ -59,7 +59,12 @@ def test_labels_cpu_time_bounds_and_links(tmp_path):
     command = ["compare", EASY, "--out", out, "--method", nap, "--label", "<N>", "--method", guess]
     run = cli(*command, "--label", "G")
     assert run.returncode == 0 and "quality" in run.stdout
-    for path in [out / "summary.md", out / "summary.tex", out / "pairs.csv", *out.glob("plots/*")]:
+    for path in [
+        out / "summary.md",
+        out / "summary.tex",
+        out / "pairs.csv",
+        *out.glob("plots/*.svg"),
+    ]:
         assert "guesser" not in path.read_text() and "G" in path.read_text()
     napped, guessed = csv_rows(out / "results.csv")
     assert float(napped["cpu_seconds"]) < 1 < float(napped["seconds"])
@@ -96,8 +101,8 @@ def test_a_label_names_one_method(tmp_path, flags, words):
 def test_no_winner_is_named_beside_a_disagreement(tmp_path):
     liar = method_file(tmp_path, "return Answer(Status.UNSOLVABLE)")
     planner.compare(EASY, {"honest": "search", "liar": str(liar)}, tmp_path / "out")
-    analysis = Analysis(load_study(tmp_path / "out"))
-    assert analysis.conclusion.headline.startswith("No winner is named")
+    analysis = Analysis(Archive(tmp_path / "out").latest())
+    assert analysis.groups[0].conclusion.headline.startswith("No winner is named")
     assert "liar says unsolvable" in analysis.alarms[0]
 
 
@@ -138,7 +143,7 @@ def test_a_label_is_no_markdown(tmp_path, label):
 )
 def test_the_users_matplotlib_settings_change_no_plot(tmp_path, settings, backend):
     def plots_drawn():
-        return {path: path.read_text() for path in tmp_path.glob("out/plots/*")}
+        return {path: path.read_bytes() for path in tmp_path.glob("out/plots/*")}
 
     planner.compare([EASY, MEDIUM], ["search", "sat-probing"], tmp_path / "out")
     before = plots_drawn()

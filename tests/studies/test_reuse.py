@@ -21,9 +21,8 @@ def remarks():
 
 
 @pytest.fixture
-def new_runs(tmp_path, monkeypatch, remarks):
+def new_runs(tmp_path, quick, remarks):
     """Compares in one folder, and says how many runs that took."""
-    monkeypatch.setattr("planner.studies.report.plots_of", lambda _: [])
     out = tmp_path / "out"
 
     def count(method="search", levels=EASY, **settings):
@@ -42,7 +41,7 @@ def test_what_differs_is_run(tmp_path, new_runs, remarks):
     assert new_runs(levels=level, seed=2) == 1
     shutil.copy(MEDIUM, level)
     assert new_runs(levels=level, seed=2) == 1
-    assert remarks == ["search: repeating 1 stored run, since the level or the seed has changed"]
+    assert remarks[0] == "search: repeating 1 stored run, since the level or the seed has changed"
 
 
 def test_a_level_counts_by_its_content(tmp_path, new_runs, monkeypatch):

@@ -161,3 +161,36 @@ def test_quality_is_the_best_known_length_over_the_methods():
         ["a", "3", "1", "2.30", "2.50"],
         ["b", "1", "0", "1.00", "1.00"],
     ]
+
+
+def stopped(level, method, lower, upper=None):
+    return Measurement(level, method, LIMIT, "timeout", upper, {}, lower_bound=lower)
+
+
+def test_open_levels_rank_by_bounds_and_then_by_plans():
+    ends = {
+        "weak": [(5, 20), (6, 20)],
+        "no plan": [(9, None), (9, None)],
+        "long": [(9, 30), (9, None)],
+        "short": [(9, 12), (9, None)],
+    }
+    runs = [stopped(str(n), name, *ends[name][n]) for name in ends for n in range(2)]
+    scores = Scores(runs, list(ends), "01", LIMIT)
+    assert scores.ranking() == ["short", "long", "no plan", "weak"]
+    assert summaries.open_levels(scores)[1:] == [
+        ["short", "2", "18", "1", "12", "3"],
+        ["long", "2", "18", "1", "30", "21"],
+        ["no plan", "2", "18", "0", "-", "-"],
+        ["weak", "2", "11", "2", "40", "29"],
+    ]
+    assert headline(scores).startswith("No method solved any level. short ranks first by what it")
+
+
+def test_equal_bounds_name_no_leader():
+    scores = Scores([stopped("1", method, 7) for method in "ab"], "ab", "1", LIMIT)
+    assert headline(scores) == "No method solved any level."
+
+
+def test_a_level_without_a_plan_is_not_open():
+    runs = [Measurement("1", "a", 1, None, None, {}, lower_bound=None), stopped("1", "b", 999)]
+    assert Scores(runs, "ab", "1", LIMIT).open_levels == []

@@ -116,8 +116,8 @@ class RebuildingPlanner:
 
     def _note_size(self, turns: int, clauses: int) -> None:
         variables = self.formula.variable_count(turns)
-        self.progress.note(variables=variables, clauses=clauses)
         self.progress.formula_size = variables, clauses
+        self.progress.note(variables=variables, clauses=clauses)
 
 
 class IncrementalPlanner(RebuildingPlanner):
