@@ -3,6 +3,7 @@
 import shutil
 
 from planner import load_level
+from planner.formats.manifest import load_manifest
 from tests.support import ROOT, cli, csv_rows, json_lines
 
 STORED = ROOT / "tests" / "stored" / "v1"
@@ -62,3 +63,18 @@ def test_a_version_2_bundle_and_its_receipts(tmp_path):
     run = cli("prove", tmp_path / "levels", "--out", bundle)
     assert (run.returncode, "backup" in run.stderr) == (0, False)
     assert [row["level"] for row in csv_rows(bundle / "index.csv")] == ["1.json", "2.json"]
+
+
+def test_a_version_2_study_with_two_versions_of_a_file(tmp_path):
+    study = shutil.copytree(STORED.with_name("study-v2"), tmp_path / "study")
+    assert cli("report", study, "--all").returncode == 0
+    rows = [(row["label"], row["turns"]) for row in csv_rows(study / "results.csv")]
+    assert sorted(rows) == [("mine@1", "4"), ("mine@2", "4"), ("sat", "4")]
+    again = cli("compare", "--like", study, "--out", tmp_path / "again", "--trust")
+    assert (again.returncode, "No answer differs" in again.stdout) == (0, True)
+
+
+def test_a_manifest():
+    rows = load_manifest(STORED.with_name("manifest-v1.csv"))
+    expected = {file: row["expected"] for file, row in rows.items()}
+    assert expected == {"level-h3.cnf": "unsat", "level-h4.cnf": "sat"}

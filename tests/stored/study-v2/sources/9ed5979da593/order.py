@@ -1,0 +1,2 @@
+def schedule(lower_bound, upper_bound):
+    return lower_bound
