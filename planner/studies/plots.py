@@ -142,7 +142,7 @@ def _bounds(analysis: Analysis, group: Group) -> Figure:
             for run in group.runs[level, method][:1]:
                 drawn += _draw_bounds(axes, run, _look(scores, method))
         Scale(drawn).apply(axes, "x")
-        axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_locator(MaxNLocator(5, integer=True))
         axes.set(xlabel="CPU seconds", ylabel="turns")
         axes.set_title(_wrapped(analysis.short_name(level)))
     figure.suptitle("best plan (solid) and lower bound (dashed)")

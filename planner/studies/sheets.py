@@ -69,10 +69,13 @@ def horizons(analysis: Analysis) -> Iterator[Row]:
             stopped = run.stopped if result == "unknown" else None
             if stopped and not any(effort):  # a solver that is killed does not tell its work
                 effort = [None for _ in _EFFORT]
+            sizes = list(map(counts.get, _SIZES))
+            if stopped and sizes == list(map(before.get, _SIZES)):  # it was still being built
+                sizes = [None for _ in _SIZES]
             cpu_seconds = run.cpu_by(seconds) - run.cpu_by(seconds_before)
             yield [
                 *(run.level, run.method, run.repeat, horizon, result),
-                *(round(seconds - seconds_before, 6), *map(counts.get, _SIZES), *effort),
+                *(round(seconds - seconds_before, 6), *sizes, *effort),
                 *(round(cpu_seconds, 6), analysis.labels[run.method], stopped),
                 *_whose(analysis, run),
             ]

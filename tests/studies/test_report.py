@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 from math import inf
+from xml.etree import ElementTree
 
 import matplotlib
 import pytest
@@ -15,7 +16,7 @@ from planner.studies.analysis import Analysis
 from planner.studies.archive import Archive
 from planner.studies.scores import Measurement, Scores
 from planner.views.scales import Scale
-from tests.support import EASY, MEDIUM, cli, csv_rows, json_lines, method_file
+from tests.support import EASY, MEDIUM, cli, csv_rows, json_lines, method_file, sketch
 
 LIMIT = 10
 
@@ -47,6 +48,15 @@ def test_zero_conflicts_are_plotted_as_zero():
     runs = [Measurement(str(n), "a", 1, None, 1, {"conflicts": n}) for n in (0, 2, 900)]
     figure = plots.cactus(Scores(runs, "a", ["0", "2", "900"], LIMIT), "conflicts")
     assert list(figure.axes[0].lines[0].get_ydata()) == [0, 2, 900]
+
+
+def test_an_axis_shows_no_level_or_turn_that_cannot_be(tmp_path):
+    won = sketch("E0").starting_at(((0, 0),))
+    planner.compare(won, ["sat-unrolled", "search"], tmp_path)
+    for name, highest in (("cactus", "1"), ("horizon", "0")):
+        picture = ElementTree.parse(tmp_path / "plots" / f"{name}.svg")
+        ticks = [each for each in picture.iter() if each.get("id", "").startswith("xtick")]
+        assert ["".join(tick.itertext()) for tick in ticks] == [highest]
 
 
 def test_labels_cpu_time_bounds_and_links(tmp_path):
