@@ -65,6 +65,11 @@ class Sample(Struct):
     def shipped(cls) -> Sample:
         return records.load(SHIPPED / "sample.json", cls)
 
+    def of_depth(self, turns: int) -> list[Level]:
+        if str(turns) not in self.levels:
+            raise InputError(f"the census has levels of 1 to {len(self.levels)} turns, not {turns}")
+        return list(map(_unpacked, self.levels[str(turns)]))
+
     def draw(self, turns: range, count: int, random: Random) -> list[tuple[Level, int]]:
         """Spread evenly over the depths, as far as each has levels; in order of depth."""
         depths = [depth for depth in map(int, self.levels) if depth in turns]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 
 from planner.formats import codingame, drawings
 from planner.formats.detection import read_level
@@ -101,6 +102,15 @@ def turn_limit_remark(level: Level, format_name: str) -> str | None:
     if format_name in ("diamond", "tray") and level.max_turns is not None:
         return f"a drawing has no turn limit, so the level's {level.max_turns} is left out"
     return None
+
+
+def whole_format(level: Level) -> str:
+    """The first format that holds the level as it is."""
+    for name, write in FORMATS.items():
+        with suppress(InputError):
+            if not turn_limit_remark(level, name) and parse_level(write(level)) == level:
+                return name
+    return "json"
 
 
 def as_file(level: Level, stem: str) -> tuple[str, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mimetypes
-from random import Random
+import random
 from typing import Literal
 
 import msgspec
@@ -12,7 +12,13 @@ from msgspec import Struct
 from werkzeug.exceptions import HTTPException, UnsupportedMediaType
 
 from planner.censuses.results import Sample
-from planner.formats.levels import FORMATS, format_level, parse_level, turn_limit_remark
+from planner.formats.levels import (
+    FORMATS,
+    format_level,
+    parse_level,
+    turn_limit_remark,
+    whole_format,
+)
 from planner.puzzle.board import STANDARD_BOARD, Direction
 from planner.puzzle.box import GAME_ENZYMES, VIRUS_SHAPE
 from planner.puzzle.errors import InputError
@@ -44,7 +50,7 @@ class PageRequest(Struct, forbid_unknown_fields=True):
     draft: Draft = msgspec.field(default_factory=Draft)
     view: Literal["diamond", "tray"] = "diamond"
     moves: list[tuple[Id, Literal["LEFT", "UP", "RIGHT", "DOWN"]]] = []
-    format: str = "json"
+    format: str = ""  # empty for any that holds the level
     turns: int = 0
 
     def __post_init__(self) -> None:
@@ -56,12 +62,12 @@ class PageRequest(Struct, forbid_unknown_fields=True):
         return tuple(Move(int(id_), Direction[name]) for id_, name in self.moves)
 
 
-def create_app(first: Level | None, title: str) -> Flask:
+def create_app(first: Level | None, title: str, token: str | None) -> Flask:
     app = Flask(__name__)
     solves = Solves()
     sample = Sample.shipped()
     mimetypes.add_type("text/javascript", ".js")  # Windows' registry may say otherwise
-    guard(app)
+    guard(app, token)
     app.register_error_handler(InputError, lambda fault: ({"error": in_page_words(fault)}, 400))
     app.register_error_handler(
         HTTPException, lambda fault: ({"error": fault.description}, fault.code)
@@ -87,9 +93,8 @@ def create_app(first: Level | None, title: str) -> Flask:
 
     @app.post("/api/challenge")
     def challenge() -> Json:
-        turns = _page_request().turns
-        ((level, _),) = sample.draw(range(turns, turns + 1), 1, Random())
-        return _opening(level)
+        levels = sample.of_depth(_page_request().turns)
+        return _opening(random.choice(list(filter(_shows_its_exit, levels)) or levels))
 
     @app.post("/api/solves")
     def start_solving() -> Json:
@@ -142,12 +147,22 @@ def slides() -> Json:
 
 
 def save() -> Json:
+    """The position after the moves, with the turns that are left as its limit."""
     asked = _page_request()
     level = asked.draft.level()
+    level = level.starting_at(position_after(level, asked.plan))
+    if level.max_turns is not None:
+        level = level.limited_to(max(0, level.max_turns - len(asked.plan)))
+    name = asked.format or whole_format(level)
     return {
-        "text": format_level(level, asked.format),
-        "remark": turn_limit_remark(level, asked.format),
+        "text": format_level(level, name),
+        "suffix": ".json" if name == "json" else ".txt",
+        "remark": turn_limit_remark(level, name),
     }
+
+
+def _shows_its_exit(level: Level) -> bool:
+    return all(level.board.exit not in molecule.cells for molecule in level.molecules)
 
 
 def _opening(level: Level | None) -> Json:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import re
+import secrets
 import threading
+from collections.abc import Iterable
 from itertools import islice
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+from wsgiref.util import shift_path_info
 
 from flask import Flask, Response, g, request
 from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, ServiceUnavailable
@@ -21,16 +25,22 @@ SECONDS_OF_SILENCE = 3  # after which a half-sent request gives up its turn
 MOST_TOKENS = 100_000
 _TOKEN = re.compile(r"\w+|[^\w \t]")
 
+_STRANGER = "this server answers only its own page"
 _POLICY = (
     "default-src 'self'; img-src data:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'"
 )
 
 
-def guard(app: Flask) -> None:
+def guard(app: Flask, token: str | None) -> None:
+    """With a token, the page lies below /TOKEN/. Without one, it is for this machine alone."""
     turns = threading.BoundedSemaphore(REQUESTS_AT_WORK)
     # Werkzeug cuts a chunked body at its limit without a word. One byte more shows the cut.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1
-    app.before_request(_refuse_strangers)
+    if token:
+        app.wsgi_app = _below(token, app.wsgi_app)  # type: ignore[method-assign, assignment]
+    else:
+        app.before_request(_refuse_other_hosts)
+    app.before_request(_refuse_other_sites)
     app.after_request(_protected)
 
     @app.before_request
@@ -65,14 +75,28 @@ def level_text() -> str:
     return text
 
 
-def _refuse_strangers() -> None:
-    """Another site must not reach us through the user's browser, by a form or by rebinding DNS."""
+def _below(token: str, page: WSGIApplication) -> WSGIApplication:
+    def guarded(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        given = shift_path_info(environ) or ""
+        if secrets.compare_digest(given.encode(), token.encode()):
+            return page(environ, start_response)
+        return Response(status=403)(environ, start_response)
+
+    return guarded
+
+
+def _refuse_other_hosts() -> None:
+    """Another site could reach us under a name of its own, by rebinding DNS. It has no token."""
     port = request.environ["SERVER_PORT"]
     ours = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
-    host = request.headers.get("Host")
-    origin = request.headers.get("Origin")
-    if host not in ours or origin not in (None, f"http://{host}"):
-        raise Forbidden("this server answers only its own page")
+    if request.headers.get("Host") not in ours:
+        raise Forbidden(_STRANGER)
+
+
+def _refuse_other_sites() -> None:
+    """Another site could make the user's browser send us a form."""
+    if request.headers.get("Origin") not in (None, f"http://{request.headers.get('Host')}"):
+        raise Forbidden(_STRANGER)
 
 
 def _protected(response: Response) -> Response:

@@ -1,33 +1,56 @@
-"""Serving the page, to this machine only."""
+"""Serving the page: to this machine only, or to whoever on its networks has the token."""
 
 from __future__ import annotations
 
 import logging
 import os
+import secrets
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
-from werkzeug.serving import BaseWSGIServer, make_server
+from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
 
 from planner.api.levels import LevelFile
 from planner.puzzle.errors import InputError
 from planner.web.app import create_app
 
-HOST = "127.0.0.1"
+LOOPBACK = "127.0.0.1"
+EVERY_NETWORK = "0.0.0.0"
+TOKEN_BYTES = 16
+
+
+class Site(NamedTuple):
+    server: BaseWSGIServer
+    token: str | None
+
+    def address(self, host: str = LOOPBACK) -> str:
+        below = f"{self.token}/" if self.token else ""
+        return f"http://{host}:{self.server.port}/{below}"
+
+
+class _Handler(WSGIRequestHandler):
+    timeout = 20  # seconds, so that a connection that sends nothing does not keep its thread
 
 
 @contextmanager
-def listening(first: LevelFile | None, port: int) -> Iterator[BaseWSGIServer]:
+def listening(first: LevelFile | None, port: int, *, lan: bool) -> Iterator[Site]:
     """A server that is ready to serve. The port 0 stands for any that is free."""
-    app = create_app(first.level, Path(first.name).name) if first else create_app(None, "")
+    host = EVERY_NETWORK if lan else LOOPBACK
+    token = secrets.token_hex(TOKEN_BYTES) if lan else None
+    level, title = (first.level, Path(first.name).name) if first else (None, "")
+    app = create_app(level, title, token)
     logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
     try:
-        listener = socket.create_server((HOST, port))  # werkzeug would exit with code 1
+        listener = socket.create_server((host, port))  # werkzeug would exit with code 1
     except OSError as error:
         cause = f"cannot listen on port {port}: {os.strerror(error.errno or 0)}"
         raise InputError(f"{cause}; choose another --port") from None
     with listener:
         _, port = listener.getsockname()
-        yield make_server(HOST, port, app, threaded=True, fd=listener.fileno())
+        server = make_server(
+            host, port, app, threaded=True, request_handler=_Handler, fd=listener.fileno()
+        )
+        yield Site(server, token)

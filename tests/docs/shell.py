@@ -11,6 +11,7 @@ from pathlib import Path
 from urllib.request import urlopen
 
 from tests.support import need, start
+from tests.web.serving import under_name
 
 SCRIPTS = Path(sys.executable).parent
 
@@ -38,6 +39,6 @@ def shell(script):
 def check_serving(command):
     _, *arguments = shlex.split(command, comments=True)
     with start(*arguments, env=os.environ | ENVIRONMENT) as server:
-        with urlopen(server.stdout.readline().strip()) as page:
+        with urlopen(under_name("127.0.0.1", server.stdout.readline().strip())) as page:
             assert b"The Virus" in page.read()
         server.terminate()

@@ -9,6 +9,8 @@ import psutil
 
 from tests.support import start
 
+LAN_NAME = "laptop.test"
+
 
 @contextmanager
 def serving(*arguments, **options):
@@ -24,7 +26,8 @@ def serving(*arguments, **options):
 def post(address, path, body, **headers):
     connection = http.client.HTTPConnection(urlsplit(address).netloc)
     data = body if isinstance(body, bytes) else json.dumps(body)
-    connection.request("POST", f"/api/{path}", data, {"Content-Type": "application/json"} | headers)
+    route = f"{urlsplit(address).path}api/{path}"
+    connection.request("POST", route, data, {"Content-Type": "application/json"} | headers)
     response = connection.getresponse()
     return response.status, json.load(response)
 
@@ -37,3 +40,9 @@ def slow_level():
     return json.dumps(
         {"version": 1, "board": {"cells": cells, "exit": [-1, 0]}, "molecules": molecules}
     )
+
+
+def under_name(host, address):
+    """Tests reach their own server by the loopback, whichever address it has printed."""
+    place = urlsplit(address)
+    return place._replace(netloc=f"{host}:{place.port}").geturl()

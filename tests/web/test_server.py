@@ -11,6 +11,7 @@ import pytest
 
 from planner import format_level, load_level
 from planner.formats.text import MAX_BYTES
+from planner.puzzle.board import STANDARD_BOARD
 from planner.web import guards, solves
 from tests.support import EASY, EASY_TURNS, LARGER, cli, wait_for
 from tests.web.serving import post, serving, slow_level
@@ -67,7 +68,8 @@ def test_each_route_answers_with_what_the_page_reads(server):
     assert story["slides"][0]["text"] == "0 ↖ up-left"
     refused = post(address, "story", easy | {"moves": [["0", "RIGHT"]]})[1]
     assert refused.keys() == {"refusal", "marks"}
-    assert post(address, "save", easy)[1]["text"] == format_level(load_level(EASY))
+    saved = post(address, "save", easy | {"format": "json"})[1]
+    assert saved["text"] == format_level(load_level(EASY))
     assert post(address, "challenge", {"turns": 5})[1]["draft"]["molecules"]
     report = finished_solve(address, easy)
     assert (report["status"], report["bound"]) == ("optimal", EASY_TURNS)
@@ -120,3 +122,11 @@ def test_only_a_few_requests_are_at_work_and_a_silent_one_gives_way(server):
         wait_for(lambda: status_while_they_trickle() == 503)
         assert post(address, "solves/none/cancel", {})[0] == 404  # a cancel needs no turn
         wait_for(lambda: post(address, "picture", {})[0] == 200)
+
+
+def test_a_challenge_leaves_its_exit_in_sight(server):
+    drafts = [post(server[0], "challenge", {"turns": 6})[1]["draft"] for _ in range(60)]
+    assert len({json.dumps(draft) for draft in drafts}) > 5
+    covered = {tuple(cell) for each in drafts for m in each["molecules"] for cell in m["cells"]}
+    assert STANDARD_BOARD.exit not in covered
+    assert "1 to 148 turns" in post(server[0], "challenge", {"turns": 149})[1]["error"]

@@ -1,6 +1,8 @@
 // What the replay page and the play page share: moving the figure's molecules, the arrow, marks
 // and the list of slides. The figure and every position come from the library.
 
+const MARK_RADIUS = 29; // with its outline
+
 export const element = (id) => document.getElementById(id);
 export const moleculeGroups = () => [...document.querySelectorAll("#board .molecule")];
 
@@ -52,7 +54,12 @@ export function drawMarks(points) {
   clearFromBoard("mark");
   const figure = document.querySelector("#board svg");
   const crossedRing = "M0-25a25 25 0 1 0 .1 0M-18-18 18 18";
-  for (const [x, y] of points) {
+  const box = figure.viewBox.baseVal;
+  // A cell off the board lies outside the figure, and perhaps outside the screen.
+  const within = (value, start, size) => Math.min(Math.max(value, start + MARK_RADIUS), start + size - MARK_RADIUS);
+  for (const point of points) {
+    const x = within(point[0], box.x, box.width);
+    const y = within(point[1], box.y, box.height);
     const mark = addShape(figure, "g", { class: "mark", transform: `translate(${x} ${y})`, fill: "none" });
     addShape(mark, "path", { d: crossedRing, stroke: "#fff", "stroke-width": 8 });
     addShape(mark, "path", { d: crossedRing, stroke: "#b00020", "stroke-width": 4 });

@@ -14,6 +14,7 @@ export const middle = (cells) => cells[Math.floor((cells.length - 1) / 2)];
 export const isEmpty = (draft) => !draft.molecules.length && !draft.dead.length;
 export const isSameBoard = (first, second) => JSON.stringify(first.board) === JSON.stringify(second.board);
 export const pieceIds = (draft) => draft.molecules.map((piece) => piece.id);
+export const lacksVirus = (draft) => !isEmpty(draft) && !pieceIds(draft).includes(VIRUS);
 
 // None, if there is no such thing on the board.
 export function cellsOf(draft, id) {

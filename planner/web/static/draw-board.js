@@ -2,9 +2,9 @@
 
 import { drawArrow, drawMarks, element, moleculeGroups, shift } from "../board.js";
 import { middle } from "./drafts.js";
-import { adviceOf } from "./help.js";
+import { advisedMove } from "./help.js";
 import { centreOf } from "./pointer.js";
-import { frameOf, turnOfSolution } from "./state.js";
+import { chosenOf, frameOf } from "./state.js";
 import { nameOf } from "./words.js";
 
 const CROWD = 20; // among more pieces, an arrow alone is hard to find
@@ -14,7 +14,8 @@ const things = () => [...document.querySelectorAll("#board [data-id]")];
 export function drawBoard(state, before) {
   if (state.picture !== before.picture) drawFigure(state);
   const shifts = shiftsOf(state);
-  const advised = advisedMove(state);
+  const chosen = chosenOf(state);
+  const advised = !state.drag && advisedMove(state);
   const standsOut = advised && !state.isPlaying && shifts.size > CROWD;
   for (const group of things()) {
     const { id } = group.dataset;
@@ -24,8 +25,8 @@ export function drawBoard(state, before) {
     const canBeChosen = !state.story || group.classList.contains("molecule");
     shift(group, [x + dx, y + dy]);
     group.classList.toggle("dragged", isDragged);
-    group.classList.toggle("selected", canBeChosen && id === state.selected);
-    group.classList.toggle("faded", Boolean(standsOut) && id !== advised[0] && id !== state.selected);
+    group.classList.toggle("selected", id === chosen);
+    group.classList.toggle("faded", Boolean(standsOut) && id !== advised[0] && id !== chosen);
     group.setAttribute("tabindex", canBeChosen ? 0 : -1);
   }
   drawArrow(advised, state.story && frameOf(state), state.picture.directions);
@@ -48,12 +49,6 @@ function drawFigure(state) {
 function shiftsOf(state) {
   const shifts = state.story ? frameOf(state).shifts : [];
   return new Map(moleculeGroups().map((group, index) => [group, shifts[index]]));
-}
-
-function advisedMove(state) {
-  if (!state.story || state.drag) return null;
-  if (state.asked === "hint") return adviceOf(state)?.moves[0];
-  return state.solutionSlides && state.solution.moves[turnOfSolution(state)];
 }
 
 // A piece on its way from the box is not in the figure yet. The pointer holds its middle cell.

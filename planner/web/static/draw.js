@@ -1,12 +1,13 @@
-// `draw` makes the page show a state. Nothing else writes to the page, but for the text of a level
-// that Show as text hands over. Only parts that are slow to build look at the state before.
+// `draw` makes the page show a state. Nothing else writes to the page. Only parts that are slow to
+// build, or that the player fills in, look at the state before.
 
 import { element, listSlides, markSlide } from "../board.js";
-import { cellsOf, isDead, isEmpty, isSameShape } from "./drafts.js";
+import { cellsOf, isDead, isEmpty, isSameShape, lacksVirus, VIRUS } from "./drafts.js";
 import { drawBoard } from "./draw-board.js";
-import { canRedo, canUndo } from "./history.js";
-import { frameOf, gameOf, isSolving, knownHere, turnOfSolution } from "./state.js";
-import { captionOf, counted, nameOf, optimumOf, rankOf, sentence, starsOf } from "./words.js";
+import { placeAfter, placeBefore } from "./history.js";
+import { subjectsOf } from "./saving.js";
+import { canBeHelped, frameOf, gameOf, isSolving, knownHere, listOf, turnOfSolution } from "./state.js";
+import { captionOf, counted, isOutOfTime, nameOf, optimumOf, rankOf, sentence, starsOf } from "./words.js";
 
 // Unlike `disabled`, this leaves the keyboard's focus where it is.
 function enable(id, isEnabled) {
@@ -36,6 +37,7 @@ export function draw(state, before) {
   if (state.story) drawPlay(state, before);
   else drawSetup(state, before);
   drawCards(state);
+  drawFiles(state, before);
   return drawDialogs(state);
 }
 
@@ -52,8 +54,8 @@ function drawFrame(state) {
   press("mode-play", mode === "play");
   press("mode-setup", mode === "setup");
   enable("mode-play", !state.picture.problem);
-  enable("undo", canUndo(state.history));
-  enable("redo", canRedo(state.history));
+  enable("undo", placeBefore(state.history) >= 0);
+  enable("redo", placeAfter(state.history) >= 0);
 }
 
 // The pieces and arrows beside the board lie as they do on it.
@@ -76,27 +78,26 @@ function newBoxButton(id) {
 
 function drawPlay(state, before) {
   const { draft, moves } = gameOf(state);
-  const { won } = frameOf(state);
   write(element("turns"), String(moves.length));
   write(element("limit"), draft.max_turns && `/${draft.max_turns}`);
+  element("count").classList.toggle("fault", isOutOfTime(state));
   write(element("optimum"), optimumOf(state));
   element("optimum").classList.toggle("solving", isSolving(state, state.picture.start));
   enable("cancel", Object.keys(state.solves).some((position) => isSolving(state, position)));
   enable("restart", moves.length > 0);
-  enable("hint", !won);
-  enable("solution", !won || Boolean(state.solutionSlides) || turnOfSolution(state) >= 0);
+  enable("hint", canBeHelped(state));
+  enable("solution", canBeHelped(state) || Boolean(state.solutionSlides) || turnOfSolution(state) >= 0);
   press("solution", state.solutionSlides);
   drawSlides(state, before);
   if (state.solutionSlides) drawTransport(state);
 }
 
-// The solution's list marks the move to come, and the player's own the one last made.
+// Either list marks the move last made.
 function drawSlides(state, before) {
-  const listOf = (each) => each.solutionSlides ?? each.story?.slides;
   const slides = listOf(state);
   if (slides !== listOf(before)) listSlides(slides);
   if (slides !== listOf(before) || state.story !== before.story) {
-    markSlide(slides, state.solutionSlides ? turnOfSolution(state) + 1 : gameOf(state).moves.length);
+    markSlide(slides, state.solutionSlides ? Math.max(0, turnOfSolution(state)) : gameOf(state).moves.length);
   }
   const title = state.solutionSlides ? `A solution in ${counted(state.solution.moves.length, "turn")}` : "Your moves";
   write(element("sheet-title"), title);
@@ -109,7 +110,7 @@ function drawTransport(state) {
   enable("solution-back", turn > 0);
   enable("solution-forward", turn >= 0 && left > 0);
   element("solution-play").setAttribute("aria-label", state.isPlaying ? "Pause" : "Play");
-  enable("solution-new", !frameOf(state).won && (turn < 0 || upper < left));
+  enable("solution-new", canBeHelped(state) && (turn < 0 || upper < left));
   write(element("solution-new"), turn < 0 ? "Solve from here" : `Shorter: ${counted(upper, "turn")}`);
 }
 
@@ -124,6 +125,7 @@ function drawSetup(state, before) {
     press("box-" + item.id, state.held === item.id);
     element("box-" + item.id).classList.toggle("used", isSameShape(cellsOf(draft, item.id), item.cells));
   }
+  element("box-" + VIRUS).classList.toggle("missing", lacksVirus(draft));
   const isBeingTyped = document.activeElement === element("max-turns");
   if (state.history !== before.history && !isBeingTyped) element("max-turns").value = draft.max_turns;
 }
@@ -136,6 +138,15 @@ function drawCards(state) {
   write(element("rank"), sentence(rankOf(state)));
   write(element("stars"), starsOf(state));
   element("confetti").hidden = !starsOf(state);
+}
+
+function drawFiles(state, before) {
+  const isOpened = state.dialog === "files" && before.dialog !== "files";
+  if (element("text").value !== state.text.value) element("text").value = state.text.value;
+  if (isOpened || state.text.isTyped !== before.text.isTyped) {
+    const options = Object.entries(subjectsOf(state)).map(([name, words]) => new Option(words, name));
+    element("subject").replaceChildren(...options);
+  }
 }
 
 // While a dialog is open, messages appear in it.

@@ -1,10 +1,10 @@
 // Set up: the edits of a draft. The server draws it, and says what is wrong with it.
 
 import {
-  between, cellsOf, deadId, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, isSameCell, isTaken, middle, moved,
+  between, cellsOf, deadId, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, isTaken, middle, moved,
   pieceIds, rotated, VIRUS, withCells,
 } from "./drafts.js";
-import { amended } from "./history.js";
+import { amended, recorded, turnByTurn } from "./history.js";
 import { commit, gameOf, set, state } from "./state.js";
 import { begin, record } from "./steps.js";
 
@@ -17,7 +17,7 @@ const isOnBoard = (cell) => holds(state.picture.cells, cell);
 function gameWith(draft) {
   const { title } = gameOf(state);
   const needsMark = title && !title.endsWith(EDITED);
-  return { draft, moves: [], mode: "setup", title: needsMark ? title + EDITED : title };
+  return { draft, moves: [], helped: [], mode: "setup", title: needsMark ? title + EDITED : title };
 }
 
 // A piece that does not fit is marked. One that could no longer be seen is refused.
@@ -80,11 +80,9 @@ export function togglePaint() {
   else paintNew();
 }
 
-// Adds a free cell to the piece, or takes away one of its own. A whole stroke is one step.
-export function paint(id, cell, { continuesStroke = false } = {}) {
-  const cells = cellsOf(draftNow(), id);
-  const painted = holds(cells, cell) ? cells.filter((each) => !isSameCell(each, cell)) : [...cells, cell];
-  const toGame = gameWith(withCells(draftNow(), id, painted));
+// Gives the piece these cells. A whole stroke is one step.
+export function paint(id, cells, { continuesStroke = false } = {}) {
+  const toGame = gameWith(withCells(draftNow(), id, cells));
   if (continuesStroke) return commit({ history: amended(state.history, toGame), painting: id });
   return record("painting", toGame, { painting: id });
 }
@@ -104,6 +102,9 @@ export function asTurnLimit(typed) {
 }
 
 // The pieces stay, and so do the moves.
-export function limitTurns(typed) {
-  return record("the turn limit", { draft: { ...draftNow(), max_turns: asTurnLimit(typed) } });
+export async function limitTurns(typed) {
+  const draft = { ...draftNow(), max_turns: asTurnLimit(typed) };
+  if (draft.max_turns === draftNow().max_turns) return;
+  const games = turnByTurn({ ...gameOf(state), draft, step: "the turn limit" });
+  await commit({ history: recorded(state.history, ...games) });
 }

@@ -1,22 +1,21 @@
-// Hints and the solution. A hint is only a wish, which `draw` meets from the answers. A solution is
-// a copy of one answer, so that its list stays as it is while somebody reads it.
+// Hints and the solution. Each is a copy of what was known when it was given, so that it stays as
+// it is while somebody reads it.
 
 import { amended, FOLLOWING } from "./history.js";
 import { solveHere } from "./solving.js";
-import { act, commit, frameOf, gameOf, knownHere, positionOf, set, state, turnOfSolution } from "./state.js";
+import { act, canBeHelped, commit, gameOf, knownHere, positionOf, set, state, turnOfSolution } from "./state.js";
 import { record } from "./steps.js";
 
 const MS_PER_TURN = 700;
 
 export function askFor(help) {
-  if (frameOf(state).won) return;
+  if (!canBeHelped(state)) return;
   solveHere();
-  set({ asked: null }); // so that asking again is news to `meetRequests`
-  set({ asked: help, message: null, isPlaying: false });
+  set({ asked: help, hint: null, message: null, isPlaying: false });
 }
 
 // The way out to advise, or null while a solve has not had its first say.
-export function adviceOf(state) {
+function adviceOf(state) {
   const { way } = knownHere(state);
   const turn = turnOfSolution(state);
   if (!way || state.solves[positionOf(state)] === "starting") return null;
@@ -25,33 +24,43 @@ export function adviceOf(state) {
   return { moves: state.solution.moves.slice(turn), positions: state.solution.positions.slice(turn) };
 }
 
-// The button opens the solution that is kept, if the game is still on it, and closes it again.
-export async function toggleSolution() {
-  const isOnIt = turnOfSolution(state) >= 0;
-  if (!isOnIt && !frameOf(state).won) return askFor("solution");
-  if (!state.solution) return;
-  await commit({ solution: { ...state.solution, isOpen: !state.solutionSlides } });
+// The move that the arrow on the board shows, if any.
+export function advisedMove(state) {
+  return state.hint?.move ?? (state.solutionSlides && state.solution.moves[turnOfSolution(state)]);
+}
+
+// The button closes the list, or opens the solution that is kept if the game is still on it.
+export function toggleSolution() {
+  const isOpen = Boolean(state.solutionSlides);
+  if (!isOpen && turnOfSolution(state) < 0) return askFor("solution");
+  return commit({ solution: { ...state.solution, isOpen: !isOpen } });
 }
 
 // A watcher: what was asked for shows as soon as there is a way out.
-export function meetRequests(after, before) {
-  const firstMove = (each) => each.asked && each.story && adviceOf(each)?.moves[0];
-  const move = firstMove(after);
-  const isNews = move && (move !== firstMove(before) || after.asked !== before.asked);
-  if (isNews && after.asked === "hint") set({ selected: move[0] });
-  if (isNews && after.asked === "solution") act(openSolution);
+export function meetRequests() {
+  const advice = state.asked && adviceOf(state);
+  if (!advice) return;
+  if (state.asked === "hint") giveHint(advice);
+  else openSolution(advice);
 }
 
-async function openSolution() {
-  if (state.asked !== "solution" || !adviceOf(state)) return;
-  const solution = { ...adviceOf(state), start: state.picture.start, before: gameOf(state).moves, isOpen: true };
-  await commit({ solution });
+function giveHint({ moves: [move] }) {
+  const { lower, upper } = knownHere(state);
+  set({ asked: null, hint: { move, lower, upper }, selected: move[0] });
+}
+
+function openSolution(advice) {
+  const game = gameOf(state);
+  const solution = { ...advice, start: state.picture.start, before: game.moves, helped: game.helped, isOpen: true };
+  set({ asked: null });
+  act(() => gameOf(state) === game && commit({ solution, selected: advice.moves[0][0] }));
 }
 
 // However far the solution is followed, that is one step: Undo returns to the player's own game.
 export function goToTurn(turn, toState = {}) {
-  const { before, moves } = state.solution;
-  const toGame = { moves: [...before, ...moves.slice(0, turn)] };
+  const { before, moves, helped = [] } = state.solution;
+  const followed = moves.slice(0, turn);
+  const toGame = { moves: [...before, ...followed], helped: [...helped, ...followed.map((_, index) => before.length + index)] };
   const changes = { selected: moves[Math.min(turn, moves.length - 1)][0], ...toState };
   if (gameOf(state).step !== FOLLOWING) return record(FOLLOWING, toGame, changes);
   return commit({ history: amended(state.history, toGame), ...changes });

@@ -3,7 +3,7 @@
 import { deadId, pieceIds } from "./drafts.js";
 import { rotate, shiftBy, takeOff } from "./editing.js";
 import { askFor } from "./help.js";
-import { moveSelected } from "./playing.js";
+import { moveChosen } from "./playing.js";
 import { act, gameOf, set, state } from "./state.js";
 import { redo, undo } from "./steps.js";
 
@@ -21,48 +21,48 @@ const IN_SETUP = {
   escape: () => set({ painting: null, held: null }),
 };
 
-const NOTHING_TYPED = { digits: "", at: 0, level: null };
-let typed = NOTHING_TYPED;
+let lastDigitAt = -Infinity; // unless any other input has come since
+let number = ""; // the digits so far
+
+export function endNumber() {
+  lastDigitAt = -Infinity;
+}
 
 export function onKey(event) {
   const isForAField = event.target.closest("input, textarea, select");
   if (!state.history || state.dialog || event.altKey || isForAField) return;
-  const action = actionOf(event);
+  const key = event.key.toLowerCase();
+  const isDigit = /^\d$/.test(key) && !event.ctrlKey && !event.metaKey;
+  const followsAtOnce = event.timeStamp - lastDigitAt < NUMBER_MS;
+  const action = isDigit ? () => typeDigit(key, followsAtOnce) : actionOf(key, event);
+  if (isDigit) lastDigitAt = event.timeStamp;
+  else if (key !== "shift") endNumber(); // some keyboards need Shift for a digit
   if (!action) return;
   event.preventDefault();
   act(action);
 }
 
-function actionOf(event) {
-  const key = event.key.toLowerCase();
+function actionOf(key, event) {
   if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? redo : undo, y: redo }[key];
-  if (/^\d$/.test(key)) return () => typeDigit(key, event.timeStamp);
-  if (!(key in ARROWS || key in IN_PLAY || key in IN_SETUP)) return null;
+  if (key in ARROWS) return () => goTo(ARROWS[key]);
+  if (!(key in IN_PLAY || key in IN_SETUP)) return null;
   // The mode is read when the key's turn comes, since an Undo before it may change the mode.
-  return () => {
-    typed = NOTHING_TYPED;
-    if (key in ARROWS) return goTo(ARROWS[key]);
-    return (state.story ? IN_PLAY : IN_SETUP)[key]?.();
-  };
+  return () => (state.story ? IN_PLAY : IN_SETUP)[key]?.();
 }
 
 function goTo(direction) {
-  if (state.story) return moveSelected(direction);
+  if (state.story) return moveChosen(direction);
   return shiftBy(state.selected, state.picture.directions[direction].cell);
 }
 
 // A digit goes on with the number just before it, if the level has numbers that long.
-function typeDigit(digit, at) {
-  const { draft, level } = gameOf(state);
-  const ids = pieceIds(draft);
-  const longer = typed.digits + digit;
-  const followsAtOnce = typed.level === level && at - typed.at < NUMBER_MS;
-  const goesOn = followsAtOnce && ids.some((id) => id.length >= longer.length);
-  typed = { digits: goesOn ? longer : digit, at, level };
-  if (ids.includes(typed.digits)) return set({ selected: typed.digits, painting: null, message: null });
-  const { digits } = typed;
-  if (!ids.some((id) => id.startsWith(digits))) typed = NOTHING_TYPED;
-  throw new Error(`there is no piece ${digits}`);
+function typeDigit(digit, followsAtOnce) {
+  const ids = pieceIds(gameOf(state).draft);
+  const goesOn = followsAtOnce && ids.some((id) => id.length > number.length);
+  const typed = goesOn ? number + digit : digit;
+  number = ids.some((id) => id.startsWith(typed)) ? typed : "";
+  if (!ids.includes(typed)) throw new Error(`there is no piece ${typed}`);
+  set({ selected: typed, painting: null, message: null });
 }
 
 function selectNextDeadCell() {

@@ -1,8 +1,8 @@
-// Where levels come from and go to: the census, files and pasted text.
+// Where levels come from: the census, files and pasted text.
 
 import { element } from "../board.js";
 import { ask } from "./server.js";
-import { gameOf, knownAtStart, state, tell } from "./state.js";
+import { knownAtStart, NO_TEXT, state } from "./state.js";
 import { begin } from "./steps.js";
 import { counted } from "./words.js";
 
@@ -20,27 +20,18 @@ export function nextChallenge() {
   return challenge(Math.min(turns, Number(element("depth").max)));
 }
 
-// A file, or a Blob with no name.
-export async function open(file) {
-  const level = await ask("open", file).catch((error) => {
-    throw new Error(`${file.name ?? "this text"} did not open: ${error.message}`);
+export async function openFile(file) {
+  await begin("Open", { ...(await levelIn(file, file.name)), title: file.name });
+}
+
+export async function openText() {
+  await begin("Open", await levelInText(), { text: NO_TEXT });
+}
+
+export const levelInText = () => levelIn(new Blob([state.text.value]), "this text");
+
+function levelIn(blob, name) {
+  return ask("open", blob).catch((error) => {
+    throw new Error(`${name} did not open: ${error.message}`);
   });
-  await begin("Open", { ...level, title: file.name });
-}
-
-const written = (format) => ask("save", { draft: gameOf(state).draft, format });
-
-export async function showAsText(format) {
-  const { text, remark } = await written(format);
-  element("text").value = text;
-  tell(remark ?? "");
-}
-
-export async function save(format) {
-  const { text, remark } = await written(format);
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
-  link.download = format === "json" ? "level.json" : "level.txt";
-  link.click();
-  tell(`saved as ${link.download}` + (remark ? `, but ${remark}` : ""));
 }

@@ -6,17 +6,21 @@ import { isDead } from "./drafts.js";
 import { draw } from "./draw.js";
 import * as editing from "./editing.js";
 import * as help from "./help.js";
-import { onKey } from "./keys.js";
+import { endNumber, onKey } from "./keys.js";
 import * as levels from "./levels.js";
 import { pressInBox, pressInSetup } from "./placing.js";
-import { moveSelected, pressInPlay, rewind } from "./playing.js";
+import { moveChosen, pressInPlay, rewind } from "./playing.js";
 import { idAt } from "./pointer.js";
+import { save, showAsText } from "./saving.js";
 import { forgetSolves, solveStart, stopSolving, tendSolves } from "./solving.js";
-import { act, set, state, watch } from "./state.js";
+import { act, aim, gameOf, listOf, NO_TEXT, set, state, watch } from "./state.js";
 import { redo, switchMode, switchView, undo } from "./steps.js";
 import { load, openAddress, store } from "./storage.js";
 
-const showDialog = (dialog) => set({ dialog, message: null, isPlaying: false });
+// What Show as text has written would be out of date by the next time.
+function showDialog(dialog) {
+  set({ dialog, message: null, isPlaying: false, text: state.text.isTyped ? state.text : NO_TEXT });
+}
 
 function leaveSetup() {
   if (!state.story) editing.asTurnLimit(element("max-turns").value); // a faulty one must not vanish with its field
@@ -36,10 +40,10 @@ const BUTTONS = {
   restart: () => rewind(0),
   hint: () => help.askFor("hint"),
   cancel: stopSolving,
-  "go-LEFT": () => moveSelected("LEFT"),
-  "go-UP": () => moveSelected("UP"),
-  "go-RIGHT": () => moveSelected("RIGHT"),
-  "go-DOWN": () => moveSelected("DOWN"),
+  "go-LEFT": () => moveChosen("LEFT"),
+  "go-UP": () => moveChosen("UP"),
+  "go-RIGHT": () => moveChosen("RIGHT"),
+  "go-DOWN": () => moveChosen("DOWN"),
   solution: help.toggleSolution,
   "solution-back": () => help.stepSolution(-1),
   "solution-play": help.playOrPause,
@@ -57,21 +61,31 @@ const BUTTONS = {
   "own-level": () => set({ isWelcome: false }),
   "next-challenge": levels.nextChallenge,
   again: () => rewind(0),
-  "open-text": () => levels.open(new Blob([element("text").value])),
-  "show-text": () => levels.showAsText(element("format").value),
-  save: () => levels.save(element("format").value),
+  "open-text": levels.openText,
+  "show-text": () => showAsText(element("subject").value, element("format").value),
+  save: () => save(element("subject").value, element("format").value),
 };
+
+// A mode's buttons can be pressed in quick succession, but mean one level as it is turned.
+const levelAndView = (state) => [gameOf(state).level, gameOf(state).view].join();
 
 // By the time that its turn comes, the button may be gone, as after a double click.
 function onClick(button, action) {
   const isUsable = () => button.getAttribute("aria-disabled") !== "true" && button.offsetParent;
-  button.addEventListener("click", () => act(() => state.history && isUsable() && action()));
+  button.addEventListener("click", () => {
+    if (!state.history) return;
+    const actHere = button.closest("[data-mode]") ? aim(levelAndView) : act;
+    actHere(() => isUsable() && action());
+  });
 }
 
 function connectButtons() {
   for (const [id, action] of Object.entries(BUTTONS)) onClick(element(id), action);
   for (const grade of element("grades").children) onClick(grade, () => levels.challenge(Number(grade.dataset.turns)));
-  onSlideClick((turn) => act(() => (state.solutionSlides ? help.goToTurn(turn) : rewind(turn))));
+  onSlideClick((turn) => {
+    const actHere = aim(listOf);
+    actHere(() => (state.solutionSlides ? help.goToTurn(turn) : rewind(turn)));
+  });
 }
 
 function connectDialogs() {
@@ -90,14 +104,24 @@ function connectFields() {
   element("file").addEventListener("change", ({ target }) => {
     const [file] = target.files;
     target.value = ""; // so that the same file can be chosen again
-    if (file) act(() => levels.open(file));
+    if (file) act(() => levels.openFile(file));
   });
-  for (const id of ["text", "format"]) element(id).addEventListener("input", () => set({ message: null }));
+  element("text").addEventListener("input", ({ target: { value } }) => {
+    set({ text: { value, isTyped: value.trim() !== "" }, message: null });
+  });
+  for (const id of ["subject", "format"]) element(id).addEventListener("input", () => set({ message: null }));
   element("max-turns").addEventListener("change", ({ target }) => {
     const typed = target.value;
     target.blur(); // gives the keys back to the board
     act(() => editing.limitTurns(typed));
   });
+}
+
+// `touch-action` has no effect on a part of an SVG. One finger beside the pieces scrolls, and two zoom.
+function keepFromScrolling(event) {
+  const id = idAt(event);
+  const isOnMovable = id && !(state.story && isDead(id));
+  if (event.cancelable && event.touches.length === 1 && (isOnMovable || state.painting)) event.preventDefault();
 }
 
 function connectPointers() {
@@ -110,13 +134,9 @@ function connectPointers() {
     board.setPointerCapture(event.pointerId); // the figure under it may be drawn anew
     (state.story ? pressInPlay : pressInSetup)(event);
   });
-  // `touch-action` has no effect on a part of an SVG. A touch beside the pieces can still scroll and zoom.
-  const keepTouch = (event) => {
-    const id = idAt(event);
-    const isOnMovable = id && !(state.story && isDead(id));
-    if (isOnMovable || state.painting) event.preventDefault();
-  };
-  board.addEventListener("touchstart", keepTouch, { passive: false });
+  // On the shape itself, since a touch stays with that even if the figure is drawn anew.
+  const watchTouch = ({ target }) => target.addEventListener("touchmove", keepFromScrolling, { passive: false });
+  board.addEventListener("touchstart", watchTouch, { passive: false });
   board.addEventListener("keyup", (event) => event.key === "Tab" && set({ selected: idAt(event), painting: null }));
 
   element("box").addEventListener("pointerdown", (event) => {
@@ -137,6 +157,7 @@ connectDialogs();
 connectFields();
 connectPointers();
 document.addEventListener("keydown", onKey);
+document.addEventListener("pointerdown", endNumber);
 window.addEventListener("hashchange", () => act(() => openAddress()));
 window.addEventListener("pagehide", forgetSolves);
 window.addEventListener("pageshow", solveStart);

@@ -1,31 +1,31 @@
 // Play: moves by a button, a key or a drag. The server judges each.
 
-import { between, isDead, pieceIds, VIRUS } from "./drafts.js";
-import { MOVE } from "./history.js";
+import { between, isDead } from "./drafts.js";
+import { advisedMove } from "./help.js";
+import { firstTurns, MOVE } from "./history.js";
 import { follow, idAt, pointOf } from "./pointer.js";
-import { act, frameOf, gameOf, set, state, tell } from "./state.js";
+import { aim, chosenOf, frameOf, gameOf, set, state, tell } from "./state.js";
 import { record } from "./steps.js";
 
 const SNAP = 0.6; // of a cell. Above a half, so that a piece does not jitter between two cells
 const WIDEST_ANGLE = 0.5; // a cosine: a piece gives way up to 60° aside from where it is pulled
 
 export async function move(id, direction) {
+  const { moves, helped } = gameOf(state);
+  const isAdvised = String(advisedMove(state)) === String([id, direction]);
+  const toGame = { moves: [...moves, [id, direction]], helped: isAdvised ? [...helped, moves.length] : helped };
   try {
-    await record(MOVE, { moves: [...gameOf(state).moves, [id, direction]] }, { selected: id });
+    await record(MOVE, toGame, { selected: id });
   } catch (error) {
     if (!error.isSlidingOut) throw error;
     tell(error.message);
   }
 }
 
-export function moveSelected(direction) {
-  const isPiece = pieceIds(gameOf(state).draft).includes(state.selected);
-  return move(isPiece ? state.selected : VIRUS, direction);
-}
+export const moveChosen = (direction) => move(chosenOf(state), direction);
 
-export async function rewind(turn) {
-  const { moves } = gameOf(state);
-  if (turn < moves.length) await record(turn ? `going back to turn ${turn}` : "Restart", { moves: moves.slice(0, turn) });
+export function rewind(turn) {
+  return record(turn ? `going back to turn ${turn}` : "Restart", firstTurns(gameOf(state), turn));
 }
 
 // The directions in which an offset pulls, the strongest first, each with how many cells far.
@@ -43,7 +43,8 @@ function pulls([x, y]) {
 export function pressInPlay(press) {
   const id = idAt(press);
   if (!id || isDead(id)) return;
-  const { level } = gameOf(state);
+  const actHere = aim();
+  let game = gameOf(state); // as this drag has left it
   let anchor = pointOf(press); // where the pointer would be if the piece lay still
   let pointer = anchor;
   let isHeld = true;
@@ -51,8 +52,7 @@ export function pressInPlay(press) {
   let refused = null; // the direction that the server has last refused
 
   function catchUp() {
-    const isStillInPlay = state.story && gameOf(state).level === level && !frameOf(state).won;
-    if (isWaiting || !isStillInPlay) return;
+    if (isWaiting || gameOf(state) !== game || frameOf(state).won) return;
     const legal = state.story.legal[id];
     const all = pulls(between(anchor, pointer));
     const free = all.find((pull) => pull.name in legal);
@@ -66,8 +66,9 @@ export function pressInPlay(press) {
   async function snap({ name, step }) {
     isWaiting = true;
     refused = name;
-    await act(async () => {
+    await actHere(async () => {
       await move(id, name);
+      game = gameOf(state);
       refused = null;
       anchor = [anchor[0] + step[0], anchor[1] + step[1]];
     });
@@ -80,13 +81,16 @@ export function pressInPlay(press) {
     catchUp();
   }
 
-  set({ selected: id });
+  set({ selected: id, isPlaying: false });
   follow(press, {
     drag(event) {
       pointer = pointOf(event);
       catchUp();
     },
     drop: letGo,
-    cancel: letGo,
+    cancel() {
+      pointer = anchor; // so that it pulls no further
+      letGo();
+    },
   });
 }

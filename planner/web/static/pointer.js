@@ -5,6 +5,7 @@ import { state } from "./state.js";
 
 const SLIP_PX = 8; // how far a tap may slip before it is a drag
 const REACH = 42; // how far from a cell's centre the pointer still means that cell; they are 56 apart
+const BRUSH = 25; // how close a stroke must pass; a diagonal one misses the cells beside it
 
 // In the figure's coordinates.
 export function pointOf(event) {
@@ -31,10 +32,21 @@ export function cellAt(event) {
   return distance(event, nearest) < REACH ? nearest : null;
 }
 
+// The cells that a straight stroke crosses. A quick one brings only a few points, far apart.
+export function cellsAlong(from, to) {
+  const [dx, dy] = between(from, to);
+  return state.picture.cells.filter((cell) => {
+    const [x, y] = between(from, centreOf(state.picture, cell));
+    const share = (x * dx + y * dy) / (dx * dx + dy * dy || 1);
+    const nearest = Math.min(Math.max(share, 0), 1);
+    return Math.hypot(x - nearest * dx, y - nearest * dy) < BRUSH;
+  });
+}
+
 export const idAt = (event) => event.target.closest("[data-id]")?.dataset.id ?? null;
 
 // Follows the pointer of a press until it is lifted: that is a `tap`, or `drag`s and a `drop`.
-// `cancel` comes instead if the browser takes the pointer for itself, to scroll or to zoom.
+// `cancel` comes instead if a second finger comes down, or the browser takes the first to scroll.
 export function follow(press, { drag, drop, tap, cancel }) {
   const ended = new AbortController();
   let isDrag = false;
@@ -52,8 +64,12 @@ export function follow(press, { drag, drop, tap, cancel }) {
     ended.abort();
     (isDrag ? drop : tap)?.(event);
   });
-  on("pointercancel", () => {
+
+  function giveUp() {
     ended.abort();
     cancel?.();
-  });
+  }
+
+  on("pointercancel", giveUp);
+  document.addEventListener("pointerdown", (event) => event !== press && giveUp(), { signal: ended.signal });
 }

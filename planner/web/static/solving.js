@@ -20,7 +20,8 @@ export function tendSolves(after, before) {
 
 export function solveStart() {
   const start = state.story && state.picture.start;
-  if (start && !state.solves[start] && !knownAtStart(state).isSettled) solve(start, []);
+  if (!start || start === state.stopped) return;
+  if (!state.solves[start] && !knownAtStart(state).isSettled) solve(start, []);
 }
 
 export function solveHere() {
@@ -33,12 +34,17 @@ export function solveHere() {
 }
 
 export function stopSolving() {
-  for (const position of running.keys()) end(position, "solving was stopped");
+  set({ stopped: state.picture.start });
+  endAll("solving was stopped");
 }
 
 export function forgetSolves() {
-  stopSolving();
+  endAll(undefined);
   set({ solves: {} });
+}
+
+function endAll(why) {
+  for (const position of running.keys()) end(position, why);
 }
 
 // The player's own win is a plan too, and may be the best one known.
@@ -63,7 +69,7 @@ async function solve(position, moves) {
   const question = { draft: gameOf(state).draft, moves };
   const isWanted = () => running.get(position) === job;
   running.set(position, job);
-  note(position, "starting");
+  note(position, "starting", position === state.stopped ? { stopped: null } : {});
   try {
     while (isWanted() && !job.key) job.key = await keyOfNewSolve(question);
     if (job.key && !isWanted()) notify(`solves/${job.key}/cancel`);

@@ -2,25 +2,29 @@
 // `commit` for what does. Watchers draw and store it. No part of it is ever changed in place.
 
 import { knownAt } from "./answers.js";
-import { VIRUS } from "./drafts.js";
+import { pieceIds, VIRUS } from "./drafts.js";
 import { present } from "./history.js";
 import { ask } from "./server.js";
 
 // These last until the game next changes.
 const FLEETING = {
   message: null, // { text, isFault, marks }
-  asked: null, // "hint" or "solution"
+  asked: null, // "hint" or "solution", until there is a way out to show
+  hint: null, // { move, lower, upper }, as they were known when it was given
   isPlaying: false, // whether the solution plays by itself
   held: null, // the id of the piece of the box that waits for a cell
   painting: null, // the id of the piece that is being painted
   isWelcome: false,
 };
 
+export const NO_TEXT = { value: "", isTyped: false };
+
 export let state = {
   // Stored, so that they survive a reload:
   history: null, // see history.js; null until the first level has loaded
   answers: [], // see answers.js
-  solution: null, // { start, before, moves, positions, isOpen }: a way out, after the moves `before`
+  solution: null, // { start, before, helped, moves, positions, isOpen }: a way out, after the moves `before`
+  stopped: null, // the start of the level whose solving the player has stopped
 
   // From the server, for the present game:
   picture: null,
@@ -31,6 +35,7 @@ export let state = {
   selected: VIRUS,
   drag: null, // { ids, shift } on the board, or { item, x, y } from the box
   dialog: null,
+  text: NO_TEXT, // in the dialog for files
   pending: 0, // actions that have not ended
   ...FLEETING,
 };
@@ -38,9 +43,19 @@ export let state = {
 export const gameOf = ({ history }) => present(history);
 export const frameOf = ({ story }) => story.frames.at(-1);
 export const positionOf = ({ story }) => story.positions.at(-1);
+export const listOf = (state) => state.solutionSlides ?? state.story?.slides;
 export const knownHere = (state) => knownAt(state.answers, positionOf(state));
 export const knownAtStart = (state) => knownAt(state.answers, state.picture.start);
 export const isSolving = (state, position) => ["starting", "running"].includes(state.solves[position]);
+
+export function canBeHelped(state) {
+  return !frameOf(state).won && !knownAtStart(state).isUnsolvable && !knownHere(state).isUnsolvable;
+}
+
+// What shows as chosen, and so what the arrows move. In Play, that is always a piece.
+export function chosenOf(state) {
+  return !state.story || pieceIds(gameOf(state).draft).includes(state.selected) ? state.selected : VIRUS;
+}
 
 // How many of the solution's moves lead to the present position; -1 if the player has left it.
 export function turnOfSolution(state) {
@@ -112,4 +127,16 @@ export function act(action) {
     })
     .finally(() => set({ pending: state.pending - 1 }));
   return queue;
+}
+
+// For input that means the board as it shows now. It returns an `act` whose actions are left out if
+// something else, such as a slow answer, has changed the scene before their turn comes.
+export function aim(sceneOf = gameOf) {
+  let seen = sceneOf(state);
+  return (action) =>
+    act(async () => {
+      if (sceneOf(state) !== seen) return set({ drag: null, message: { text: "the board has just changed, so that was left out" } });
+      await action();
+      seen = sceneOf(state);
+    });
 }

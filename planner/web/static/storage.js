@@ -2,10 +2,10 @@
 // session storage holds the history and the answers, for a reload.
 
 import { EMPTY_DRAFT, isEmpty, VIRUS } from "./drafts.js";
-import { MOVE, packed, recorded, unpacked } from "./history.js";
+import { packed, recorded, turnByTurn, unpacked } from "./history.js";
 import { ask } from "./server.js";
 import { commit, gameOf, set, state } from "./state.js";
-import { newGame } from "./steps.js";
+import { newGame, newLevelName } from "./steps.js";
 import { sentence } from "./words.js";
 
 const ADDRESS_VERSION = 1;
@@ -21,12 +21,12 @@ export function store(after, before) {
   const hasChanged = (part) => after[part] !== before[part];
   if (!after.history || after.history === unwritten) return;
   if (hasChanged("history")) writeAddress(gameOf(after));
-  if (["history", "answers", "solution"].some(hasChanged)) writeSession(after);
+  if (["history", "answers", "solution", "stopped"].some(hasChanged)) writeSession(after);
 }
 
 // Each new level is an entry of the browser's history, so that Back returns to the one before.
-function writeAddress({ level, draft, title, mode, view, moves }) {
-  const held = { version: ADDRESS_VERSION, draft, title, mode, view, moves, turn: moves.length };
+function writeAddress({ level, draft, title, mode, view, moves, helped }) {
+  const held = { version: ADDRESS_VERSION, draft, title, mode, view, moves, turn: moves.length, helped };
   const isNewLevel = history.state && history.state.level !== level;
   const address = "#" + encodeURIComponent(JSON.stringify(held));
   try {
@@ -36,15 +36,15 @@ function writeAddress({ level, draft, title, mode, view, moves }) {
   }
 }
 
-function writeSession({ history, answers, solution }) {
-  const session = { address: location.hash, history: packed(history), answers, solution };
+function writeSession({ history, answers, solution, stopped }) {
+  const session = { address: location.hash, history: packed(history), answers, solution, stopped };
   try {
     sessionStorage.setItem(SESSION_KEY, JSON.stringify(session));
   } catch {
     // It is full, or not allowed. The older half of the history then lasts only until a reload.
     const dropped = Math.ceil(history.at / 2);
     const newer = { games: history.games.slice(dropped), at: history.at - dropped };
-    if (dropped) writeSession({ history: newer, answers, solution });
+    if (dropped) writeSession({ history: newer, answers, solution, stopped });
   }
 }
 
@@ -85,17 +85,17 @@ export async function openAddress(session = {}) {
   }
 }
 
-// It has a game for each turn, so that Undo and Redo work at once. `turn` of the moves are played.
+// `turn` of the moves are played, and Redo has the others.
 async function openGame({ moves, turn, ...fields }, session) {
   const { refusal } = moves.length ? await ask("story", { draft: fields.draft, view: fields.view, moves }) : {};
   const legalMoves = refusal ? [] : moves;
-  const start = { ...fields, level: history.state?.level ?? crypto.randomUUID(), moves: [], step: "going to this level" };
-  const played = legalMoves.map((_, index) => ({ ...start, moves: moves.slice(0, index + 1), step: MOVE }));
-  const all = recorded(session.history ?? state.history, start, ...played);
+  const level = history.state?.level ?? newLevelName();
+  const games = turnByTurn({ ...fields, level, moves: legalMoves, step: "going to this level" });
+  const all = recorded(session.history ?? state.history, ...games);
   const opened = { ...all, at: all.at - Math.max(0, legalMoves.length - turn) };
   const message = refusal && { text: "the moves of this address are left out. " + sentence(refusal), isFault: true };
   if (refusal) unwritten = opened;
-  history.replaceState({ level: start.level }, "");
+  history.replaceState({ level }, "");
   await commit({ ...session, history: opened, selected: VIRUS, dialog: null, message });
 }
 
@@ -110,7 +110,7 @@ async function reportFaultyAddress(error, session) {
 
 // An address without a version is of version 1.
 function fieldsOfAddress() {
-  const { version = 1, draft, title = "", mode, view = "tray", moves = [], turn } = decodedAddress();
+  const { version = 1, draft, title = "", mode, view = "tray", moves = [], turn, helped } = decodedAddress();
   if (version !== ADDRESS_VERSION) {
     throw new FaultyAddress(`its version is ${version}, and this release reads version ${ADDRESS_VERSION}`);
   }
@@ -122,6 +122,7 @@ function fieldsOfAddress() {
     view,
     moves,
     turn: Math.max(0, Math.trunc(turn) || 0),
+    helped: Array.isArray(helped) ? helped : [],
   };
 }
 

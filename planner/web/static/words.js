@@ -1,8 +1,6 @@
 // What the page says about a state.
 
-import { isDead, VIRUS } from "./drafts.js";
-import { adviceOf } from "./help.js";
-import { FOLLOWING } from "./history.js";
+import { isDead, isEmpty, lacksVirus, VIRUS } from "./drafts.js";
 import { frameOf, gameOf, isSolving, knownAtStart, knownHere, positionOf, turnOfSolution } from "./state.js";
 
 const RULES = "Slide the red Virus to the exit. Pieces push each other, and nothing can enter a dead cell (✕)";
@@ -39,8 +37,9 @@ function captionInSetup(state) {
   const { draft, moves } = gameOf(state);
   if (state.painting) return { text: `Choose cells to paint ${nameOf(state.painting)}, and press Paint when it is done` };
   if (state.held) return { text: `Choose a cell for ${nameOf(state.held)}` };
-  if (!draft.molecules.some((piece) => piece.id === VIRUS) && !state.picture.marks.length) {
-    return { text: "Drag the red Virus and other pieces from the box onto the board" };
+  if (isEmpty(draft)) return { text: "Drag the red Virus and other pieces from the box onto the board" };
+  if (lacksVirus(draft) && !state.picture.marks.length) {
+    return { text: "The red Virus is missing. Drag it from the box onto the board", isFault: true };
   }
   if (state.picture.problem) return { text: state.picture.problem, isFault: true };
   if (moves.length) return { text: "This is the level's start. An edit begins the game anew, and Undo brings it back" };
@@ -52,21 +51,32 @@ function captionInPlay(state) {
   if (frameOf(state).won) return { text: "The Virus is out after " + rankOf(state) };
   if (knownAtStart(state).isUnsolvable) return { text: "Unsolvable: this level has no way out", isFault: true };
   if (knownHere(state).isUnsolvable) return { text: "There is no way out from here. Undo or restart", isFault: true };
-  if (state.asked) return captionOfHelp(state);
+  if (state.asked) return captionOfWaiting(state);
+  if (state.hint) return { text: captionOfHint(state) };
   if (state.solutionSlides) return { text: captionOfSolution(state) };
+  if (isOutOfTime(state)) return { text: captionOfLimit(state), isFault: true };
   return { text: turns ? `Turn ${turns}: ${frameOf(state).caption}` : RULES };
 }
 
-function captionOfHelp(state) {
-  const { lower, upper, isSettled } = knownHere(state);
-  const advice = adviceOf(state);
-  if (advice && state.asked === "hint") {
-    const turns = isSettled ? counted(upper, "turn") : `${lower} to ${upper} turns`;
-    return { text: `Hint: move ${moveWords(state, advice.moves[0])}. ${turns} ${upper === 1 ? "is" : "are"} left` };
-  }
+function captionOfLimit(state) {
+  const limit = `its limit of ${counted(limitOf(state), "turn")}`;
+  const { lower, isSettled } = knownAtStart(state);
+  if (lower <= limitOf(state)) return `This game can no longer be won within ${limit}. Undo or restart`;
+  return `This level cannot be won within ${limit}: it takes ${isSettled ? "" : "at least "}${lower}`;
+}
+
+function captionOfWaiting(state) {
+  const { lower } = knownHere(state);
   const bound = lower ? `. It takes at least ${counted(lower, "turn")}` : "";
-  if (advice || isSolving(state, positionOf(state))) return { text: "Looking for a way out" + (bound || "…") };
+  if (isSolving(state, positionOf(state))) return { text: "Looking for a way out" + (bound || "…") };
   return { text: `No way out was found: ${state.solves[positionOf(state)] ?? "solving failed"}${bound}`, isFault: true };
+}
+
+function captionOfHint(state) {
+  const { move, lower, upper } = state.hint;
+  const turns = lower === upper ? counted(upper, "turn") : `${lower} to ${upper} turns`;
+  const warning = isOutOfTime(state) ? ", too many for the limit" : "";
+  return `Hint: move ${moveWords(state, move)}. ${turns} ${upper === 1 ? "is" : "are"} left${warning}`;
 }
 
 function captionOfSolution(state) {
@@ -82,28 +92,37 @@ function moveWords(state, [id, direction]) {
   return `${nameOf(id)} ${state.story.directions[direction].words}`;
 }
 
+function limitOf(state) {
+  const { draft } = gameOf(state);
+  return draft.max_turns === "" ? Infinity : Number(draft.max_turns);
+}
+
+// Whether it is proved that this game cannot be won within its turn limit, or was not.
+export function isOutOfTime(state) {
+  const left = frameOf(state).won ? 0 : Math.max(1, knownHere(state).lower);
+  return Math.max(knownAtStart(state).lower, gameOf(state).moves.length + left) > limitOf(state);
+}
+
 // A won game's turns, beside the optimum and the limit.
 export function rankOf(state) {
-  const { draft, moves } = gameOf(state);
+  const { moves, helped } = gameOf(state);
   const { lower, upper, isSettled } = knownAtStart(state);
   const parts = [counted(moves.length, "turn")];
   if (moves.length === lower) parts.push("the fewest possible");
   else if (isSettled) parts.push(`${moves.length - upper} more than the optimum`);
   else parts.push(`and the optimum is ${optimumOf(state)}`);
-  if (isOverLimit(state)) parts.push(`but over the limit of ${draft.max_turns}`);
+  if (helped.length) parts.push(`with help on ${helped.length < moves.length ? helped.length : "all"} of them`);
+  if (isOutOfTime(state)) parts.push(`but over the limit of ${limitOf(state)}`);
   return parts.join(", ");
 }
 
-function isOverLimit(state) {
-  const { draft, moves } = gameOf(state);
-  return draft.max_turns !== "" && moves.length > Number(draft.max_turns);
-}
-
-// Three for the fewest turns known, and two for at most half as many again.
+// Three for the fewest turns known, and two for at most half as many again. Help costs one, and
+// help on half of the turns costs all.
 export function starsOf(state) {
-  const { moves, step } = gameOf(state);
-  if (step === FOLLOWING || isOverLimit(state) || !moves.length) return "";
+  const { moves, helped } = gameOf(state);
+  if (isOutOfTime(state) || 2 * helped.length >= moves.length) return "";
   const { upper } = knownAtStart(state);
-  if (moves.length <= upper) return "★★★";
-  return moves.length <= 1.5 * upper ? "★★☆" : "★☆☆";
+  const marksReached = [upper, 1.5 * upper, Infinity].filter((mark) => moves.length <= mark).length;
+  const stars = marksReached - (helped.length ? 1 : 0);
+  return stars ? "★".repeat(stars).padEnd(3, "☆") : "";
 }
