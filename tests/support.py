@@ -181,14 +181,22 @@ def method_file(folder, body, name="method.py"):
 
 
 @contextmanager
-def chromium():
-    program = need(find_spec("playwright") and shutil.which("chromium"), "playwright and chromium")
+def launched(name, *arguments):
+    """The browser "chromium" or "firefox", as it is installed. CI has only the first."""
+    need(find_spec("playwright"), "playwright")
     from playwright.sync_api import expect, sync_playwright
 
+    if name == "chromium":
+        program = need(shutil.which("chromium"), "chromium")
+        settings = {"chromium_sandbox": os.geteuid() != 0}  # the sandbox refuses to run as root
+    else:
+        program = (
+            shutil.which("firefox") or shutil.which("firefox-esr") or pytest.skip("no Firefox")
+        )
+        settings = {"channel": "moz-firefox", "firefox_user_prefs": {"ui.prefersReducedMotion": 1}}
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        sandboxed = os.geteuid() != 0  # Chromium's sandbox refuses to run as root
-        browser = playwright.chromium.launch(executable_path=program, chromium_sandbox=sandboxed)
+        browser = playwright[name].launch(executable_path=program, args=arguments, **settings)
         yield browser
         browser.close()
 
@@ -196,12 +204,12 @@ def chromium():
 @contextmanager
 def browser_page(address, **settings):
     """It may load nothing from elsewhere, and log nothing."""
-    with chromium() as browser:
+    with launched("chromium") as browser:
         from playwright.sync_api import expect
 
         page, troubles = browser.new_page(reduced_motion="reduce", **settings), []
         page.on("console", lambda message: troubles.append(message.text))
-        page.on("pageerror", troubles.append)
+        page.on("pageerror", lambda error: troubles.append(error))
         page.on("request", lambda r: address in r.url or troubles.append(r.url))
         page.goto(address)
         yield page, expect

@@ -1,13 +1,22 @@
 import pytest
 
-from tests.support import EASY, chromium
-from tests.web.serving import serving
+from tests.support import EASY, launched
+from tests.web.serving import LAN_NAME, serving
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as started:
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
+    # A name that is not this machine's makes Chromium treat the page as a phone would.
+    arguments = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1", "--no-proxy-server"]
+    with launched(request.param, *arguments if request.param == "chromium" else ()) as started:
         yield started
+
+
+@pytest.fixture
+def in_chromium(browser):
+    """For a test that needs what Playwright cannot do in Firefox."""
+    if browser.browser_type.name != "chromium":
+        pytest.skip("needs a finger, a device's traits or a download")
 
 
 @pytest.fixture(scope="module")
@@ -24,10 +33,12 @@ def visit(browser, server):
     pages, troubles = [], []
 
     def visit(screen=DESKTOP, *, address=server[0], **settings):
+        if browser.browser_type.name != "chromium":  # there, a phone is a small window
+            screen = {"viewport": screen["viewport"]}
         page = browser.new_page(**{"reduced_motion": "reduce"} | screen | settings)
         pages.append(page)
         site = address.partition("#")[0]
-        page.on("pageerror", troubles.append)
+        page.on("pageerror", lambda error: troubles.append(error))
         page.on("console", lambda line: "Failed to load" in line.text or troubles.append(line.text))
         page.on("request", lambda request: site in request.url or troubles.append(request.url))
         page.goto(address)

@@ -1,6 +1,7 @@
 """A person at the page of `virus-planner play`, who sees only what is on the screen."""
 
 import re
+from contextlib import contextmanager
 
 import pytest
 
@@ -13,6 +14,7 @@ DENSE = ROOT / "examples" / "dense-20x20.json"
 
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
+NARROW = PHONE | {"viewport": {"width": 320, "height": 568}}
 SIDEWAYS = PHONE | {"viewport": {"width": 667, "height": 340}}
 on_every_screen = pytest.mark.parametrize(
     "screen", [DESKTOP, PHONE, SIDEWAYS], ids=["desktop", "phone", "sideways"]
@@ -35,6 +37,24 @@ _THINGS_ON_CELLS = """() => {
       .map((shape) => cellUnder(centre(shape))).filter(Boolean),
   ]);
 }"""
+
+_HOLD_ANSWERS = """() => {
+  const { promise, resolve } = Promise.withResolvers();
+  const send = window.fetch;
+  window.fetch = (...request) => promise.then(() => send(...request));
+  window.releaseAnswers = resolve;
+}"""
+
+_KEEP_DOWNLOAD = """() => {
+  const addressOf = URL.createObjectURL;
+  window.download = null;
+  URL.createObjectURL = (blob) => addressOf((window.download = blob));
+}"""
+
+
+def _steps(start, end):
+    (x, y), (to_x, to_y) = start, end
+    return [(x + (to_x - x) * step / 8, y + (to_y - y) * step / 8) for step in range(1, 9)]
 
 
 def layout_of(level):
@@ -113,18 +133,38 @@ class Player:
         self.page.mouse.up()
 
     def _drag_by_finger(self, first, *others):
+        strokes = zip([first, *others], others, strict=False)
+        self._touch([first], *[[point] for stroke in strokes for point in _steps(*stroke)])
+
+    def pinch(self, first_stroke, second_stroke):
+        starts = [first_stroke[0], second_stroke[0]]
+        self._touch(starts, *zip(_steps(*first_stroke), _steps(*second_stroke), strict=True))
+        self.wait()
+
+    def _touch(self, *moments):
         """Through the browser's own input, so that it scrolls unless the page prevents it."""
         browser = self.page.context.new_cdp_session(self.page)
-
-        def touch(kind, *fingers):
-            points = [{"x": x, "y": y} for x, y in fingers]
+        kinds = ["touchStart", *["touchMove"] * (len(moments) - 1), "touchEnd"]
+        for kind, fingers in zip(kinds, [*moments, []], strict=True):
+            points = [{"x": x, "y": y, "id": id_} for id_, (x, y) in enumerate(fingers)]
             browser.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
-        touch("touchStart", first)
-        for (x, y), (to_x, to_y) in zip([first, *others], others, strict=False):
-            for step in range(1, 9):
-                touch("touchMove", (x + (to_x - x) * step / 8, y + (to_y - y) * step / 8))
-        touch("touchEnd")
+    @contextmanager
+    def slow_answers(self):
+        """The page gets no answer until the block ends."""
+        self.page.evaluate(_HOLD_ANSWERS)
+        yield
+        self.page.evaluate("releaseAnswers()")
+        self.wait()
+
+    def chosen(self):
+        return self.page.locator("#board .selected").get_attribute("data-id")
+
+    def saved(self):
+        """The level in the file that Save writes."""
+        self.page.evaluate(_KEEP_DOWNLOAD)
+        self.press("save")
+        return parse_level(self.page.evaluate("download.text()"))
 
     def close_dialog(self):
         self.page.click("dialog[open] .close")
@@ -144,6 +184,7 @@ class Player:
 
     def new_challenge(self, turns):
         self.press("show-challenge")
+        self["depth"].clear()  # in Firefox, `fill` adds to a number
         self["depth"].fill(str(turns))
         self["depth"].press("Enter")
         self.reads("title", re.compile(f"A challenge of {turns} turn"))

@@ -18,10 +18,6 @@ def scrolled(player):
     return player.page.evaluate("scrollY")
 
 
-def chosen(player):
-    return player.page.locator("#board .selected").get_attribute("data-id")
-
-
 @with_either_hand
 @pytest.mark.parametrize("tilts", [0, 1])
 def test_a_drag_moves_a_piece_along_its_path_and_pushes_others(visit, screen, tilts):
@@ -35,7 +31,7 @@ def test_a_drag_moves_a_piece_along_its_path_and_pushes_others(visit, screen, ti
     assert player.board() == START | {"0": {(2, 3), (3, 3)}, "2": {(2, 2), (1, 3)}}
 
 
-def test_a_finger_on_a_piece_drags_it_and_elsewhere_scrolls(visit):
+def test_a_finger_on_a_piece_drags_it_and_elsewhere_scrolls(visit, in_chromium):
     player = visit(SHORT_PHONE)
     player.press("view")
     player.type("ArrowLeft", "ArrowDown")
@@ -46,7 +42,7 @@ def test_a_finger_on_a_piece_drags_it_and_elsewhere_scrolls(visit):
     assert scrolled(player) > 0
 
 
-def test_a_swipe_in_set_up_takes_nothing_off(visit):
+def test_a_swipe_in_set_up_takes_nothing_off(visit, in_chromium):
     player = visit(SHORT_PHONE)
     player.press("mode-setup")
     x, y = player.cell(4, 5)
@@ -85,10 +81,10 @@ def test_quick_keys_are_all_played_in_order(visit):
 def test_typing_12_chooses_piece_12(visit):
     player = visit()
     player.type("1", "2")
-    assert chosen(player) == "2"  # this level has no piece of two digits
+    assert player.chosen() == "2"  # this level has no piece of two digits
     player.open_file(DENSE)
     player.type("1", "2")
-    assert chosen(player) == "12"
+    assert player.chosen() == "12"
     player.type("u", "y", "9", "9")
     player.sees("caption", "There is no piece 99")
 
@@ -168,10 +164,7 @@ def test_setting_up_and_saving(visit, screen):
         player.press_at(player.cell(*cell))
     player.press("paint", "show-files")
     player["format"].select_option("json")
-    with player.page.expect_download() as download:
-        player.press("save")
-    expected = parse_level("#\n...\n.....\n...001..\n.2.1.\n.2.\n.")
-    assert load_level(download.value.path()) == expected
+    assert player.saved() == parse_level("#\n...\n.....\n...001..\n.2.1.\n.2.\n.")
 
 
 def test_the_mouse_takes_a_piece_off_by_dragging_it_away(visit):
@@ -251,7 +244,7 @@ def test_clear_gives_the_standard_board_and_take_all_off_keeps_this_one(visit):
     assert player["max-turns"].input_value() == ""
 
 
-def test_saving_a_drawing_says_that_the_turn_limit_is_left_out(visit):
+def test_saving_a_drawing_says_that_the_turn_limit_is_left_out(visit, in_chromium):
     player = visit()
     player.press("mode-setup")
     player["max-turns"].fill("twelve")

@@ -2,7 +2,9 @@
 
 import re
 
-from planner import load_level, solve
+import pytest
+
+from planner import format_level, legal_turns, load_level, solve
 from tests.support import EASY, MEDIUM, UNSOLVABLE, wait_for
 from tests.web.page.player import DENSE, PHONE, expect, layout_of, on_every_screen
 from tests.web.serving import slow_level
@@ -15,6 +17,10 @@ def solves_started_by(player):
     started = []
     player.page.on("request", lambda sent: sent.url.endswith("/solves") and started.append(sent))
     return started
+
+
+def play(player, move):
+    player.type(str(move.molecule), f"Arrow{move.direction.name.title()}")
 
 
 def numbers_in(text):
@@ -102,42 +108,61 @@ def test_the_bounds_on_the_optimum_only_close_in(visit):
     assert list(uppers) == sorted(uppers, reverse=True)
 
 
-def test_a_solution_stays_as_it_is_when_a_shorter_one_is_found(visit):
+# The server's own last report comes late. Before it comes a copy with a move there and back.
+_FIRST_A_DETOUR = """() => {
+  const send = window.fetch;
+  const { promise: finished, resolve } = Promise.withResolvers();
+  let report = null;
+  window.finishSolving = resolve;
+  window.fetch = async (route, settings) => {
+    if (!route.endsWith("/wait")) return send(route, settings);
+    if (report) return finished.then(() => Response.json(report));
+    do report = await (await send(route, { method: "POST" })).json();
+    while (report.status === "running");
+    const [start, ...later] = report.best.positions;
+    const moves = [["4", "UP"], ["4", "DOWN"], ...report.best.moves];
+    const best = { moves, positions: [start, "there", "back", ...later] };
+    return Response.json({ status: "running", bound: 17, best });
+  };
+}"""
+
+
+def with_a_long_plan_so_far(visit):
     player = visit()
     player.reads("optimum", "8")
-    reports = []
-
-    def final_report(request):
-        report = request.fetch().json()
-        return report if report["status"] == "optimal" else None
-
-    def first_with_a_detour(request):
-        """The server's own report, but unfinished, and with a move there and back in front."""
-        reports.append(request)
-        if len(reports) > 1:
-            return
-        report = wait_for(lambda: final_report(request))
-        best = report["best"]
-        piece, direction = first = best["moves"][0]
-        back = {"LEFT": "RIGHT", "RIGHT": "LEFT", "UP": "DOWN", "DOWN": "UP"}[direction]
-        best["moves"][:0] = [first, [piece, back]]
-        best["positions"][1:1] = ["there", "back"]
-        request.fulfill(json={"status": "running", "bound": 17, "best": best})
-
-    player.page.route("**/wait", first_with_a_detour)
+    player.page.evaluate(_FIRST_A_DETOUR)
     player.open_file(MEDIUM)
     player.reads("optimum", "17 to 24")
+    return player
+
+
+def finish_solving(player):
+    player.page.evaluate("finishSolving()")
+    player.reads("optimum", "22")
+
+
+def test_a_solution_stays_as_it_is_when_a_shorter_one_is_found(visit):
+    player = with_a_long_plan_so_far(visit)
     player.press("solution")
     player.reads("sheet-title", "A solution in 24 turns")
     listed = player["slides"].inner_text()
-    reports[-1].continue_()
-    player.reads("optimum", "22")
+    finish_solving(player)
     player.press("solution", "solution")
     player.reload()
     assert player["slides"].inner_text() == listed
     player.reads("solution-new", "Shorter: 22 turns")
     player.press("solution-new")
     player.reads("sheet-title", "A solution in 22 turns")
+
+
+def test_a_hint_stays_until_it_is_asked_for_again(visit):
+    player = with_a_long_plan_so_far(visit)
+    player.press("hint")
+    finish_solving(player)
+    assert (player.advised_move(), player.chosen()) == (["4", "UP"], "4")
+    player.press("hint")
+    player.sees("caption", "22 turns are left")
+    assert player.chosen() == player.advised_move()[0] != "4"
 
 
 @on_every_screen
@@ -165,13 +190,14 @@ def test_the_solution_has_its_own_back_play_and_forward(visit, screen):
 def test_a_line_of_the_solution_keeps_its_number_apart_from_the_piece(visit):
     player = visit(PHONE)
     player.press("solution")
+    assert player.advised_move()[0] == player.chosen() != "0"
     line = player.page.locator("#slides li").first
     number, piece = line.locator(".line"), line.locator(".chip")
     expect(number).to_have_text("1")
     expect(piece).to_have_text(player.advised_move()[0])
     assert piece.bounding_box()["x"] > number.bounding_box()["x"] + number.bounding_box()["width"]
     expect(piece).not_to_have_css("background-color", "rgba(0, 0, 0, 0)")
-    player.page.locator("#slides button").last.tap()
+    player.page.locator("#slides button").last.click()
     player.sees("rank", "8 turns")
 
 
@@ -180,8 +206,57 @@ def test_no_way_out_and_a_stopped_solve_say_only_what_is_known(visit):
     player.open_file(UNSOLVABLE)
     player.sees("caption", "Unsolvable")
     player.reads("optimum", "no way out")
+    for button in ("hint", "solution"):
+        expect(player[button]).to_be_disabled()
     player.open_text(slow_level())
     player.reads("optimum", re.compile(r"at least \d+|\d+ to \d+"))
     player.press("cancel")
     expect(player["cancel"]).to_be_hidden()
     player.reads("optimum", re.compile(r"at least \d+|\d+ to \d+"))
+
+
+def test_a_tapped_line_is_marked_and_the_lit_button_always_closes_the_list(visit):
+    player = visit()
+    player.open_file(MEDIUM)
+    player.press("solution")
+    third = player.page.locator("#slides li").nth(2)
+    third.click()
+    expect(third).to_have_attribute("aria-current", "step")
+    player.press("restart")
+    level = load_level(MEDIUM)
+    moves = [turn.move for turn in legal_turns(level, level.start)]
+    play(player, next(move for move in moves if str(move).split() != player.advised_move()))
+    player.sees("caption", "You have left the solution")
+    player.press("solution")
+    expect(player["solution"]).to_have_attribute("aria-pressed", "false")
+    player.reads("sheet-title", "Your moves")
+
+
+def test_a_limit_that_cannot_be_kept_is_told_as_soon_as_that_is_proved(visit):
+    player = visit()
+    player.open_text(format_level(load_level(MEDIUM).limited_to(10)))
+    player.sees("caption", "cannot be won within its limit of 10 turns: it takes 22")
+    player.press("hint")
+    player.sees("caption", "too many for the limit")
+    player.open_text(format_level(load_level(EASY).limited_to(9)))
+    player.reads("optimum", "8")
+    expect(player["count"]).not_to_have_class("fault")
+    player.type("ArrowLeft", "ArrowRight")
+    player.sees("caption", "can no longer be won within its limit of 9 turns")
+    expect(player["count"]).to_have_class("fault")
+
+
+@pytest.mark.parametrize(("hints", "stars"), [(0, "★★★"), (1, "★★☆"), (4, "")])
+def test_help_costs_stars(visit, hints, stars):
+    player = visit()
+    for _ in range(hints):
+        player.follow_a_hint()
+    level = load_level(EASY)
+    here = player.board()
+    position = tuple(min(here[str(molecule.id)]) for molecule in level.molecules)
+    for move in solve(level.starting_at(position), "bfs").plan:
+        play(player, move)
+    again = visit(address=player.page.url)
+    for each in (player, again):
+        each.sees("rank", "8 turns, the fewest possible")
+        each.reads("stars", stars)

@@ -196,3 +196,53 @@ def test_a_faulty_address_does_not_take_the_game_away(visit, server):
     player.sees("caption", "does not hold a level")
     player.reload()
     assert player.board() == AFTER_LEFT
+
+
+@pytest.mark.parametrize("undo", [lambda p: p.type("u"), lambda p: p.press_at(p.centre("#undo"))])
+def test_undo_in_play_stops_at_turn_0_and_in_set_up_takes_back_edits(visit, undo):
+    player = visit(PHONE)
+    placed = place_by_hand(player)
+    player.press("mode-play", "go-LEFT", "go-RIGHT")
+    for _ in range(5):
+        undo(player)
+    expect(player["undo"]).to_be_disabled()
+    player.reads("turns", "0")
+    assert player.board() == placed
+    player.press("go-UP", "mode-setup", "undo")
+    assert player.board() == {"0": placed["0"]}
+    player.press("redo", "mode-play")
+    player.reads("turns", "1")
+
+
+def test_undo_does_not_run_out_of_a_level_that_has_been_played(visit):
+    player = visit()
+    player.open_file(MEDIUM)
+    player.follow_a_hint()
+    player.type("u", "u", "u")
+    assert player.board() == layout_of(load_level(MEDIUM))
+
+
+def test_a_step_that_changes_nothing_needs_no_undo(visit):
+    player = visit()
+    player.press("mode-setup", "clear", "clear", "undo")
+    assert player.board() == START
+
+
+def test_stop_outlasts_a_reload_until_help_is_asked_for(visit):
+    player = visit()
+    player.open_text(slow_level())
+    player.press("cancel")
+    player.reload()
+    expect(player["cancel"]).to_be_hidden()
+    player.press("hint")
+    expect(player["cancel"]).to_be_visible()
+
+
+def test_moves_can_still_be_undone_after_a_change_of_the_turn_limit(visit):
+    player = visit()
+    player.type("ArrowLeft")
+    player.press("mode-setup")
+    player["max-turns"].fill("12")
+    player.press("mode-play", "undo")
+    player.reads("count", "0/12")
+    assert player.board() == START

@@ -30,7 +30,8 @@ def test_a_first_visit_tells_the_rules_and_leads_from_win_to_win(visit):
         player.reads("optimum", "6")
         for _ in range(6):
             player.follow_a_hint()
-        player.reads("stars", "★★★")
+        player.sees("rank", "with help on all of them")
+        player.reads("stars", "")
         player.press("go-LEFT")  # the board game slides the Virus on out
         player.reload()
         expect(player["win"]).to_be_in_viewport(ratio=1)
@@ -56,7 +57,7 @@ def test_the_board_and_the_controls_fit_one_screen(visit, screen):
 
 
 @pytest.mark.parametrize("screen", [PHONE, SIDEWAYS], ids=["upright", "sideways"])
-def test_a_phone_is_told_of_no_keys(visit, screen):
+def test_a_phone_is_told_of_no_keys(visit, in_chromium, screen):
     assert "arrow keys" in all_words(visit())
     player = visit(screen)
     for mode in ("mode-play", "mode-setup"):
@@ -75,7 +76,7 @@ def test_a_piece_is_always_called_a_piece(visit):
     assert not re.search("(?i)molecule|enzyme", words + all_words(player))
 
 
-def test_it_follows_dark_mode(visit):
+def test_it_follows_dark_mode(visit, in_chromium):
     def lightness(player, part):
         colour = player.page.evaluate(f"getComputedStyle(document.body).{part}")
         return sum(map(int, re.findall(r"\d+", colour))) / 3
@@ -114,3 +115,12 @@ def test_neighbours_differ_in_colour(visit):
     for first, second in combinations(load_level(DENSE).molecules, 2):
         if any(abs(x - u) <= 1 >= abs(y - v) for x, y in first.cells for u, v in second.cells):
             assert colour_of[str(first.id)] != colour_of[str(second.id)]
+
+
+def test_a_missing_virus_is_a_fault(visit):
+    player = visit()
+    player.press("mode-setup")
+    player.type("0", "Delete")
+    player.sees("caption", "Virus is missing")
+    expect(player["caption"]).to_have_class("fault")
+    expect(player["box-0"]).to_contain_class("missing")
