@@ -96,7 +96,7 @@ def test_any_file_name_goes_through_a_study(tmp_path):
         assert (run.returncode, "\x1b" in run.stdout + run.stderr) == (0, False)
     shown = [row["level"] for row in csv_rows(tmp_path / "out" / "results.csv")]
     assert shown == ["caf\\udce9.txt", "a\\r=1+1.txt", "\\x1b[2J.txt"]
-    assert all(ElementTree.parse(plot) for plot in (tmp_path / "out" / "plots").iterdir())
+    assert [ElementTree.parse(plot) for plot in (tmp_path / "out" / "plots").glob("*.svg")]
     assert "\x1b" not in cli("show", EASY, "--\x1b[2J").stderr
 
 
