@@ -96,7 +96,7 @@ export function clear() {
   return begin("Clear", { draft: EMPTY_DRAFT, view: "tray", mode: "setup" });
 }
 
-export function asTurnLimit(typed) {
+function asTurnLimit(typed) {
   if (/^\d{0,18}$/.test(typed.trim())) return typed.trim();
   throw new Error(`the turn limit is a whole number, or empty, and not "${typed}"`);
 }

@@ -22,9 +22,10 @@ function showDialog(dialog) {
   set({ dialog, message: null, isPlaying: false, text: state.text.isTyped ? state.text : NO_TEXT });
 }
 
-function leaveSetup() {
-  if (!state.story) editing.asTurnLimit(element("max-turns").value); // a faulty one must not vanish with its field
-  return switchMode("play");
+// What is typed in the field must not vanish with it, whether it is faulty or not yet entered.
+async function leaveSetup() {
+  if (!state.story) await editing.limitTurns(element("max-turns").value);
+  await switchMode("play");
 }
 
 const BUTTONS = {
