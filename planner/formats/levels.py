@@ -9,11 +9,19 @@ from contextlib import suppress
 from planner.formats import codingame, drawings
 from planner.formats.detection import read_level
 from planner.formats.files import level_paths
-from planner.formats.text import Source, name_of, numbered_lines, read_text, unquoted
+from planner.formats.text import (
+    Source,
+    name_of,
+    numbered_lines,
+    read_text,
+    require_lines_within,
+    unquoted,
+)
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 
+MOST_LINES = 30_000  # room for the log of a long game below the level
 SHORT_FINGERPRINT = 12  # digits: enough for a label, but two levels can be made to share them
 
 LevelLike = Level | Source
@@ -83,6 +91,7 @@ def load_level(source: Source) -> Level:
 
 def parse_level(text: str) -> Level:
     """Read a level from text in any format. Raises InputError."""
+    require_lines_within(text, MOST_LINES)
     if not (lines := unquoted(numbered_lines(text, strip=False))):
         raise InputError("the file is empty", 1)
     return read_level(lines)

@@ -11,6 +11,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from difflib import get_close_matches
+from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
 from planner.puzzle.board import DIRECTIONS, Direction
@@ -44,9 +46,9 @@ _TOKEN = re.compile(
       (?P<aside>\d{{1,9}}\ (?:turn|move)s?\ (?:left|to\ go)\b | pushing(?=\ \d)
         | the\ virus\ is\ (?:already\ )?out)
     | (?P<numbering>(?:(?:turn|move|step|slide)s?\s*\#?|\#)\d{{1,18}}(?:-\d+(?=:))?(?:\ of\ \d+)?
-        | \d{{1,18}}(?=\s*\.|\s*[-—:)\]]\s+\d|[:)\]]\d))
+        | \d{{1,18}}(?=\s*\.(?!\d)|\s*[-—:)\]]\s+\d|[:)\]]\d))
     | (?P<repeat>[x×]\ ?\d{{1,3}}(?!\d))
-    | (?P<number>\d{{1,18}}(?!\d))
+    | (?P<number>\d{{1,18}}(?:\.0+)?(?!\d))
     | (?P<arrow>{_ARROW})
     | (?P<word>{_DIRECTION})
     """,
@@ -59,13 +61,24 @@ _NUMBER_AND_DIRECTION = re.compile(
     | (?<![\w-])(?:{_WORD}|{_ARROW})\W{{0,9}}\d""",
     re.VERBOSE,
 )
+_ONE_DIRECTION = re.compile(rf"{_ARROW}(?: {_WORD})?|{_WORD}(?: {_ARROW})?|[lurd](?<![a-z].)\b")
 _COULD_BE_DIAGONAL = re.compile(r"(?:up|down|u|d)(?: +|-)(?:left|right|l|r)")
 _NUMBERED_BY_BRACKET = re.compile(r"\d{1,18}\s*\)")
 
 
+class Lead(Enum):
+    """How a slide begins, which decides how sure its numbering is."""
+
+    ID = "0 LEFT"
+    WORD = "Turn 3: 0 LEFT"
+    PUNCTUATION = "3. 0 LEFT"
+    BARE_NUMBER = "3 0 LEFT"
+    DECIMAL = "3.0 LEFT"  # molecule 3 as a spreadsheet writes it, or the Virus in turn 3
+
+
 class Slide(NamedTuple):
+    lead: Lead
     numbering: int | None
-    is_bare: bool  # nothing marks its numbering as such, as in `3 0 LEFT`
     molecule: int
     steps: list[tuple[Direction, int]]  # each with its number of turns
 
@@ -100,6 +113,11 @@ def mentions_move(text: str) -> bool:
     return any(map(_is_like_a_direction, after_numbers))
 
 
+def holds_more_directions(text: str, most: int) -> bool:
+    """Counted without parsing, so also in comments. The text is in lower case."""
+    return any(islice(_ONE_DIRECTION.finditer(text), most, None))
+
+
 def _is_like_a_direction(word: str) -> bool:
     """As a slip of the finger would make it, such as `lfet`."""
     return bool(get_close_matches(word, ("left", "right", "up", "down"), cutoff=0.75))
@@ -129,11 +147,9 @@ class _Parser:
 
     def _slide(self) -> Slide:
         marked = self._take("numbering")
-        numbers = []
+        numbers = [marked.text] if marked else []
         while token := self._take("number"):
-            numbers.append(int(token.text))
-        if marked:
-            numbers.insert(0, int(re.findall(r"\d+", marked.text)[0]))
+            numbers.append(token.text)
         if self._peek().kind not in ("word", "arrow"):
             raise InputError("the direction is missing" if numbers else "")
         if len(numbers) > 2:
@@ -143,8 +159,13 @@ class _Parser:
         steps = []
         while self._peek().kind in ("word", "arrow"):
             steps.append((self._direction(), self._repeat()))
-        numbering = numbers[0] if len(numbers) == 2 else None
-        return Slide(numbering, numbering is not None and not marked, numbers[-1], steps)
+        molecule = _number_in(numbers[-1])
+        if len(numbers) == 1:
+            return Slide(Lead.DECIMAL if "." in numbers[0] else Lead.ID, None, molecule, steps)
+        lead = Lead.BARE_NUMBER
+        if marked:
+            lead = Lead.PUNCTUATION if marked.text[0].isdigit() else Lead.WORD
+        return Slide(lead, _number_in(numbers[0]), molecule, steps)
 
     def _direction(self) -> Direction:
         token = self._peek()
@@ -207,6 +228,10 @@ class _Parser:
             return None
         self._at += 1
         return self._peek(-1)
+
+
+def _number_in(text: str) -> int:
+    return int(re.findall(r"\d+", text)[0])
 
 
 def _tokens_in(line: str) -> Iterator[_Token]:

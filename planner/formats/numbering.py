@@ -1,13 +1,18 @@
-"""Whether the first number in `3 0 LEFT` is numbering. It could as well be a second molecule."""
+"""Whether the number that a slide begins with is numbering. It is only where the numbers count up.
+
+In `3 0 LEFT` it could as well be a second molecule, and `3.0 LEFT` could be molecule 3.
+"""
 
 from __future__ import annotations
 
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner.formats.moves import Slide
+from planner.formats.moves import Lead, Slide
 from planner.formats.text import quoted
 from planner.puzzle.errors import InputError
+
+_ONLY_COUNTING = "a number before the id is numbering only where the numbers count up"
 
 
 class TypedSlide(NamedTuple):
@@ -17,13 +22,50 @@ class TypedSlide(NamedTuple):
     text: str
     slide: Slide
 
+    def refused(self, cause: str) -> InputError:
+        return InputError(f"{quoted(self.text)} {cause}", self.line)
 
-def require_counting(entries: list[TypedSlide]) -> None:
+
+def slides_as_meant(entries: list[TypedSlide]) -> list[Slide]:
+    """Raises InputError where a number is in doubt."""
+    numbered = [_with_decimal_as_numbering(entry) for entry in entries]
+    if any(entry.slide.numbering is not None for entry in entries):
+        _require_counting(numbered)
+        return [entry.slide for entry in numbered]
+    _require_decimals_to_be_ids(numbered)
+    return [entry.slide for entry in entries]
+
+
+def _with_decimal_as_numbering(entry: TypedSlide) -> TypedSlide:
+    slide = entry.slide
+    if slide.lead is not Lead.DECIMAL:
+        return entry
+    return entry._replace(slide=slide._replace(numbering=slide.molecule, molecule=0))
+
+
+def _require_counting(entries: list[TypedSlide]) -> None:
     counting = _counting(entries)
     for index, entry in enumerate(entries):
-        if entry.slide.is_bare and index not in counting:
-            advice = "a number before the id is numbering only where the lines count up"
-            raise InputError(f"{quoted(entry.text)} has too many numbers: {advice}", entry.line)
+        if entry.slide.lead in (Lead.BARE_NUMBER, Lead.DECIMAL) and index not in counting:
+            raise entry.refused(f"has too many numbers: {_ONLY_COUNTING}")
+    _require_rising([entry for entry in entries if entry.slide.lead is Lead.PUNCTUATION])
+
+
+def _require_rising(entries: list[TypedSlide]) -> None:
+    """A list may skip numbers, and begin again at 1, as Markdown's does on every line."""
+    numbers = [entry.slide.numbering or 0 for entry in entries]
+    for entry, (before, number) in zip(entries[1:], pairwise(numbers), strict=True):
+        if number <= before and not number == numbers[0] == 1:
+            raise entry.refused(f"comes after number {before}: {_ONLY_COUNTING}")
+
+
+def _require_decimals_to_be_ids(entries: list[TypedSlide]) -> None:
+    decimals = {index for index, entry in enumerate(entries) if entry.slide.lead is Lead.DECIMAL}
+    if decimals and decimals == _counting(entries):
+        entry = next(entry for entry in entries if entry.slide.numbering)
+        number = entry.slide.numbering
+        readings = f"molecule {number}, or the Virus in move number {number}"
+        raise entry.refused(f"could be {readings}: write {number} without .0, or else {number}. 0")
 
 
 def _counting(entries: list[TypedSlide]) -> set[int]:

@@ -12,16 +12,29 @@ from contextlib import suppress
 from itertools import chain
 
 from planner.formats.console_log import stream_in
-from planner.formats.moves import WORDS, mentions_move, slides_in
-from planner.formats.numbering import TypedSlide, require_counting
-from planner.formats.text import Lines, Source, name_of, numbered_lines, quoted, read_text, unquoted
+from planner.formats.moves import WORDS, holds_more_directions, mentions_move, slides_in
+from planner.formats.numbering import TypedSlide, slides_as_meant
+from planner.formats.rows import require_move_in_each_row
+from planner.formats.text import (
+    Lines,
+    Source,
+    all_lines,
+    name_of,
+    numbered_lines,
+    quoted,
+    read_text,
+    require_lines_within,
+    unquoted,
+)
 from planner.formats.transcripts import SEVERAL_PLANS, from_clingo, from_json, from_planner
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Move, Plan
 
 MOST_MOVES = 250_000
 MAX_BYTES = 16 << 20  # room for so many, numbered and in UTF-16
+MOST_LINES = 300_000  # room for titles and comments too, which may also mention directions
 
+_TOO_LONG = f"the plan is too long: it has over {MOST_MOVES:,} moves"
 _COMMENT = re.compile(r"#|//")
 _COMMENT_BUT_NUMBERING = re.compile(r"#(?!\d)|//")
 _FENCE = re.compile(r"(?:```|~~~)[`~]*+(?: ?(?!(?:left|right|up|down|[lurd])$)[a-z][a-z+-]*+$)?")
@@ -50,23 +63,32 @@ def load_plan(source: Source, view: str = "diamond") -> Plan:
 
 def parse_plan(text: str, view: str = "diamond") -> Plan:
     """`view` only words the messages."""
+    _require_within_size(text)
     lines = [(number, line.strip()) for number, line in unquoted(numbered_lines(text))]
     if (console := stream_in(lines, "output")) is not None:
         lines = console
     for extract in (from_clingo, from_planner, from_json):
         if (moves := extract(lines)) is not None:
             slides = (_entries_in(number, move, move, view) for number, move in moves)
-            return _plan_of(chain.from_iterable(slides))
-    if _hash_is_numbering(lines):
-        return _plan_of(_entries(lines, _COMMENT_BUT_NUMBERING, view))
-    plan = _plan_of(_entries(lines, _COMMENT, view))
-    if not plan:
+            return _plan_of(_within_most_moves(chain.from_iterable(slides)))
+    comment = _COMMENT_BUT_NUMBERING if _hash_is_numbering(lines) else _COMMENT
+    entries = _within_most_moves(_entries(lines, comment, view))
+    if not entries:
         _require_no_hash_before_ids(lines)
-    return plan
+    if console is None:
+        require_move_in_each_row(all_lines(text), entries)
+    return _plan_of(entries)
 
 
 def format_plan(plan: Iterable[Move]) -> str:
     return "".join(f"{move}\n" for move in plan)
+
+
+def _require_within_size(text: str) -> None:
+    """A rough count, because parsing all that fits in a file would take many seconds."""
+    require_lines_within(text, MOST_LINES)
+    if holds_more_directions(text.lower(), MOST_LINES):
+        raise InputError(_TOO_LONG)
 
 
 def _entries(lines: Lines, comment: re.Pattern[str], view: str) -> Iterator[TypedSlide]:
@@ -166,14 +188,20 @@ def _require_no_hash_before_ids(lines: Lines) -> None:
             raise InputError(f"{quoted(line)} is in doubt: {advice}", number)
 
 
-def _plan_of(entries: Iterable[TypedSlide]) -> Plan:
-    read: list[TypedSlide] = []
-    plan: list[Move] = []
+def _within_most_moves(entries: Iterable[TypedSlide]) -> list[TypedSlide]:
+    read = []
+    turns = 0
     for entry in entries:
-        if len(plan) + entry.slide.turns > MOST_MOVES:
-            raise InputError(f"the plan is too long: it has over {MOST_MOVES:,} moves", entry.line)
-        for direction, times in entry.slide.steps:
-            plan += [Move(entry.slide.molecule, direction)] * times
+        turns += entry.slide.turns
+        if turns > MOST_MOVES:
+            raise InputError(_TOO_LONG, entry.line)
         read.append(entry)
-    require_counting(read)
+    return read
+
+
+def _plan_of(entries: list[TypedSlide]) -> Plan:
+    plan: list[Move] = []
+    for slide in slides_as_meant(entries):
+        for direction, times in slide.steps:
+            plan += [Move(slide.molecule, direction)] * times
     return tuple(plan)

@@ -17,6 +17,7 @@ Lines = list[tuple[int, str]]
 MAX_BYTES = 1 << 20
 STANDARD_STREAM = "-"  # in place of a path; a file of that name is ./-
 
+_LINE_ENDS = "\r\n\x85\u2028"
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the wide ones need their byte-order mark
 _NO_TEXT = (
     "this is binary data, or UTF-16 without a byte-order mark; if it is text, save it as UTF-8"
@@ -67,13 +68,22 @@ def decoded(data: bytes) -> str:
     return text
 
 
-def numbered_lines(text: str, *, strip: bool = True) -> Lines:
-    """The lines that are not blank, with their numbers."""
+def require_lines_within(text: str, most: int) -> None:
+    """The time that parsing takes depends on the lines more than on the bytes."""
+    if sum(map(text.count, _LINE_ENDS)) - text.count("\r\n") > most:
+        raise InputError(f"the file is too long: it has over {most:,} lines")
+
+
+def all_lines(text: str) -> Lines:
     text = re.sub(r"\x1b\[[0-9;]{0,40}m", "", text.translate(_TYPOGRAPHY))  # a terminal's colours
     # Returns before a line feed are one ending, however often a file has been converted.
     text = "\n".join(line.rstrip("\r") for line in text.split("\n"))
-    lines = re.split(r"[\r\n\x85\u2028]", text)
-    numbered = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    return list(enumerate(re.split(f"[{_LINE_ENDS}]", text), 1))
+
+
+def numbered_lines(text: str, *, strip: bool = True) -> Lines:
+    """The lines that are not blank, with their numbers."""
+    numbered = [(number, line) for number, line in all_lines(text) if line.strip()]
     return [(number, line.strip()) for number, line in numbered] if strip else numbered
 
 
