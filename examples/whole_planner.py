@@ -20,7 +20,10 @@ EXIT = -1 + 3j
 VIRUS = 0
 
 # 1. The level, in CodinGame's text, and the cells that each placement of a molecule covers.
-numbers = map(int, Path(sys.argv[1]).read_text().split())
+words = Path(sys.argv[1]).read_text().split() if sys.argv[1:] else []
+if not words or not all(word.lstrip("-").isdigit() for word in words):
+    sys.exit("this reads CodinGame's text, which `virus-planner convert --to codingame` writes")
+numbers = map(int, words)
 max_turns = next(numbers)
 dead = {complex(next(numbers), next(numbers)) for _ in range(next(numbers))}
 floor = (DIAMOND | {EXIT}) - dead

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from planner.api.formulas import plan_in_model, unrolled
 from planner.formats import answers
+from planner.formats.compression import decompressed
 from planner.formats.levels import LevelLike, as_level
 from planner.formats.plans import parse_plan
-from planner.formats.text import Source, name_of, numbered_lines, read_text
+from planner.formats.text import Source, decoded, name_of, numbered_lines, read_bytes
 from planner.formats.transcripts import NoAnswer, is_from_clingo, is_from_planner
 from planner.methods.declaration import spelled
 from planner.methods.sat.options import EncodingLike
@@ -39,7 +40,7 @@ def decode(
     formula = unrolled(loaded, encoding, horizon)
     name = name_of(answer)
     try:
-        text = read_text(answer, answers.MAX_BYTES)
+        text = decoded(decompressed(read_bytes(answer, answers.MAX_BYTES), answers.MAX_BYTES))
         lines = numbered_lines(text)
         if is_from_clingo(lines) or is_from_planner(lines):
             if horizon is not None or encoding != "placements":

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from planner.api.exporter import ExportedFile, Exporter, subjects_in
 from planner.api.saving import Destination
-from planner.formats.compression import COMPRESSORS, compressed
+from planner.formats.compression import COMPRESSIONS, compressed
 from planner.formats.files import folder_path, is_folder, protect_inputs
 from planner.formats.levels import LevelLike, label_of
 from planner.formats.manifest import MANIFEST, format_manifest, load_manifest
@@ -55,13 +55,13 @@ def _is_one_file(exporter: Exporter, out: Source) -> bool:
     if is_folder(out) or not exporter.format.suffix:
         return False
     suffix = Path(out).suffix
-    return is_stream(out) or suffix == exporter.format.suffix or suffix[1:] in COMPRESSORS
+    return is_stream(out) or suffix == exporter.format.suffix or suffix[1:] in COMPRESSIONS
 
 
 def _compression_of(file: Source, asked_for: str | None) -> str | None:
     """A file's name says how it is compressed."""
     suffix = Path(file).suffix[1:]
-    named = suffix if suffix in COMPRESSORS else None
+    named = suffix if suffix in COMPRESSIONS else None
     if asked_for not in (None, named) and not is_stream(file):
         cause = f"with --compress {asked_for}, its name has to end in .{asked_for}"
         raise InputError(cause, source=os.fspath(file))

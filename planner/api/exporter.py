@@ -15,7 +15,7 @@ from planner.api.expecting import Expectation, Forecaster
 from planner.api.formulas import unrolled
 from planner.encodings.frozen import FOR_ONE_HORIZON, STRICTER
 from planner.encodings.objectives import OBJECTIVES
-from planner.formats.compression import COMPRESSORS
+from planner.formats.compression import COMPRESSIONS
 from planner.formats.exports import FORMATS, Question, Writer
 from planner.formats.files import is_folder, level_paths
 from planner.formats.horizons import Horizons, HorizonsLike, parse_horizons
@@ -67,7 +67,7 @@ class Exporter:
         for setting, value, choices in (
             ("format", name, FORMATS),
             ("minimize", minimize, OBJECTIVES),
-            ("compress", compress, COMPRESSORS),
+            ("compress", compress, COMPRESSIONS),
         ):
             if value is not None and value not in choices:
                 raise InputError(f"{setting} is one of {', '.join(choices)}, not {value!r}")

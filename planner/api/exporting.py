@@ -9,7 +9,7 @@ from planner.api.export_targets import export_files, export_lines
 from planner.api.exporter import Exporter
 from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.objectives import OBJECTIVES
-from planner.formats.compression import COMPRESSORS
+from planner.formats.compression import COMPRESSIONS
 from planner.formats.exports import FORMATS
 from planner.formats.horizons import HorizonsLike
 from planner.formats.levels import LevelLike
@@ -20,7 +20,7 @@ from planner.running.tasks import Watcher
 EXPORT_ENCODINGS = f"{', '.join(FOR_ONE_HORIZON)}, {ENCODING_NAMES}"
 EXPORT_FORMATS = tuple(FORMATS)
 EXPORT_OBJECTIVES = tuple(OBJECTIVES)
-EXPORT_COMPRESSIONS = tuple(COMPRESSORS)
+EXPORT_COMPRESSIONS = tuple(COMPRESSIONS)
 
 
 def formats_taking(setting: str) -> list[str]:

@@ -34,6 +34,13 @@ def name_of(source: Source) -> str:
 def read_text(source: Source, max_bytes: int = MAX_BYTES) -> str:
     """The text of a file, or of standard input for "-"."""
     try:
+        return decoded(read_bytes(source, max_bytes))
+    except InputError as error:
+        raise error.within(name_of(source)) from None
+
+
+def read_bytes(source: Source, max_bytes: int) -> bytes:
+    try:
         if source == STANDARD_STREAM:
             data = sys.stdin.buffer.read(max_bytes + 1) if sys.stdin else b""
         else:
@@ -43,10 +50,7 @@ def read_text(source: Source, max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"cannot read it: {error.strerror}", source=name_of(source)) from None
     if len(data) > max_bytes:
         raise InputError(f"the file is over {max_bytes >> 20} MiB", source=name_of(source))
-    try:
-        return decoded(data)
-    except InputError as error:
-        raise error.within(name_of(source)) from None
+    return data
 
 
 def decoded(data: bytes) -> str:

@@ -67,3 +67,19 @@ def test_it_needs_nothing_of_ours():
     )
     run = subprocess.run([sys.executable, "-c", without_planner, MEDIUM], capture_output=True)
     assert len(run.stdout.splitlines()) == MEDIUM_TURNS
+
+
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "examples" / "levels").iterdir()), ids=lambda p: p.name
+)
+def test_it_solves_an_example_or_says_what_it_reads(path, tmp_path):
+    text = path.read_text()
+    is_numbers = "." not in text and path.suffix == ".txt"
+    if is_numbers:  # with a turn limit of 1, which is quick
+        text = "1\n" + text.partition("\n")[2]
+    (tmp_path / "level").write_text(text)
+    run = subprocess.run(
+        [sys.executable, SCRIPT, tmp_path / "level"], capture_output=True, text=True
+    )
+    (line,) = run.stderr.splitlines()
+    assert ("no plan has 1 turns" if is_numbers else "convert --to codingame") in line

@@ -1,5 +1,8 @@
 """What we print, and what outside solvers print for our exports, loads again."""
 
+import bz2
+import gzip
+import lzma
 import shutil
 import subprocess
 import sys
@@ -172,3 +175,27 @@ def test_decode_explains_minisats_screen_output(tmp_path):
     run = cli("decode", EASY, stdin=screen.stdout)
     assert (run.returncode, "result file" in run.stderr) == (2, True)
     assert cli("decode", EASY, tmp_path / "result").stdout.count("\n") == EASY_TURNS
+
+
+@pytest.mark.parametrize("module", [gzip, lzma, bz2])
+def test_decode_reads_a_compressed_answer(tmp_path, module):
+    cadical = need(shutil.which("cadical"), "cadical")
+    formula = planner.export(EASY, "dimacs", horizon=EASY_TURNS).encode()
+    packed = module.compress(subprocess.run([cadical], input=formula, capture_output=True).stdout)
+    (tmp_path / "answer").write_bytes(packed)
+    assert len(planner.decode(EASY, tmp_path / "answer").plan) == EASY_TURNS
+    (tmp_path / "answer").write_bytes(packed[:-9])
+    with pytest.raises(InputError, match=r"answer: this \w+ file is damaged"):
+        planner.decode(EASY, tmp_path / "answer")
+
+
+def test_a_python_without_lzma_and_bz2(tmp_path):
+    hiding = "import sys; sys.modules.update(_lzma=None, _bz2=None)"
+    (tmp_path / "sitecustomize.py").write_text(hiding)
+    without = {"PYTHONPATH": str(tmp_path)}
+    export = ["export", EASY, "--format", "dimacs", "--horizon", 2, "--out"]
+    assert cli("export", "--help", env=without).returncode == 0
+    assert cli(*export, tmp_path / "f.cnf.gz", env=without).returncode == 0
+    refused = cli(*export, tmp_path / "f.cnf.xz", env=without)
+    assert (refused.returncode, "lacks the module lzma" in refused.stderr) == (2, True)
+    assert not (tmp_path / "f.cnf.xz").exists()
