@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -39,8 +39,10 @@ def writing_in(
     if folder.exists() and not (folder / LOCK_FILE).exists():
         require_fit(Output(folder, receipts(folder), tell))  # before we leave a lock there
     folder.mkdir(parents=True, exist_ok=True)
-    with _lock(folder):
-        remove_drafts(folder)
+    lock = _lock(folder, tell)
+    with lock or nullcontext():
+        if lock:
+            remove_drafts(folder)
         output = Output(folder, receipts(folder), tell)
         require_fit(output)
         yield output
@@ -52,9 +54,18 @@ def require_absent(folder: Path, names: Iterable[str], cause: str) -> None:
             raise InputError(cause, source=str(folder / name))
 
 
-def _lock(folder: Path) -> AbstractContextManager[object]:
+def _lock(folder: Path, tell: Tell) -> AbstractContextManager[object] | None:
+    """None on a file system without locks."""
+    lock = FileLock(folder / LOCK_FILE, timeout=1, mode=_FOR_EVERY_USER, fallback_to_soft=False)
     with faults_named(folder):
         try:
-            return FileLock(folder / LOCK_FILE, timeout=1, mode=_FOR_EVERY_USER).acquire()
+            return lock.acquire()
         except Timeout:
             raise InputError("another virus-planner is writing here", source=str(folder)) from None
+        except OSError as error:
+            if error.filename:  # it could not even be opened, so nothing can be written here
+                raise
+            tell(
+                f"{folder} cannot be locked ({error.strerror}), so run one command at a time there"
+            )
+            return None
