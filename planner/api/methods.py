@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from typing import NamedTuple
 
+from planner.encodings.table import ENCODINGS
 from planner.methods.declaration import Option, declaration_of, options_of, spelled
 from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
 from planner.methods.sat.options import ENCODING_NAMES
@@ -13,6 +14,7 @@ from planner.puzzle.errors import InputError
 from planner.solving.table import find, method_names
 
 __all__ = [
+    "ENCODINGS",
     "ENCODING_NAMES",
     "INCREMENTAL",
     "ONE_SHOT",

@@ -3,29 +3,43 @@
 from __future__ import annotations
 
 from argparse import Action
+from collections.abc import Iterable, Mapping
 
 import shtab
 
-from planner.api.methods import method_names
+from planner.api.methods import ENCODINGS, INCREMENTAL, ONE_SHOT, method_names
 from planner.cli.commands import COMMANDS, module_of, top_parser
 
-_PATHS = dict.fromkeys(("LEVEL", "PLAN", "MODEL", "FILE", "FILE.py"), shtab.FILE)
+_PATHS = dict.fromkeys(("LEVEL", "PLAN", "MODEL", "FILE", "FILE.py", "PATH"), shtab.FILE)
 _PATHS["DIR"] = shtab.DIRECTORY
 
 
 def completion_script(shell: str) -> str:
+    names = {"method": method_names(), "encoding": [*ENCODINGS], "solver": INCREMENTAL + ONE_SHOT}
     whole = top_parser()
     commands = whole.add_subparsers()
     for name, summary in COMMANDS.items():
         parser = commands.add_parser(name, help=summary, description=summary)
         module_of(name).configure(parser)
         for argument in parser._actions:
-            _say_what_completes(argument)
+            _say_what_completes(argument, names)
     return shtab.complete(whole, shell)
 
 
-def _say_what_completes(argument: Action) -> None:
-    if argument.dest == "method":
-        argument.choices = method_names()
+def _say_what_completes(argument: Action, names: Mapping[str, Iterable[str]]) -> None:
+    if argument.dest in names and not argument.choices:
+        vars(argument)["complete"] = _names_or_files(argument.dest, " ".join(names[argument.dest]))
     elif argument.metavar in _PATHS:
         vars(argument)["complete"] = _PATHS[str(argument.metavar)]
+
+
+def _names_or_files(kind: str, names: str) -> dict[str, object]:
+    """shtab offers either choices or files, so each shell is told in its own words."""
+    function = f"_virus_planner_{kind}_or_file"
+    in_bash = f'{function}() {{ compgen -f -W "{names}" -- "$1"; }}'
+    return {
+        "bash": function,
+        "zsh": f"{{compadd {names}; _files}}",
+        "fish": f"{names} {shtab.FILE['fish']}",
+        "preamble": {"bash": in_bash},
+    }

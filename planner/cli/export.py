@@ -38,7 +38,7 @@ def configure(parser: ArgumentParser) -> None:
         "--minimize", choices=EXPORT_OBJECTIVES, help=_help("minimize", "what a plan costs (turns)")
     )
     where = "a folder, or a file such as x.cnf or x.cnf.xz (standard output)"
-    add("--out", metavar="DIR", help=where)
+    add("--out", metavar="PATH", help=where)
     add("--compress", choices=EXPORT_COMPRESSIONS, help="each file in the folder")
     solving = f"for solving a level, to learn its formulas' answers ({DEFAULT_TIMEOUT:g})"
     add("--timeout", type=options.seconds, metavar="TIME", help=solving)
