@@ -10,6 +10,7 @@ from planner.audits.auditor import Audit, audit_walks
 from planner.audits.checking import Fault
 from planner.audits.coverage import SIZES
 from planner.audits.walks import seeded_walks, walks_on
+from planner.formats.ceilings import require_within_ceiling
 from planner.formats.levels import LevelLike, named_levels
 from planner.methods.contract import Progress
 from planner.methods.declaration import spelled
@@ -45,6 +46,7 @@ def audit(
         levels = LEVELS if on is None else 0
     if levels < 0 or not (own or levels):
         raise InputError("an audit needs a level")
+    require_within_ceiling("--levels", levels)
     task = Task("audit", partial(_audit, encoding, own, levels, seed))
     found: Audit = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required("audit")
     return found

@@ -15,6 +15,7 @@ from planner.censuses.page import census_page
 from planner.censuses.pieces import Pieces
 from planner.censuses.results import Census, Sample
 from planner.formats import records
+from planner.formats.ceilings import require_within_ceiling
 from planner.formats.files import folder_path
 from planner.formats.levels import SHORT_FINGERPRINT, LevelLike, as_level, fingerprint
 from planner.formats.text import Source
@@ -51,6 +52,7 @@ def census(
     numbers = as_range(enzymes, 0) if enzymes is not None else range(0)
     if numbers.stop > len(GAME_ENZYMES) + 1:
         raise InputError(f"the box has {len(GAME_ENZYMES)} enzymes")
+    require_within_ceiling("--sample", sample)
     NUMBA.require("census")
     most = most_positions(Pieces.of(level), memory_mib) if level else inf
     if isinstance(like, str | Path) and _is_below(Path(like), folder / "deepest"):

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from planner.api.formulas import plan_in_model, unrolled
 from planner.formats import answers
 from planner.formats.compression import decompressed
+from planner.formats.horizons import require_horizon
 from planner.formats.levels import LevelLike, as_level
 from planner.formats.plans import parse_plan
 from planner.formats.text import Source, decoded, name_of, numbered_lines, read_bytes
@@ -34,8 +35,8 @@ def decode(
     watcher: Watcher | None = None,
 ) -> Decoded:
     """The plan in the file `answer`, which a solver has written for an export. It is replayed."""
-    if horizon is not None and horizon < 0:
-        raise InputError(f"the horizon is negative ({horizon})")
+    if horizon is not None:
+        require_horizon(horizon)
     loaded = as_level(level)
     formula = unrolled(loaded, encoding, horizon)
     name = name_of(answer)

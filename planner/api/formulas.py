@@ -10,6 +10,7 @@ from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.goals import UnrolledTowards, open_ended
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
+from planner.formats.horizons import require_horizon
 from planner.formats.levels import LevelLike, as_level
 from planner.methods.declaration import spelled
 from planner.methods.plugins import users_faults
@@ -36,8 +37,7 @@ class Formula:
         *,
         goal: Mapping[int, Cell] | None = None,
     ) -> None:
-        if horizon < 0:
-            raise InputError(f"the horizon is negative ({horizon})")
+        require_horizon(horizon)
         self.level = as_level(level)
         self.horizon = horizon
         self._targets = None if goal is None else _by_index(self.level, goal)

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.spans import Span, as_range
+from planner.formats.ceilings import require_within_ceiling
 from planner.formats.expected import format_expected
 from planner.formats.levels import as_file
 from planner.formats.text import Source
@@ -74,6 +75,7 @@ def generate(
         radius=radius,
     )
     request.check()
+    require_within_ceiling("--count", count)
     if source not in SOURCES:
         raise InputError(f"source is one of {', '.join(SOURCES)}, not {source!r}")
     if source != "dense" and (side, fill) != (None, None):

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from planner.formats.ceilings import require_within_ceiling
 from planner.puzzle.errors import InputError
 
 # A pair is a range with both its ends, while a list names each horizon.
 HorizonsLike = int | str | range | tuple[int, int] | list[int] | list[str]
 
-_END = r"[0-9]{1,6}|optimal(?:[+-][0-9]{1,6})?"
+_END = r"[0-9]{1,18}|optimal(?:[+-][0-9]{1,18})?"
 _SPAN = re.compile(rf"({_END})(?:(?:-|\.\.|:)({_END}))?")
 
 
@@ -33,10 +34,14 @@ class Horizons(NamedTuple):
     def given(self, optimum: int = 0) -> list[int]:
         """In rising order. Those that count back from the optimum may be negative."""
         ranges = [range(low.given(optimum), high.given(optimum) + 1) for low, high in self.spans]
-        return sorted(set().union(*ranges))
+        horizons = sorted(set().union(*ranges))
+        require_within_ceiling("the sum of the horizons", sum(max(0, each) for each in horizons))
+        return horizons
 
 
 def parse_horizons(horizons: HorizonsLike) -> Horizons:
+    if isinstance(horizons, range) and horizons:  # before it is spelled out
+        require_within_ceiling("the horizon", max(abs(horizons[0]), abs(horizons[-1])))
     if isinstance(horizons, tuple):
         text = "..".join(map(str, horizons))
     elif isinstance(horizons, list | range):
@@ -44,7 +49,10 @@ def parse_horizons(horizons: HorizonsLike) -> Horizons:
     else:
         text = str(horizons).strip()
     is_one_number = text.isdigit() and not isinstance(horizons, list | range)
-    return Horizons([_span(part) for part in text.split(",")], is_one_number)
+    parsed = Horizons([_span(part) for part in text.split(",")], is_one_number)
+    if not parsed.needs_optimum:
+        parsed.given()  # it refuses too many, before any work is begun
+    return parsed
 
 
 def _span(text: str) -> tuple[End, End]:
@@ -60,4 +68,12 @@ def _span(text: str) -> tuple[End, End]:
 
 
 def _end(text: str) -> End:
-    return End(text.startswith("optimal"), int(text.removeprefix("optimal") or 0))
+    turns = int(text.removeprefix("optimal") or 0)
+    require_within_ceiling("the horizon", abs(turns))
+    return End(text.startswith("optimal"), turns)
+
+
+def require_horizon(horizon: int) -> None:
+    if horizon < 0:
+        raise InputError(f"the horizon is negative ({horizon})")
+    require_within_ceiling("the horizon", horizon)

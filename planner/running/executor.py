@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from math import inf
 from typing import TYPE_CHECKING
 
+from planner.formats.ceilings import require_within_ceiling
 from planner.puzzle.errors import InputError
 from planner.running.local import LocalPool, run_here, sensible_jobs
 from planner.running.tasks import Limits, Outcome, Pool, Task, Watcher
@@ -34,6 +35,7 @@ class Executor:
     def __post_init__(self) -> None:
         if any(limit is not None and not limit > 0 for limit in (*self.limits, self.jobs)):
             raise InputError("the limits on time, memory and jobs must be above 0, or None")
+        require_within_ceiling("--jobs", self.jobs or 1)
 
     @property
     def here(self) -> Executor:

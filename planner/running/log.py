@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Generic, TypeVar
 
 from planner.formats.records import Keyed, decode, encode
+from planner.outputs.output import faults_named
 
 Record = TypeVar("Record", bound=Keyed)
 
@@ -31,7 +32,7 @@ class Log(Generic[Record]):
         self.records = {record.key: record for record in records}
 
     def append(self, record: Record) -> None:
-        with self.path.open("ab") as file:
+        with faults_named(self.path), self.path.open("ab") as file:
             if self._cut_off:
                 file.truncate(file.tell() - len(self._cut_off))
             if self._lacks_newline:

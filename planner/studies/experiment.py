@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from planner.formats import records
+from planner.formats.ceilings import require_within_ceiling
 from planner.methods.declaration import declaration_of
 from planner.outputs.output import Output
 from planner.running.executor import Executor
@@ -45,6 +46,7 @@ class Experiment:
     watcher: Watcher
 
     def __post_init__(self) -> None:
+        require_within_ceiling("--repeat", self.repeat)
         self._executor()  # it refuses bad limits
 
     def conduct(self, output: Output) -> None:
