@@ -92,6 +92,6 @@ class _Models:
 
 
 def statistics_in(text: str) -> dict[str, int]:
-    """The counters that CaDiCaL, Kissat and Glucose print as comments."""
-    found = re.findall(r"(?m)^c (conflicts|decisions|propagations) *: *([0-9]{1,18})\b", text)
+    """The counters that CaDiCaL, Kissat, Glucose and MiniSat print."""
+    found = re.findall(r"(?m)^(?:c )?(conflicts|decisions|propagations) *: *([0-9]{1,18})\b", text)
     return {name: int(number) for name, number in found}

@@ -67,10 +67,15 @@ class OwnSolver(Backend):
         return max(map(abs, chain.from_iterable(self._clauses)))
 
 
+class _NoAnswerPrinted(Crash):
+    """The program may be like MiniSat, which writes its answer only to a second file."""
+
+
 class Program(OwnSolver):
     """It runs once for each question, with a DIMACS file as its argument."""
 
     IS_INCREMENTAL = False
+    _WITH_RESULT_FILE: ClassVar[set[str]] = set()  # the paths of those that have printed no answer
 
     def __init__(self, path: str, progress: Progress) -> None:
         super().__init__(path, progress)
@@ -96,23 +101,33 @@ class Program(OwnSolver):
             with formula.open("w", encoding="ascii") as file:
                 file.write(f"p cnf {self._variable_count()} {len(clauses)}\n")
                 file.writelines(" ".join(map(str, clause)) + " 0\n" for clause in clauses)
-            run = subprocess.run([self.path, formula], capture_output=True, check=False)
+            try:
+                return self._run(formula)
+            except _NoAnswerPrinted:
+                self._WITH_RESULT_FILE.add(self.path)
+                return self._run(formula)
+
+    def _run(self, formula: Path) -> set[int] | None:
+        result_file = formula.with_name("result.txt")
+        files = [formula, result_file] if self.path in self._WITH_RESULT_FILE else [formula]
+        run = subprocess.run([self.path, *files], capture_output=True, check=False)
         code = run.returncode
         if code not in (0, SATISFIABLE, UNSATISFIABLE):
             cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
             said = run.stderr.decode("utf-8", "replace").strip().rpartition("\n")[2][:200]
             crash = f"the solver {self.path} crashed ({cause})"
             raise Crash(f"{crash}: {said}" if said else crash)
-        output = run.stdout.decode("utf-8", "replace")
+        answer = result_file.read_bytes() if result_file.exists() else run.stdout
         try:
-            verdict, true = parse_answer(output)
+            verdict, true = parse_answer(answer.decode("utf-8", "replace"))
         except InputError as error:
-            raise Crash(f"the answer of {self.path} is garbled: {error}") from None
+            fault = _NoAnswerPrinted if code and result_file not in files else Crash
+            raise fault(f"the answer of {self.path} is garbled: {error}") from None
         if verdict == "unknown":
             raise GaveUp
         if code not in (0, SATISFIABLE if verdict == "sat" else UNSATISFIABLE):
             raise Crash(f"the answer of {self.path} is garbled: {verdict}, with exit code {code}")
-        self._effort = statistics_in(output)
+        self._effort = statistics_in(run.stdout.decode("utf-8", "replace"))
         return true if verdict == "sat" else None
 
 
