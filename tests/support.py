@@ -100,6 +100,7 @@ def cli(*arguments, stdin="", env=None, traceback=False, **options):
 def start(*arguments, **options):
     def heed_ctrl_c():  # a shell starts its background jobs with it ignored
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     command = [*COMMAND, *map(str, arguments)]

@@ -88,8 +88,8 @@ def _let_streams_carry_any_text() -> None:
 
 
 def _interrupt_on_signals() -> None:
-    """SIGTERM acts as Ctrl-C. Repeats within a second are dropped: `timeout` signals twice, and
-    the second would cut short the report of the bound."""
+    """SIGTERM and SIGHUP act as Ctrl-C. Repeats within a second are dropped: `timeout` signals
+    twice, and the second would cut short the report of the bound."""
     deaf_until = 0.0
 
     def interrupt(*_: object) -> None:
@@ -105,8 +105,10 @@ def _interrupt_on_signals() -> None:
     if hasattr(signal, "SIGXCPU"):
         signal.signal(signal.SIGXCPU, run_out)
     signal.signal(signal.SIGTERM, interrupt)
-    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
-        signal.signal(signal.SIGINT, interrupt)
+    for name in ("SIGINT", "SIGHUP"):  # a background job ignores the one, and nohup the other
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) is not signal.SIG_IGN:
+            signal.signal(number, interrupt)
 
 
 def _dispatch(arguments: list[str]) -> int:

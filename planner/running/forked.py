@@ -22,6 +22,7 @@ from planner.running.tasks import Task, Work
 from planner.running.worker import Worker
 
 _MAXRSS_PER_MIB = 1 << 20 if sys.platform == "darwin" else 1 << 10
+_PR_SET_CHILD_SUBREAPER = 36
 
 # A child dies when our end of its lifeline closes, so no other child may inherit that end.
 _our_ends: set[int] = set()
@@ -39,7 +40,7 @@ os.register_at_fork(after_in_child=_forget_our_ends)
 
 
 class ForkedChild(Child):
-    """It leads a process group, which takes in whatever it starts."""
+    """It leads a process group, and stays the ancestor of whatever leaves that group."""
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         super().__init__()
@@ -79,6 +80,10 @@ class ForkedChild(Child):
     def kill(self) -> int:
         if self._guard:
             self._guard.dismiss()
+        if not isinstance(self.ending, Returned) or self.ending.usage.has_children:
+            from planner.running.guard import kill_family  # it loads slowly
+
+            kill_family(self.pid)
         with suppress(OSError):
             os.killpg(self.pid, signal.SIGKILL)
         with _forking:
@@ -109,6 +114,7 @@ class ForkedChild(Child):
     def _serve(self, orders: int, reports: int, lifeline: int, parent: int) -> NoReturn:
         try:
             os.setpgid(0, 0)
+            _adopt_orphans()
             if hasattr(fcntl, "F_SETSIG"):  # Linux kills our group when the lifeline closes
                 fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
                 fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
@@ -121,9 +127,29 @@ class ForkedChild(Child):
             os._exit(0)
 
 
+def _adopt_orphans() -> None:
+    """Or a daemon, whose parent has ended, would belong to init and escape the limits."""
+    if sys.platform == "linux":
+        with suppress(ImportError):
+            import ctypes
+
+            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
+
+
 def _usage() -> Usage:
     ours = resource.getrusage(resource.RUSAGE_SELF)
-    return _total([ours, resource.getrusage(resource.RUSAGE_CHILDREN)])
+    total = _total([ours, resource.getrusage(resource.RUSAGE_CHILDREN)])
+    return total._replace(has_children=_has_children())
+
+
+def _has_children() -> bool:
+    try:
+        os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+    except ChildProcessError:
+        return False
+    except AttributeError:  # macOS cannot tell before Python 3.13
+        pass
+    return True
 
 
 def _total(usages: list[resource.struct_rusage]) -> Usage:

@@ -29,9 +29,13 @@ def kill_family(pid: int) -> None:
     with suppress(psutil.Error):
         head = psutil.Process(pid)
         head.suspend()  # so that it starts no more
-        for member in [*head.children(recursive=True), head]:
-            with suppress(psutil.Error):
-                member.kill()
+        killed: set[psutil.Process] = set()
+        while members := set(head.children(recursive=True)) - killed:  # they may start others
+            for member in members:
+                with suppress(psutil.Error):
+                    member.kill()
+            killed |= members
+        head.kill()
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ class Usage(NamedTuple):
 
     cpu_seconds: float
     peak_mib: float
+    has_children: bool = False
 
 
 class Inherited(NamedTuple):

@@ -52,6 +52,7 @@ class Worker:
         if OUT_OF_TIME:
             signal.signal(OUT_OF_TIME, signal.SIG_DFL)
         if hasattr(signal, "pthread_sigmask"):  # the parent blocks signals while it starts us
+            signal.signal(signal.SIGHUP, signal.SIG_IGN)  # it is the parent's to answer
             signal.pthread_sigmask(signal.SIG_SETMASK, [])
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -99,7 +99,7 @@ def test_the_memory_limit_keeps_the_bound(tmp_path):
     assert (run.returncode, result["stopped"], result["lower_bound"]) == (3, "memory", 5)
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
 def test_a_signal_leaves_no_process_behind(tmp_path, stop):
     body = "progress.rule_out(6)\nsubprocess.run(['sleep', '99'])"
     with start("solve", EASY, "--json", "--method", method_file(tmp_path, body)) as process:
@@ -124,6 +124,27 @@ def test_a_repeated_signal_keeps_the_bound(tmp_path, stop):
             time.sleep(0.0005)
         _, remarks = process.communicate(timeout=30)
     assert "at least 7 turns" in remarks
+
+
+@pytest.mark.parametrize("ending", ["time.sleep(99)", "return Answer(Status.UNKNOWN)"])
+@pytest.mark.parametrize("forks", [1, 2])
+def test_a_detached_child_is_killed_too(tmp_path, forks, ending):
+    pid_file = tmp_path / "pid"
+    body = f"""if not os.fork():
+    os.setsid()
+    if {forks} == 2 and os.fork():
+        os._exit(0)
+    os.closerange(0, 99)
+    with open({str(pid_file)!r}, "w") as file:
+        file.write(str(os.getpid()))
+    time.sleep(99)
+    os._exit(0)
+time.sleep(0.5)
+{ending}"""
+    assert (
+        cli("solve", EASY, "--method", method_file(tmp_path, body), "--timeout", 2).returncode == 3
+    )
+    assert wait_for(lambda: is_gone(int(pid_file.read_text())), 10)
 
 
 def test_a_terminal_gets_progress_and_a_summary(tmp_path):
