@@ -113,6 +113,7 @@ def test_no_import_is_part_of_a_cycle():
 def test_every_import_by_name_is_known():
     users = {module for module in MODULES if "import_module(" in source_of(module).read_text()}
     of_other_packages = {"planner.methods.extras", "planner.proofs.trusted.check_drat"}
+    of_other_packages.add("planner.formats.compression")
     assert users == {*BY_NAME, *of_other_packages, "planner.puzzle.level"}
 
 

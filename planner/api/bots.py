@@ -30,7 +30,7 @@ def play_as_bot(runner: MethodRunner, on_unproved: Callable[[Level, Result], Non
 
     def plan_from(dead: list[Cell], layout: Layout) -> Script:
         level = level_at(dead, layout)
-        (result,) = runner.solve_all([("planning", level)])
+        (result,) = runner.solve_all([("planning", level)], confirm=False)  # only the plan counts
         if result.best_plan is None or result.error:
             raise Resigned(level, result)
         if result.plan is None:

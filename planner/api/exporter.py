@@ -23,7 +23,7 @@ from planner.formats.levels import LevelLike, as_level, fingerprint, label_of
 from planner.formats.manifest import Particulars, header_lines
 from planner.formats.text import STANDARD_STREAM
 from planner.methods.declaration import spelled
-from planner.methods.sat.options import EncodingLike, encoding_named
+from planner.methods.sat.options import EncodingLike, encoding_named, is_users
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import LimitReached, Watcher
@@ -93,8 +93,16 @@ class Exporter:
                 raise InputError(f"--format {name} has no --{setting}")
         if encoding is not None and "encoding" not in self.format.takes:
             self.tell(f"--encoding has no effect, since --format {name} has a model of its own")
+        self._has_users_encoding = "encoding" in self.format.takes and is_users(self.encoding)
         if timeout is not None and horizon is None:
             self.tell("--timeout has no effect without --horizon")
+        elif timeout is not None and not self._has_to_solve:
+            self.tell("--timeout has no effect, since the answers of your encoding are not known")
+
+    @property
+    def _has_to_solve(self) -> bool:
+        needs_optimum = self._horizons is not None and self._horizons.needs_optimum
+        return needs_optimum or not self._has_users_encoding
 
     def files(self, subjects: list[Subject], *, is_single: bool) -> dict[str, ExportedFile]:
         """By the path below a folder. There is at least one."""
@@ -140,10 +148,13 @@ class Exporter:
         encoding = self.name if has_own_model else Path(spelled(self.encoding)).name
         forecaster = Forecaster(horizons, self._timeout, self._watcher)
         for subject in subjects:
-            expectation = forecaster.expectation(subject.label, subject.level)
+            expectation = Expectation(0, inf)
+            if self._has_to_solve:
+                expectation = forecaster.expectation(subject.label, subject.level)
             for horizon in self._horizons_of(subject.label, expectation, horizons):
+                expected = expectation.at(horizon, models_are_plans=encoding not in STRICTER)
                 particulars = Particulars(
-                    expected=expectation.at(horizon, models_are_plans=encoding not in STRICTER),
+                    expected="unknown" if self._has_users_encoding else expected,
                     level=subject.name,
                     fingerprint=fingerprint(subject.level),
                     encoding=encoding,

@@ -19,7 +19,7 @@ from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
 from planner.running.tasks import Limits, Task, Watcher
-from planner.solving.batch import results_in_order
+from planner.solving.batch import LevelBatch
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve, with_options
 from planner.solving.umpire import Terms
@@ -52,6 +52,7 @@ def solve(
     short for those two. A limit reached gives Status.UNKNOWN.
     With a `gap`, it stops at a `best_plan` that is at most so many turns above the lower bound.
     A `plan` to start from is replayed first.
+    A bound from your own method, encoding or solver is checked with the default method.
     """
     loaded = as_level(level, max_turns)
     name = "solving" if isinstance(level, Level) else label_of(level)
@@ -91,12 +92,17 @@ class MethodRunner:
         gap: Gap = None,
         plan: Plan | None = None,
         polish: bool = True,
+        confirm: bool = True,
     ) -> Iterator[Result]:
-        """One result a level, in order. Ctrl-C yields those that have begun, and then goes on."""
+        """One result a level, in order. Ctrl-C yields those that have begun, and then goes on.
+
+        With `confirm`, the default method checks a bound that rests on the user's code.
+        """
         is_timed = self._executor.limits.seconds is not None
         terms = Terms(turns_in(gap), polish, is_timed, plan)
         second_method = resolve("bfs") if cross_check else None
-        return results_in_order(levels, self.method, second_method, terms, self._executor)
+        batch = LevelBatch(levels, self.method, second_method, terms, confirm=confirm)
+        return batch.results_in_order(self._executor)
 
     def plans_as_short(
         self, level: Level, known: Plan, most: int

@@ -9,7 +9,7 @@ from planner.cli import options
 from planner.cli.console import explained, remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.level import Level
-from planner.views.results import against_optimum, summary
+from planner.views.results import against_optimum, summary, unconfirmed_words
 from planner.views.words import SLID_OUT
 from planner.wording.phrases import counted
 
@@ -34,6 +34,8 @@ def run(arguments: Namespace) -> int:
     checked = check(level, arguments.plan, view=arguments.view, **options.solving(arguments))
     if checked.slid_out:
         remark(SLID_OUT)
+    if checked.best and checked.best.rests_on and checked.optimum is not None:
+        remark(unconfirmed_words(checked.best))
     words, code = _verdict(checked, level, arguments.view)
     if arguments.json:
         say_json({"level": arguments.level} | _fields_of(checked) | {"verdict": words})

@@ -21,6 +21,8 @@ class Exit(IntEnum):
 def exit_code(result: Result) -> Exit:
     if result.error or result.cross_check == "disagreed":
         return Exit.FAULT
+    if result.cross_check == "did not finish":
+        return Exit.LIMIT
     if result.status is Status.OPTIMAL or result.stopped == Stop.GAP:
         return Exit.YES
     return Exit.LIMIT if result.status is Status.UNKNOWN else Exit.NO

@@ -10,7 +10,7 @@ from planner.cli.console import explained, remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.level import Level
 from planner.puzzle.rules import IllegalMove
-from planner.views.results import summary
+from planner.views.results import summary, unconfirmed_words
 from planner.views.words import caption
 from planner.wording.phrases import counted
 
@@ -59,6 +59,8 @@ def run(arguments: Namespace) -> int:
         _print(found, level, arguments.view)
     if found.turns_left is None:
         return exit_code(found.result)
+    if found.result.rests_on:
+        remark(unconfirmed_words(found.result))
     total = found.turns_played + found.turns_left
     if level.max_turns is not None and total > level.max_turns:
         remark(f"that makes {counted(total, 'turn')} in all, over the limit of {level.max_turns}")

@@ -187,7 +187,7 @@ def _lines(arguments: Namespace, level: Level, plan: Plan) -> list[str]:
 
 
 def _print_remarks(arguments: Namespace, file: LevelFile, result: Result, shown: _Shown) -> None:
-    needs_words = not arguments.json and (not result.plan or result.cross_check)
+    needs_words = not arguments.json and (not result.plan or result.cross_check or result.rests_on)
     if on_terminal() or needs_words or exit_code(result) is Exit.FAULT:
         remark(f"{file.name}: {summary(file.level, result)}")
     if arguments.json:

@@ -48,6 +48,7 @@ _SUMMARY = re.compile(  # it ends a level's plan
 )
 _REMARK = re.compile(
     r"is not proved shortest$|, which is kept as the backup |^virus-planner: interrupted$"
+    r"|^the lower bound rests on .* has not confirmed it$"
     r"|^that makes [\d,]+ turns? in all, over the limit of \d+$"
 )
 _BOARD_CAPTION = re.compile(r"start +\(|turn \d+ of \d+:")

@@ -27,13 +27,14 @@ def run_here(
 ) -> Iterator[tuple[int, Outcome]]:
     """Yield each task's number and outcome as it ends.
 
+    The caller may append a task when it is given an outcome. That task goes first.
     A child that has stayed below `reuse_below_mib` takes the next task too.
     A task that was starved or suspended is run again at once, while it has attempts left.
     On Ctrl-C, the running tasks are killed and reported before KeyboardInterrupt goes on.
     """
     waiting = deque(range(len(tasks)))
     attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
-    pool = LocalPool(limits, jobs, watcher, reuse_below_mib, inherited=tasks)
+    pool = LocalPool(limits, jobs, watcher, reuse_below_mib, inherited=tuple(tasks))
     try:
         while waiting or pool.running:
             while waiting and pool.has_room:
@@ -45,7 +46,9 @@ def run_here(
                     watcher.remark(f"{tasks[number].name}: it was {outcome.disturbed}; once more")
                     waiting.appendleft(number)
                 else:
+                    known = len(tasks)
                     yield number, _most_telling(attempts.pop(number))
+                    waiting.extendleft(range(known, len(tasks)))
             if pool.running:
                 number, oldest = next(iter(pool.running.items()))
                 watcher.running(tasks[number].name, oldest.seconds, oldest.progress)
@@ -82,7 +85,7 @@ class LocalPool:
     ) -> None:
         self.places = places
         self.running: dict[int, Child] = {}
-        self._names: dict[int, str] = {}
+        self._tasks: dict[int, Task] = {}
         self._idle: list[Child] = []
         self._next_measurement: dict[int, float] = {}  # in each task's own seconds
         self._inherited = inherited
@@ -98,17 +101,17 @@ class LocalPool:
         with uninterrupted():
             child = self._idle.pop() if self._idle else _new_child(self._inherited)
             self.running[number] = child
-            self._names[number] = task.name
+            self._tasks[number] = task
             child.start(number, task.work)
         self._next_measurement[number] = TICK
 
     def ended(self) -> Iterator[tuple[int, Outcome]]:
         """Waits for one tick, or until there is a message or a time limit is due."""
-        longest = max((child.seconds for child in self.running.values()), default=0)
-        seconds_left = (self._limits.seconds or inf) - longest
-        receive_from(list(self.running.values()), min(TICK, seconds_left))
+        receive_from(
+            list(self.running.values()), min([TICK, *map(self._seconds_left, self.running)])
+        )
         for number, child in list(self.running.items()):
-            self._pass_on_words(self._names[number], child.progress)
+            self._pass_on_words(self._tasks[number].name, child.progress)
             stop = self._limit_reached_by(number)
             if child.ending or stop:
                 yield number, self.stop(number, stop)
@@ -120,7 +123,7 @@ class LocalPool:
             outcome = child.outcome(why, keep=keep)
             if keep and not outcome.stopped:
                 self._idle.append(child)
-        del self._names[number]
+        del self._tasks[number]
         return outcome
 
     def close(self) -> None:
@@ -139,15 +142,19 @@ class LocalPool:
             child.measure()
             if child.peak_mib > (self._limits.memory_mib or inf):
                 return Stop.MEMORY
-        return Stop.TIMEOUT if _is_overdue(child, self._limits) else None
+        is_overdue = self._seconds_left(number) <= 0 or _has_had_enough(child, self._limits)
+        return Stop.TIMEOUT if is_overdue else None
+
+    def _seconds_left(self, number: int) -> float:
+        limit = self._tasks[number].seconds or self._limits.seconds or inf
+        return limit - self.running[number].seconds
 
 
-def _is_overdue(child: Child, limits: Limits) -> bool:
+def _has_had_enough(child: Child, limits: Limits) -> bool:
     has_plan = child.progress.best_plan is not None
     if has_plan and child.seconds >= (limits.seconds_with_plan or inf):
         return True
-    is_out_of_cpu = child.cpu_seconds >= (limits.cpu_seconds or inf)
-    return is_out_of_cpu or child.seconds >= (limits.seconds or inf)
+    return child.cpu_seconds >= (limits.cpu_seconds or inf)
 
 
 def receive_from(children: Sequence[Child], seconds: float) -> None:
@@ -191,7 +198,9 @@ def uninterrupted() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    previous = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM])
+    previous = signal.pthread_sigmask(
+        signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+    )
     try:
         yield
     finally:

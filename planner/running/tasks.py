@@ -22,6 +22,7 @@ Work = Callable[[Progress], Any]
 class Task(NamedTuple):
     name: str  # for messages
     work: Work
+    seconds: float | None = None  # on this machine, a time limit of its own
 
 
 class Limits(NamedTuple):

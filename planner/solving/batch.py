@@ -4,71 +4,134 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 from functools import partial
 
-from planner.methods.contract import LOGGER, Status
-from planner.puzzle.level import Level
+from planner.methods.contract import LOGGER, Progress, Route, Status
+from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
 from planner.running.local import sensible_jobs
-from planner.running.tasks import Task, Watcher
+from planner.running.tasks import Outcome, Task, Watcher
+from planner.solving import confirming
 from planner.solving.idle import idle_option_remarks
 from planner.solving.judging import judge
 from planner.solving.result import Result, cross_checked
 from planner.solving.slides import with_few_slides
-from planner.solving.table import Method
+from planner.solving.table import Method, resolve
 from planner.solving.umpire import Terms
 from planner.wording.stops import Stop
 
 REORDERED_PER_JOB = 4  # levels, at the end of the list
 
 
-def results_in_order(
-    named_levels: Sequence[tuple[str, Level]],
-    method: Method,
-    second_method: Method | None,
-    terms: Terms,
-    executor: Executor,
-) -> Iterator[Result]:
+class _Role(Enum):
+    """What a run is for."""
+
+    ANSWER = auto()
+    CROSS_CHECK = auto()
+    CONFIRMATION = auto()  # of a bound that rests on the user's code
+
+
+class LevelBatch:
     """A `second_method` runs beside the first, as a cross-check."""
-    names = [name for name, _ in named_levels]
-    levels = [level for _, level in named_levels]
-    methods = [method, second_method] if second_method else [method]
-    watcher = executor.watcher or Watcher()
-    for text in idle_option_remarks(method, levels):
-        watcher.remark(text)
-    jobs = executor.jobs or sensible_jobs(executor.limits)
-    runs = [(index, side) for index in _order_of_work(levels, jobs) for side in range(len(methods))]
-    terms_of = [terms, terms._replace(plan=None)]  # the cross-check finds a plan of its own
-    tasks = [
-        Task(names[index], partial(methods[side].run, levels[index], terms=terms_of[side]))
-        for index, side in runs
-    ]
-    ended: list[dict[int, Result]] = [{} for _ in levels]  # by the method's place in `methods`
-    not_begun = Result(Status.UNKNOWN, method.label, stopped=Stop.INTERRUPTED.value)
 
-    def result_of(index: int) -> Result:
-        result = ended[index].get(0, not_begun)
-        if terms.polish:
-            result = _with_few_slides(levels[index], result)
-        return cross_checked(result, ended[index].get(1, not_begun)) if second_method else result
+    def __init__(
+        self,
+        named_levels: Sequence[tuple[str, Level]],
+        method: Method,
+        second_method: Method | None,
+        terms: Terms,
+        *,
+        confirm: bool,
+    ) -> None:
+        self._names = [name for name, _ in named_levels]
+        self._levels = [level for _, level in named_levels]
+        self._method = method
+        self._second_method = second_method
+        self._terms = terms
+        self._confirm = confirm
+        self._tasks: list[Task] = []
+        self._runs: list[tuple[int, _Role]] = []  # for each task, with the index of its level
+        self._due = [0 for _ in named_levels]  # runs that have not ended
+        self._ended: list[dict[_Role, Result]] = [{} for _ in named_levels]
 
-    reported = 0
-    try:
-        for number, outcome in replace(executor, jobs=max(jobs, len(methods))).run(tasks):
-            index, side = runs[number]
-            log_route_times(names[index], outcome.progress.route_seconds, methods[side].label)
-            result = judge(levels[index], methods[side].label, outcome, methods[side].programs)
-            ended[index][side] = result
-            for line in (result.traceback or "").splitlines():
-                watcher.remark(line)
-            while reported < len(levels) and len(ended[reported]) == len(methods):
-                reported += 1
-                yield result_of(reported - 1)
-    except KeyboardInterrupt:
-        last_begun = max((index for index, results in enumerate(ended) if results), default=-1)
-        yield from map(result_of, range(reported, last_begun + 1))
-        raise
+    def results_in_order(self, executor: Executor) -> Iterator[Result]:
+        watcher = executor.watcher or Watcher()
+        for text in idle_option_remarks(self._method, self._levels):
+            watcher.remark(text)
+        jobs = executor.jobs or sensible_jobs(executor.limits)
+        for index in _order_of_work(self._levels, jobs):
+            self._add_first_runs(index)
+        executor = replace(executor, jobs=max(jobs, 2 if self._second_method else 1))
+        reported = 0
+        try:
+            for number, outcome in executor.run(self._tasks):
+                result = self._note_end(*self._runs[number], outcome)
+                for line in (result.traceback or "").splitlines():
+                    watcher.remark(line)
+                while reported < len(self._levels) and not self._due[reported]:
+                    reported += 1
+                    yield self._result_of(reported - 1)
+        except KeyboardInterrupt:
+            begun = [index for index, results in enumerate(self._ended) if results]
+            yield from map(self._result_of, range(reported, max(begun, default=-1) + 1))
+            raise
+
+    def _add_first_runs(self, index: int) -> None:
+        name = self._names[index]
+        level = self._levels[index]
+        work = partial(self._method.run, level, terms=self._terms)
+        self._add(index, _Role.ANSWER, Task(name, work))
+        if self._second_method:  # it finds a plan of its own
+            work = partial(self._second_method.run, level, terms=self._terms._replace(plan=None))
+            self._add(index, _Role.CROSS_CHECK, Task(name, work))
+
+    def _add(self, index: int, role: _Role, task: Task) -> None:
+        self._tasks.append(task)
+        self._runs.append((index, role))
+        self._due[index] += 1
+
+    def _note_end(self, index: int, role: _Role, outcome: Outcome) -> Result:
+        name = self._names[index]
+        level = self._levels[index]
+        method = self._method
+        if role is _Role.ANSWER:
+            _keep_given_plan(outcome.progress, self._terms.plan)
+        elif role is _Role.CONFIRMATION:
+            level = confirming.below_the_bound(level, self._ended[index][_Role.ANSWER])
+            method = resolve(confirming.METHOD)
+        elif self._second_method:
+            method = self._second_method
+        log_route_times(name, outcome.progress.route_seconds, method.label)
+        result = judge(level, method.label, outcome, method.programs)
+        if role is _Role.ANSWER:
+            result = confirming.unconfirmed(result, method)
+            if result.rests_on and self._confirm and not result.error:
+                self._add(index, _Role.CONFIRMATION, confirming.task(name, level, result))
+        self._ended[index][role] = result
+        self._due[index] -= 1
+        return result
+
+    def _result_of(self, index: int) -> Result:
+        level = self._levels[index]
+        ended = self._ended[index]
+        not_begun = Result(Status.UNKNOWN, self._method.label, stopped=Stop.INTERRUPTED.value)
+        result = ended.get(_Role.ANSWER, not_begun)
+        if self._terms.polish:
+            result = _with_few_slides(level, result)
+        if self._second_method:
+            result = cross_checked(result, ended.get(_Role.CROSS_CHECK, not_begun))
+        if check := ended.get(_Role.CONFIRMATION):
+            result = confirming.confirmed(level, result, check)
+        return result
+
+
+def _keep_given_plan(progress: Progress, plan: Plan | None) -> None:
+    """A limit may come before the method has so much as looked at it."""
+    if plan is not None and progress.best_plan is None:
+        progress.best_plan = plan
+        progress.upper_bound_from = Route.GIVEN
 
 
 def log_route_times(name: str, seconds: Mapping[str | None, float], whole: str) -> None:

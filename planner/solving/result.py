@@ -7,6 +7,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from planner.methods.contract import Attempt, Status
 from planner.puzzle.level import Move
+from planner.wording.stops import Stop
 
 FORMAT_VERSION = 1
 
@@ -65,6 +66,7 @@ class Result(Findings[Move]):
     """What `solve` and `prove` return."""
 
     attempts: tuple[Attempt, ...] = field(default=(), repr=False)  # each horizon that was decided
+    rests_on: str | None = None  # the user's code that gave the lower bound, if that is unconfirmed
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in super().as_json().items() if name != "attempts"}
@@ -94,5 +96,6 @@ def _has_plan_below(one: Interval, other: Interval) -> bool:
 def cross_checked(result: Result, second_opinion: Result) -> Result:
     if disagree(result, second_opinion):
         return replace(result, cross_check="disagreed")
-    unfinished = Status.UNKNOWN in (result.status, second_opinion.status)
-    return replace(result, cross_check="did not finish" if unfinished else "agreed")
+    is_answered = result.status is not Status.UNKNOWN or result.stopped == Stop.GAP
+    has_finished = is_answered and second_opinion.status is not Status.UNKNOWN
+    return replace(result, cross_check="agreed" if has_finished else "did not finish")

@@ -20,6 +20,7 @@ from planner.methods.declaration import (
     options_of,
     spelled,
 )
+from planner.methods.sat.backends.table import is_path
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.solving.umpire import LevelUmpire, Terms
@@ -72,6 +73,21 @@ class Method:
     def classes(self) -> list[type]:
         """The encodings that were given as classes."""
         return [value for value in self.options.values() if isinstance(value, type)]
+
+    @property
+    def users_parts(self) -> list[str]:
+        """In words, whatever of the user's could make its lower bound false."""
+        if self.name not in BUILT_IN:
+            return [f"your method {self.name}"]
+        parts = []
+        if "encoding" in self.given:
+            from planner.methods.sat.options import is_users  # other methods need no encodings
+
+            if is_users(encoding := self.options["encoding"]):
+                parts.append(f"your encoding {spelled(encoding)}")
+        if is_path(solver := str(self.options.get("solver", ""))):
+            parts.append(f"your solver {solver}")
+        return parts
 
     @property
     def plain_options(self) -> dict[str, Value]:

@@ -72,6 +72,7 @@ class Job(NamedTuple):
         result = judge(self.level, self.method.label, outcome, self.method.programs)
         host = outcome.machine or here
         findings: dict[str, Any] = vars(result) | result.plans_as_text()
+        del findings["rests_on"]  # a study compares its methods with each other
         polished = result.plan
         if polished is None and result.best_plan is not None:
             polished = _polished(self.level, result.best_plan)

@@ -32,7 +32,12 @@ def summary(level: Level, result: Result) -> str:
     route = f" by {result.route}" if result.route and result.route not in result.method else ""
     checked = f"; cross-check with bfs: {result.cross_check}" if result.cross_check else ""
     how = printable(f"{result.method}{route}, {result.seconds:.2f} s")
-    return f"{finding(result, level.max_turns)} ({how}){checked}"
+    doubt = f"; {unconfirmed_words(result)}" if result.rests_on else ""
+    return f"{finding(result, level.max_turns)} ({how}){checked}{doubt}"
+
+
+def unconfirmed_words(result: Result) -> str:
+    return printable(f"the lower bound rests on {result.rests_on}, and sat has not confirmed it")
 
 
 def unproved_words(level: Level, result: Result) -> str:

@@ -38,6 +38,13 @@ def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
     return _checked(Plugin(name, "Encoding", ENTRY_POINT_GROUP).content, "its Encoding", name)
 
 
+def is_users(encoding: object) -> bool:
+    """Whether it is none of those that come with the package, and so may be wrong."""
+    from planner.encodings.frozen import FOR_ONE_HORIZON
+
+    return encoding not in (*ENCODINGS, *ENCODINGS.values(), *FOR_ONE_HORIZON, "auto")
+
+
 def _checked(kind: object, subject: str, source: str) -> type[TurnEncoding]:
     if not (isinstance(kind, type) and issubclass(kind, TurnEncoding)):
         raise InputError(f"{subject} is not a subclass of planner.TurnEncoding", source=source)
