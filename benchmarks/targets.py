@@ -156,7 +156,7 @@ def proving(sets: dict[str, Path], unit: Unit) -> None:
 def _certified_intervals(name: str, folder: Path, out: Path, unit: Unit) -> None:
     limit = CERTIFYING_LIMIT * median(unit.times[-3:] or [1])
     timed([PLANNER, "prove", folder, "--out", out, f"--timeout={limit}", *LIMITS])
-    checking = succeeded([PLANNER, "verify", out, "--json"])
+    checking = succeeded([PLANNER, "verify", out, "--json", "--gap=any"])
     verdicts = [json.loads(line) for line in checking.output.splitlines()]
     row(
         name,

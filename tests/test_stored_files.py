@@ -38,7 +38,7 @@ def test_version_2_certificates_and_a_bundle():
 
 def test_a_version_3_bundle_of_intervals():
     """It also holds the clauses of both pruned encodings, and their order, as they are."""
-    run = cli("verify", "--json", STORED.with_name("bundle-v3"))
+    run = cli("verify", "--json", "--gap=1", STORED.with_name("bundle-v3"))
     assert run.returncode == 0
     found = [
         (v["claim"]["encoding"], v["lower_bound"], v["upper_bound"]) for v in json_lines(run.stdout)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 from planner.api.plans import PlanLike, winning_plan
 from planner.api.solving import Gap, turns_in
-from planner.api.verifying import check_in_order
 from planner.encodings.table import ENCODINGS
 from planner.formats.files import folder_path, is_folder, protect_inputs
 from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, label_of
@@ -25,17 +24,18 @@ from planner.proofs.bundles.levels import as_certified, levels_below
 from planner.proofs.trusted.certificate import read_certificate
 from planner.proofs.trusted.claim import CERTIFICATE_FILES
 from planner.proofs.trusted.index import IndexRow
-from planner.proofs.trusted.verdict import Verdict
 from planner.proofs.writing.certifying import Certifier
+from planner.proofs.writing.mending import examine, mend
 from planner.proofs.writing.scheduling import Begin, certify_all
 from planner.proofs.writing.staging import Place
-from planner.proofs.writing.wishes import AUTO, Wishes
+from planner.proofs.writing.wishes import Wishes
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
-from planner.running.tasks import Limits, Watcher
+from planner.running.local import uninterrupted
+from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.solving.result import Result
-from planner.wording.stops import OUT_OF_RESOURCES, Stop
+from planner.wording.stops import Stop
 
 _FORCE_ADVICE = "--force replaces the certificate"
 
@@ -62,8 +62,14 @@ class Prover:
         self._watcher = watcher or Watcher()
         self._wishes = _wishes(kind, source, encoding)._replace(gap=turns_in(gap))
         self._force = force
+        self._places: list[Place] = []
         if scheduler and kind in ("layers", "drat"):
             self._watcher.remark(f"--scheduler has no effect, since --kind {kind} has no cubes")
+
+    @property
+    def written(self) -> int:
+        """The certificates that it has written or narrowed."""
+        return sum(place.is_renewed for place in self._places)
 
     def prove(self, level: LevelLike, out: Source, plan: PlanLike | None) -> Iterator[Result]:
         if is_folder(level):
@@ -77,18 +83,11 @@ class Prover:
             output.require_writable(CERTIFICATE_FILES)
             if not isinstance(level, Level):
                 _protect_level_file(level, loaded, folder)
-            place = Place(output, folder, force=self._force)
+            place = self._place(output, folder)
             is_resumed = not self._force and (folder / "claim.json").is_file()
-            for verdict in self._doubts([place] if is_resumed else []):
-                if verdict.stopped in OUT_OF_RESOURCES:
-                    yield self._unchecked(name, verdict)
-                    return
-                if verdict.stopped:  # it may be true all the same
-                    raise InputError(f"{verdict.reason}; {_FORCE_ADVICE}")
-                self._watcher.remark(
-                    f"{folder}: it does not verify ({verdict.reason}); starting anew"
-                )
-                is_resumed = False
+            for _, outcome in self._mend({name: place} if is_resumed else {}, folder):
+                yield self._unchecked(name, outcome)
+                return
             with scratch_folder(folder) as scratch:
                 begin = self._beginning(name, loaded, wishes, place, scratch, is_resumed)
                 for _, result in certify_all([begin], self._executor):
@@ -110,19 +109,31 @@ class Prover:
             bundle = Bundle(output)
             certified = bundle.certified()
             named = as_certified(found, certified)
-            kept = [name for name in certified if not (self._force and name in named)]
+            places = {
+                name: self._place(output, bundle.certificate(name))
+                for name in dict.fromkeys([*certified, *named])
+            }
+            kept = [name for name in certified if self._is_kept(places[name], named.get(name))]
+            unchecked = {}
+            for name, outcome in self._mend({name: places[name] for name in kept}, folder):
+                if name not in named:  # --force would not help
+                    outcome.raise_bad_input()
+                if self._force and isinstance(outcome.error, InputError):
+                    kept.remove(name)
+                else:
+                    unchecked[name] = self._unchecked(name, outcome)
             rows = {name: bundle.row_on_disk(name) for name in kept}
-            _require_as_wanted(bundle, rows, named, self._wishes.kind)
             for name in named.keys() - rows.keys():
-                bundle.list_as_unknown(name, fingerprint(named[name]))
-            unchecked = self._list_if_verified(bundle, rows)
+                bundle.enter(IndexRow(name, fingerprint(named[name])))
+            for name, row in rows.items():
+                bundle.enter(IndexRow(name, row.fingerprint) if name in unchecked else row)
             bundle.write()
             yield from unchecked.items()
             settled = [name for name in rows if rows[name].status != "bounded"]
             passed_over = {*unchecked, *([] if with_settled else settled)}
             pending = {
                 name: self._beginning(
-                    name, level, self._wishes, self._place_in(bundle, name), scratch, name in rows
+                    name, level, self._wishes, places[name], scratch, name in rows
                 )
                 for name, level in named.items()
                 if name not in passed_over
@@ -138,15 +149,16 @@ class Prover:
         try:
             for number, result in certify_all(list(pending.values()), self._executor):
                 if result.route:  # the kind of its certificate, if it has one
-                    bundle.list_as_on_disk(names[number])
+                    bundle.enter(bundle.row_on_disk(names[number]))
                 yield names[number], result
                 done += 1
                 self._watcher.advanced(done, total)
         finally:
             bundle.write()
 
-    def _place_in(self, bundle: Bundle, name: str) -> Place:
-        return Place(bundle.output, bundle.certificate(name), force=self._force)
+    def _place(self, output: Output, folder: Path) -> Place:
+        self._places.append(Place(output, folder, force=self._force))
+        return self._places[-1]
 
     def _beginning(
         self, name: str, level: Level, wishes: Wishes, place: Place, scratch: str, is_resumed: bool
@@ -154,39 +166,42 @@ class Prover:
         timeout = self._executor.limits.seconds
         return partial(Certifier, name, level, wishes, place, Path(scratch), is_resumed, timeout)
 
-    def _list_if_verified(self, bundle: Bundle, rows: dict[str, IndexRow]) -> dict[str, Result]:
-        """The index repeats their claims. Returns a result for each where a limit came first."""
-        doubts = self._doubts([self._place_in(bundle, name) for name in rows])
-        verdicts = {verdict.folder: verdict for verdict in doubts}
-        unchecked = {}
-        for name, row in rows.items():
-            verdict = verdicts.get(bundle.certificate(name))
-            if verdict is None:
-                bundle.list_as_on_disk(name)
-            elif verdict.stopped in OUT_OF_RESOURCES:
-                bundle.list_as_unknown(name, row.fingerprint)
-                unchecked[name] = self._unchecked(name, verdict)
-            else:
-                cause = f"it does not verify ({verdict.reason}); remove it to have it proved again"
-                raise InputError(cause, source=str(verdict.folder))
-        return unchecked
+    def _is_kept(self, place: Place, level: Level | None) -> bool:
+        """Of a bundle's certificate. Only --force gives up one that does not match its level."""
+        if level is None:  # it stays in the index, so it has to be readable
+            return bool(read_certificate(place.folder))
+        try:
+            _require_match(place.folder, level, self._wishes)
+        except InputError:
+            if not self._force:
+                raise
+            return False
+        return True
 
-    def _doubts(self, places: list[Place]) -> list[Verdict]:
-        """Certificates that are not as we left them are verified. Returns those that fail."""
-        for place in places:
+    def _mend(self, places: dict[str, Place], out: Path) -> list[tuple[str, Outcome]]:
+        """Those that are not as we left them. Returns each that could not be examined."""
+        for place in places.values():
             place.finish_moving()
-        doubtful = [place for place in places if not place.is_known_sound()]
-        verdicts = list(check_in_order([place.folder for place in doubtful], self._executor.here))
-        for place, verdict in zip(doubtful, verdicts, strict=True):
-            if verdict.stopped == Stop.CRASH:
-                raise Crash(f"{verdict.folder}: {verdict.reason}")
-            if verdict.verified:
-                place.note_as_sound()
-        return [verdict for verdict in verdicts if not verdict.verified]
+        doubtful = [(name, place) for name, place in places.items() if not place.is_known_sound()]
+        tasks = [Task(name, partial(examine, place.folder)) for name, place in doubtful]
+        unexamined = []
+        for number, outcome in self._executor.here.run(tasks):
+            name, place = doubtful[number]
+            if outcome.stopped:
+                unexamined.append((name, outcome))
+                continue
+            with uninterrupted(), scratch_folder(out) as scratch:
+                mend(place, outcome.value, Path(scratch, "draft"), self._watcher.remark)
+        return unexamined
 
-    def _unchecked(self, name: str, verdict: Verdict) -> Result:
+    def _unchecked(self, name: str, outcome: Outcome) -> Result:
+        """Raises the error, unless it was a limit that stopped the check."""
+        if isinstance(outcome.error, InputError):
+            raise InputError(f"{outcome.error}; {_FORCE_ADVICE}")
+        if outcome.stopped is Stop.CRASH:
+            raise Crash(f"{name}: {outcome.error}")
         self._watcher.remark(f"{name}: its certificate stays, but a limit came before its check")
-        return Result(Status.UNKNOWN, "prove", stopped=str(verdict.stopped))
+        return Result(Status.UNKNOWN, "prove", stopped=str(outcome.stopped))
 
 
 def _protect_level_file(source: Source, level: Level, folder: Path) -> None:
@@ -215,17 +230,15 @@ def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
         raise InputError(cause, source=str(folder))
 
 
-def _require_as_wanted(
-    bundle: Bundle, rows: dict[str, IndexRow], named: dict[str, Level], kind: str
-) -> None:
-    """The rows come from the certificates' own level files, so no short fingerprint is trusted."""
-    for name, row in rows.items():
-        if name not in named:
-            continue
-        other_kind = kind != AUTO and row.kind not in (kind, "none")
-        if other_kind or row.fingerprint != fingerprint(named[name]):
-            cause = "it is of another level or kind; --force replaces it"
-            raise InputError(cause, source=str(bundle.certificate(name)))
+def _require_match(folder: Path, level: Level, wishes: Wishes) -> None:
+    """The certificate's own level file counts, so no short fingerprint of an index is trusted."""
+    try:
+        certificate = read_certificate(folder)
+    except InputError as fault:
+        raise InputError(f"{fault}; {_FORCE_ADVICE}") from None
+    is_wanted_kind = certificate.claim.kind == "none" or wishes.admit(certificate.claim)
+    if not is_wanted_kind or certificate.setup.fingerprint() != fingerprint(level):
+        raise InputError("it is of another level or kind; --force replaces it", source=str(folder))
 
 
 def _wishes(kind: str, source: str, encoding: EncodingLike) -> Wishes:

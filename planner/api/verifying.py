@@ -17,6 +17,7 @@ from planner.proofs.trusted.verdict import (
     exit_code_of,
     gravity,
     in_words,
+    left_open_in_words,
     unvouched_in_words,
 )
 from planner.proofs.verifying import check_certificate
@@ -28,9 +29,9 @@ from planner.wording.stops import Stop, why_unknown
 
 __all__ = [
     "Verdict",
-    "check_in_order",
     "exit_code_of",
     "in_words",
+    "left_open_in_words",
     "unvouched_in_words",
     "verify",
     "verify_all",
@@ -67,7 +68,7 @@ def verify_all(
     executor = Executor(Limits(timeout, memory_mib), watcher, jobs)
     inventories = [Inventory(folder_path(folder)) for folder in folders]
     certificates = [folder for inventory in inventories for folder in inventory.certificates]
-    verdicts = check_in_order(certificates, executor)
+    verdicts = _check_in_order(certificates, executor)
     wholes = []
     for inventory in inventories:
         parts = list(inventory.faults)
@@ -81,7 +82,7 @@ def verify_all(
     return wholes
 
 
-def check_in_order(folders: Sequence[Path], executor: Executor) -> Iterator[Verdict]:
+def _check_in_order(folders: Sequence[Path], executor: Executor) -> Iterator[Verdict]:
     """Of certificates alone, without regard to what else their folders hold."""
     tasks = [Task(str(folder), partial(check_certificate, folder)) for folder in folders]
     ended: dict[int, Verdict] = {}

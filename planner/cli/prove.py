@@ -40,7 +40,11 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--scheduler", metavar="ADDRESS", help="refute the cubes of hard horizons on a Dask cluster"
     )
-    add("--force", action="store_true", help="start anew, and keep no backups")
+    add(
+        "--force",
+        action="store_true",
+        help="replace the certificate, or a bundle's that do not match; no backups",
+    )
     options.add_limits(parser)
     options.add_json(parser, "each level's result")
     options.add_verbose(parser)
@@ -90,7 +94,8 @@ def _prove_folder(prover: Prover, arguments: Namespace) -> int:
         elif result.error or (result.stopped and not arguments.json):
             remark(f"{name}: {finding(result)}")
     if not arguments.json:
-        say(printable(f"{_tally(results)}; the index is {Path(arguments.out, 'index.csv')}"))
+        index = Path(arguments.out, "index.csv")
+        say(printable(f"{_tally(prover.written, results)}; the index is {index}"))
     return max(map(_exit_code, results), default=Exit.YES)
 
 
@@ -102,10 +107,10 @@ def _print_words(name: str, certificate: str, result: Result) -> None:
     say(printable(f"{name}: {found}; certificate in {certificate} (evidence: {result.route})"))
 
 
-def _tally(results: list[Result]) -> str:
+def _tally(written: int, results: list[Result]) -> str:
     unsettled = [result for result in results if result.stopped]
     bounded = sum(result.route is not None for result in unsettled)
-    parts = [counted(sum(not result.stopped for result in results), "new certificate")]
+    parts = [counted(written, "new certificate")]
     if bounded:
         parts.append(f"{counted(bounded, 'level')} only bounded")
     if missing := len(unsettled) - bounded:

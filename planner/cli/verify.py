@@ -5,7 +5,15 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from planner.api.verifying import Verdict, exit_code_of, in_words, unvouched_in_words, verify_all
+from planner.api.solving import turns_in
+from planner.api.verifying import (
+    Verdict,
+    exit_code_of,
+    in_words,
+    left_open_in_words,
+    unvouched_in_words,
+    verify_all,
+)
 from planner.cli import options
 from planner.cli.console import complain, remark, say, say_json
 from planner.wording.stops import Stop
@@ -19,6 +27,9 @@ virus-planner verify certificate
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("folders", metavar="DIR", nargs="+", help="certificates or bundles")
+    add(
+        "--gap", type=options.gap, metavar="N|any", help="accept a plan within N turns of the bound"
+    )
     add("--jobs", type=options.positive, metavar="N", help="folders at a time (one a core)")
     options.add_json(parser, "each verdict")
     options.add_limits(parser)
@@ -32,7 +43,10 @@ def run(arguments: Namespace) -> int:
     for verdict in verdicts:
         for path in verdict.unvouched:
             remark(unvouched_in_words(path))
-    return exit_code_of(verdicts)
+    gap = turns_in(arguments.gap) or 0
+    if words := left_open_in_words(verdicts, gap):
+        remark(words)
+    return exit_code_of(verdicts, gap)
 
 
 def _print(verdict: Verdict, as_json: bool) -> None:

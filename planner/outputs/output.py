@@ -88,6 +88,20 @@ class Output:
                 self._back_up_unless_ours(name)
             (self.folder / name).unlink()
 
+    def back_up(self, name: str) -> str:
+        path = self.folder / name
+        backup = _free_backup_of(path)
+        with scratch_folder(path.parent) as scratch:  # a full disk may cut the copy short
+            Path(shutil.copy2(path, Path(scratch, "backup"))).replace(backup)
+        return backup
+
+    def set_aside(self, name: str) -> None:
+        """Rename a file that is of no use to us, whoever has written it."""
+        path = self.folder / name
+        if path.is_file():
+            with faults_named(path):
+                self._tell(f"{path} is kept as {path.rename(_free_backup_of(path))}")
+
     def note_as_ours(self, name: str, draft: Path) -> None:
         """With this receipt, a file that is the same as the draft counts as ours too."""
         self.receipts.add(name, digest_of(draft))
@@ -106,10 +120,7 @@ class Output:
     def _back_up_unless_ours(self, name: str) -> None:
         path = self.folder / name
         if path.is_file() and path.stat().st_size and not self.is_ours(name):
-            backups = (f"{path}.bak{number or ''}" for number in count())
-            backup = next(each for each in backups if not os.path.lexists(each))
-            with scratch_folder(path.parent) as scratch:  # a full disk may cut the copy short
-                Path(shutil.copy2(path, Path(scratch, "backup"))).replace(backup)
+            backup = self.back_up(name)
             self._tell(f"{path} held something else, which is kept as the backup {backup}")
 
 
@@ -127,6 +138,11 @@ def faults_named(target: Source) -> Iterator[None]:
         yield
     except OSError as error:
         raise OSError(error.errno, error.strerror, os.fspath(target)) from None
+
+
+def _free_backup_of(path: Path) -> str:
+    backups = (f"{path}.bak{number or ''}" for number in count())
+    return next(each for each in backups if not os.path.lexists(each))
 
 
 def _nearest_folder(file: Path) -> Path:

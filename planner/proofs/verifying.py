@@ -6,14 +6,17 @@ import os
 import shutil
 import subprocess
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from planner.formats.text import quoted
 from planner.methods.contract import Crash, Progress
 from planner.proofs.trusted.certificate import Certificate
+from planner.proofs.trusted.check_layers import Rejected
 from planner.proofs.trusted.evidence import Accepted
-from planner.proofs.trusted.judgement import judge_certificate
+from planner.proofs.trusted.judgement import check_lower_bound, judge_certificate
 from planner.proofs.trusted.verdict import Verdict
+from planner.puzzle.errors import InputError
 
 # In MB. Left alone, cake_lpr fills 4 GB whatever the proof, and would trip our memory limit.
 _CAKE_MEMORY = {"CML_HEAP_SIZE": "560", "CML_STACK_SIZE": "64"}
@@ -22,17 +25,25 @@ _CAKE_REFUSALS = ("checking failed", "parse failed", "not derived")  # it exits 
 
 def check_certificate(folder: Path, progress: Progress) -> Verdict:
     """Raises InputError if the certificate cannot be read."""
-
-    def check_with_dratify(certificate: Certificate) -> Accepted:
-        from planner.proofs.trusted import check_drat  # dratify loads slowly
-
-        return check_drat.check(certificate, progress)
-
-    verdict = judge_certificate(folder, check_with_dratify)
+    verdict = judge_certificate(folder, partial(_check_with_dratify, progress))
     for path in verdict.checked:
         if path.name == "proof.lrat":
             return replace(verdict, reason=verdict.reason + _second_opinion(path.parent))
     return verdict
+
+
+def check_evidence(certificate: Certificate, progress: Progress) -> Accepted:
+    """Of the lower bound alone. Raises Rejected, also if the evidence is garbled, or OSError."""
+    try:
+        return check_lower_bound(certificate, partial(_check_with_dratify, progress))
+    except (InputError, UnicodeDecodeError) as error:
+        raise Rejected(str(error)) from None
+
+
+def _check_with_dratify(progress: Progress, certificate: Certificate) -> Accepted:
+    from planner.proofs.trusted import check_drat  # dratify loads slowly
+
+    return check_drat.check(certificate, progress)
 
 
 def _second_opinion(folder: Path) -> str:

@@ -122,13 +122,11 @@ def test_an_edit_survives_in_a_copy_without_the_receipts(tmp_path):
     assert "1 of 1 runs are in" in compare(copy).stderr
 
 
-def test_a_certificate_without_receipts_owns_nothing(tmp_path):
+def test_a_certificate_without_receipts_owns_only_what_verifies(tmp_path):
     folder = shutil.copytree(STORED / "v1" / "drat", tmp_path / "old")
+    (folder / "proof.lrat").write_text("mine")
     planner.prove(folder / "level.json", folder, kind="lrat")
-    for name in ("claim.json", "formula.cnf"):
-        kept = [(folder / each).read_bytes() for each in (name, *backups(folder))]
-        assert (STORED / "v1" / "drat" / name).read_bytes() in kept
-    assert (folder / "proof.drat").exists()
+    assert [(folder / name).read_text() for name in backups(folder)] == ["mine"]
     assert planner.verify(folder).verified
 
 

@@ -149,7 +149,7 @@ def test_finished_cubes_survive_a_kill(tmp_path):
     with start(*command) as process:
         wait_for(refuted_cubes)
         process.kill()
-    assert cli("verify", out).returncode == 0
+    assert cli("verify", out, "--gap=any").returncode == 0
     with start(*command) as process:
         assert any(" goes on, with " in line for line in process.stderr)
         process.kill()

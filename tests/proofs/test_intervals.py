@@ -110,20 +110,13 @@ def test_ctrl_c_leaves_the_interval_and_exits_3(tmp_path):
 
 
 def test_a_search_hands_in_layers_on_its_way(tmp_path, monkeypatch):
-    handed_in = []
     monkeypatch.setattr(layers, "FIRST_SAVE", 0)
     monkeypatch.setattr(layers, "SAVE_FACTOR", 0)
-
-    class Checking(layers.Inbox):
-        def hand_in(self, folder, claim):
-            shutil.copy(CROWDED, folder / "level.txt")
-            (folder / "claim.json").write_text(json.dumps({"version": 3} | claim.as_json()))
-            handed_in.append((claim.lower_bound, bool(claim.kept), folder))
-
-    layers.list_while_cheap(load_level(CROWDED), Checking(tmp_path), layers.Progress())
-    assert {is_relaxed for _, is_relaxed, _ in handed_in} == {False, True}
-    for bound, _, folder in [*handed_in[:3], *handed_in[-3:]]:
-        assert f"needs {bound} or more turns" in check_layers.check_layers(folder)
+    inbox = layers.Inbox.below(tmp_path, "level.txt", CROWDED.read_bytes())
+    layers.list_while_cheap(load_level(CROWDED), inbox, layers.Progress())
+    claims = [evidence.claim for evidence in inbox.collect()]  # each has passed its check
+    assert {bool(claim.kept) for claim in claims} == {False, True}
+    assert len({claim.lower_bound for claim in claims}) > 6
 
 
 def test_evidence_of_another_kind_stays_until_the_new_shows_as_much(tmp_path):
@@ -195,7 +188,7 @@ def test_a_bundle_of_intervals(tmp_path):
     assert bounds_of(out / "certificates/hard.json") == (result.lower_bound, result.upper_bound)
     assert f"{hard['lower_bound']} to {hard['upper_bound']}" in (out / "README.html").read_text()
     checked = subprocess.check_output(
-        [sys.executable, "-I", "-S", out / "check.py", out], text=True
+        [sys.executable, "-I", "-S", out / "check.py", out, "--gap=any"], text=True
     )
     assert checked == cli("verify", out, env={"PATH": ""}).stdout
     assert list(prove_all(levels, out, gap="any")) == ["hard.json"]

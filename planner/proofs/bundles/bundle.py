@@ -53,11 +53,8 @@ class Bundle:
         fingerprint = certificate.setup.fingerprint()
         return row_of(name, fingerprint, certificate.claim, size_of(self.certificate(name)))
 
-    def list_as_on_disk(self, name: str) -> None:
-        self._rows[name] = self.row_on_disk(name)
-
-    def list_as_unknown(self, name: str, fingerprint: str) -> None:
-        self._rows[name] = IndexRow(name, fingerprint)
+    def enter(self, row: IndexRow) -> None:
+        self._rows[row.level] = row
 
     def write(self) -> None:
         """The version comes last, since an older one also admits the new index."""

@@ -45,10 +45,10 @@ PASTED = (
 )
 
 _HEADING = f"""\
-Check a bundle or a certificate of The Virus:  python check.py FOLDER...
+Check a bundle or a certificate of The Virus:  python check.py [--gap N|any] FOLDER...
 
-Exit 0: every claim holds. 1: one is rejected. 2: something cannot be read or judged. 3: the index
-lists a level that has not been proved.
+Exit 0: every claim holds, and settles its level or is within the gap. 1: a claim is rejected.
+2: something cannot be read or judged. 3: a level is left open, or has no certificate.
 
 This needs only Python 3.11 or later. It is the code that `virus-planner verify` runs, pasted
 together by virus-planner {__version__}. To read it, begin with `main` at the end."""

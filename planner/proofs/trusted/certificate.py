@@ -47,8 +47,10 @@ def read_certificate(folder: Path) -> Certificate:
         raise InputError("this is no finished certificate: no claim.json", source=str(folder))
     with reading(folder / "claim.json"):
         claim = read_claim(folder / "claim.json")
-    if claim.moving:
-        folder /= MOVING
+    return certificate_in(folder / MOVING if claim.moving else folder, claim)
+
+
+def certificate_in(folder: Path, claim: Claim) -> Certificate:
     with reading(folder):
         level_file = level_file_in(folder)
     with reading(level_file):

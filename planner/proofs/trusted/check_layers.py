@@ -1,7 +1,8 @@
 """Check a `layers` certificate of The Virus:  python check_layers.py FOLDER...
 
 Standard library only, with its own statement of the rules. Exit 0: the claim holds. 1: the
-certificate does not establish it. 2: it cannot be read.
+certificate does not establish it. 2: it cannot be read. 3: the claim holds, but leaves more turns
+open than `--gap N` or `--gap any` allows.
 
 The claim is that no plan has fewer than N turns. If plan.txt wins in N, that is optimal, and
 otherwise the level is only bounded. layers.txt lists positions, each with a label, to show it:
@@ -23,6 +24,7 @@ import sys
 if __name__ == "__main__" and not sys.flags.safe_path:
     del sys.path[0]  # or a json.py that came with the certificate would be imported
 
+import argparse
 import hashlib
 import json
 import re
@@ -404,7 +406,8 @@ def read_plan(path: Path) -> list[tuple[int, str]]:
 # ---- The command
 
 
-def check_layers(folder: Path) -> str:
+def check_layers(folder: Path) -> tuple[str, float]:
+    """What is shown, in words, and how many turns it leaves open."""
     claim = read_json(folder / "claim.json")
     if natural(claim["version"]) not in (1, 2, 3) or claim["kind"] not in ("layers", "none"):
         raise ValueError("this is not a layers certificate of version 1, 2 or 3")
@@ -420,10 +423,16 @@ def check_layers(folder: Path) -> str:
         check_no_plan(game, folder, inf if lower is None else lower, claim.get("kept", []))
     subject = f"the level with the fingerprint {setup.fingerprint()}"
     if lower is None:
-        return f"no plan exists for {subject}"
+        return f"no plan exists for {subject}", 0
     if turns is None:
-        return f"{subject} {interval_in_words(lower, upper)}"
-    return f"the fewest turns is {turns} for {subject}"
+        return f"{subject} {interval_in_words(lower, upper)}", gap_between(lower, upper)
+    return f"the fewest turns is {turns} for {subject}", 0
+
+
+def gap_between(lower: int | None, upper: int | None) -> float:
+    if lower is None:  # there is no plan, which settles the level
+        return 0
+    return inf if upper is None else upper - lower
 
 
 def interval_in_words(lower: int, upper: int | None) -> str:
@@ -432,20 +441,35 @@ def interval_in_words(lower: int, upper: int | None) -> str:
     return f"is only bounded: it needs {lower} to {upper} turns, and which of those is open"
 
 
-def main(folders: list[str]) -> int:
-    code = 0 if folders else 2
+def read_arguments(arguments: list[str]) -> tuple[list[str], float]:
+    """The folders, and the gap that is allowed."""
+
+    def gap(text: str) -> float:
+        return inf if text.lower() == "any" else natural(int(text))
+
+    parser = argparse.ArgumentParser()
+    parser.add_argument("folders", metavar="FOLDER", nargs="+")
+    parser.add_argument("--gap", type=gap, default=0, metavar="N|any", help="turns left open (0)")
+    parsed = parser.parse_intermixed_args(arguments)
+    return parsed.folders, parsed.gap
+
+
+def main(arguments: list[str]) -> int:
+    folders, allowed_gap = read_arguments(arguments)
+    code = 0
+    is_open = False
     for folder in folders:
         try:
-            print(f"{folder}: verified: {check_layers(Path(folder))}")
+            words, gap = check_layers(Path(folder))
+            print(f"{folder}: verified: {words}")
+            is_open |= gap > allowed_gap
         except Rejected as reason:
             print(f"{folder}: rejected: {reason}")
             code = max(code, 1)
         except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
             print(f"{folder}: unreadable: {error}", file=sys.stderr)
             code = 2
-    if not folders:
-        print("usage: python check_layers.py FOLDER...", file=sys.stderr)
-    return code
+    return code or (3 if is_open else 0)
 
 
 if __name__ == "__main__":

@@ -22,8 +22,8 @@ KINDS = {
     "lrat": Kind(("formula.cnf", "proof.lrat"), since_version=2),
 }
 
-_EVIDENCE_FILES = dict.fromkeys(name for kind in KINDS.values() for name in kind.files)
-CERTIFICATE_FILES = ("claim.json", "level.txt", "level.json", "plan.txt", *_EVIDENCE_FILES)
+EVIDENCE_FILES = tuple(dict.fromkeys(name for kind in KINDS.values() for name in kind.files))
+CERTIFICATE_FILES = ("claim.json", "level.txt", "level.json", "plan.txt", *EVIDENCE_FILES)
 
 
 @dataclass(frozen=True)

@@ -50,6 +50,12 @@ def judge_certificate(folder: Path, check_drat: CheckEvidence) -> Verdict:
 
 
 def _check_claim(certificate: Certificate, check_drat: CheckEvidence) -> Accepted:
+    check_upper_bound(certificate)
+    accepted = check_lower_bound(certificate, check_drat)
+    return Accepted(accepted.summary, ("plan.txt", *accepted.files))
+
+
+def check_upper_bound(certificate: Certificate) -> None:
     claim = certificate.claim
     plan_file = certificate.folder / "plan.txt"
     has_plan = claim.upper_bound is not None
@@ -58,12 +64,10 @@ def _check_claim(certificate: Certificate, check_drat: CheckEvidence) -> Accepte
         plan = read_plan(plan_file) if plan_file.exists() or has_plan else []
     if claim.upper_bound is not None:
         check_plan(certificate.game(), plan, claim.upper_bound)
-    accepted = _check_lower_bound(certificate, check_drat)
     require(has_plan or not plan, "the claim has no plan, but plan.txt has moves")
-    return Accepted(accepted.summary, ("plan.txt", *accepted.files))
 
 
-def _check_lower_bound(certificate: Certificate, check_drat: CheckEvidence) -> Accepted:
+def check_lower_bound(certificate: Certificate, check_drat: CheckEvidence) -> Accepted:
     claim = certificate.claim
     if claim.lower_bound == 0:
         is_won = claim.turns == 0

@@ -5,13 +5,20 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from planner.proofs.trusted.certificate import Certificate
+from planner.proofs.trusted.check_layers import read_arguments
 from planner.proofs.trusted.evidence import (
     Accepted,
     require_formula,
 )
 from planner.proofs.trusted.inventory import Inventory
 from planner.proofs.trusted.judgement import judge_certificate
-from planner.proofs.trusted.verdict import Verdict, exit_code_of, in_words, unvouched_in_words
+from planner.proofs.trusted.verdict import (
+    Verdict,
+    exit_code_of,
+    in_words,
+    left_open_in_words,
+    unvouched_in_words,
+)
 from planner.puzzle.errors import InputError
 from planner.wording.stops import Stop
 
@@ -40,10 +47,8 @@ def verdicts_on(inventory: Inventory) -> Iterator[Verdict]:
             yield Verdict(folder, False, "the memory ran out", Stop.MEMORY)
 
 
-def main(folders: list[str]) -> int:
-    if not folders or folders[0] in ("-h", "--help"):
-        print("usage: python check.py FOLDER...   (certificates or bundles)", file=sys.stderr)
-        return 2
+def main(arguments: list[str]) -> int:
+    folders, gap = read_arguments(arguments)
     genuine = {"check.py": Path(__file__).read_text("utf-8")}
     verdicts: list[Verdict] = []
     for folder in folders:
@@ -54,7 +59,9 @@ def main(folders: list[str]) -> int:
             verdicts.append(verdict)
         for path in inventory.unvouched(verdicts[first:], genuine):
             print(unvouched_in_words(path), file=sys.stderr)
-    return exit_code_of(verdicts)
+    if words := left_open_in_words(verdicts, gap):
+        print(words, file=sys.stderr)
+    return exit_code_of(verdicts, gap)
 
 
 if __name__ == "__main__":

@@ -1,11 +1,11 @@
 """What checking has come to, in a line and in an exit code."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from planner.proofs.trusted.check_layers import interval_in_words
+from planner.proofs.trusted.check_layers import gap_between, interval_in_words
 from planner.proofs.trusted.claim import Claim
 from planner.puzzle.level import Level
 from planner.wording.phrases import counted, printable
@@ -65,8 +65,21 @@ def gravity(verdict: Verdict) -> Gravity:
     return _BY_STOP.get(verdict.stopped, _NOT_FINISHED)
 
 
-def exit_code_of(verdicts: Iterable[Verdict]) -> int:
-    return max(map(gravity, verdicts)).exit_code
+def exit_code_of(verdicts: Sequence[Verdict], gap: float) -> int:
+    """A true claim is no success while it leaves more than `gap` turns open."""
+    least = _NOT_FINISHED if _left_open(verdicts, gap) else _VERIFIED
+    return max(least, *map(gravity, verdicts)).exit_code
+
+
+def left_open_in_words(verdicts: Sequence[Verdict], gap: float) -> str | None:
+    if not (count := _left_open(verdicts, gap)):
+        return None
+    return f"{counted(count, 'level')} not settled; --gap N or --gap any accepts an interval"
+
+
+def _left_open(verdicts: Sequence[Verdict], gap: float) -> int:
+    certificates = [part for each in verdicts for part in each.parts or [each] if part.verified]
+    return sum(gap_between(each.lower_bound, each.upper_bound) > gap for each in certificates)
 
 
 def in_words(verdict: Verdict) -> str:

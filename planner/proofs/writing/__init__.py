@@ -6,6 +6,7 @@
     refutation.py, trimming.py    the solver with its log, and from that log to a proof
     cubes.py, conquering.py, pieces.py, splitting.py, joining.py   a hard horizon, in parts
     standing.py, staging.py       the interval so far, and its certificate on the disk
+    mending.py                    going on from a certificate that somebody has changed
 
-Nothing here is trusted: `trusted/` checks what it writes.
+Nothing here is trusted: `trusted/` checks all evidence before it is published.
 """

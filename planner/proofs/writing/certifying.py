@@ -14,13 +14,14 @@ from math import inf
 from pathlib import Path
 
 from planner.encodings.frozen import STRICTER
+from planner.formats.levels import as_file
 from planner.methods.contract import Answer, Crash, Route, Status
-from planner.proofs.trusted.certificate import read_certificate
+from planner.proofs.trusted.certificate import Certificate, read_certificate
 from planner.proofs.trusted.claim import KINDS
 from planner.proofs.writing import drat, layers, lrat
 from planner.proofs.writing.account import Account
 from planner.proofs.writing.cubes import Horizon
-from planner.proofs.writing.jobs import Inbox, Line, OneJob, ProofJob, Room
+from planner.proofs.writing.jobs import Damaged, Inbox, Line, OneJob, ProofJob, Room
 from planner.proofs.writing.pieces import Shelves
 from planner.proofs.writing.scouting import Model, scout, with_models_replayed
 from planner.proofs.writing.splitting import Splitting
@@ -36,6 +37,7 @@ from planner.wording.stops import OUT_OF_RESOURCES, Stop
 
 FIRST_SCOUT_SECONDS = 5.0
 SCOUT_GROWTH = 4  # each scout starts afresh, so it gets so many times as long as the last
+MOST_RETRIES = 2  # after evidence that is damaged
 
 # If `sat` has got furthest by one of these, the positions are few enough to list.
 _LISTING_ROUTES = (Route.FRONTIER, Route.BOUNDED_FRONTIER, Route.RELAXED)
@@ -62,8 +64,8 @@ class Certifier:
     ) -> None:
         """If it is resumed, the place holds a certificate of the level that verifies."""
         self.account = Account(name, timeout)
-        self._inbox = Inbox(Inbox(scratch).new_folder())
         earlier = read_certificate(place.folder) if is_resumed else None
+        self._inbox = Inbox.below(scratch, *_level_file(level, earlier))
         self.standing = Standing(level, wishes, place, self._inbox, earlier)
         self.line: Line | None = None
         self.stopped: Stop | None = None
@@ -77,6 +79,7 @@ class Certifier:
         self._can_list = wishes.kind in (AUTO, "layers")
         self._listing_route: str | None = None  # set while a list seems the cheapest evidence
         self._has_listed = False
+        self._retries = 0
         was_scouted = self.standing.plan is not None and self.standing.lower > self._distance
         self._scouts = 1 if was_scouted else 0  # that have ended
         if self._advised_bound == inf:
@@ -229,13 +232,32 @@ class Certifier:
             self._fail(outcome)
 
     def _on_refutation(self, outcome: Outcome) -> None:
-        if outcome.stopped:
+        if isinstance(outcome.error, Damaged):
+            self._refute_again(outcome)
+        elif outcome.stopped:
             self._fail(outcome)
         elif outcome.value is Model.NO_PLAN and self._encoding in STRICTER:
             self._encoding = STRICTER[self._encoding]
         elif outcome.value is Model.NO_PLAN:
             self._fail(outcome._replace(stopped=Stop.CRASH, error=Crash("a model is no plan")))
 
+    def _refute_again(self, outcome: Outcome) -> None:
+        assert isinstance(self._aim, Horizon)
+        self._shelves.drop(self._aim)
+        if self._retries == MOST_RETRIES:
+            self._fail(outcome)
+            return
+        self.account.progress.remark(f"{outcome.error}; horizon {self._aim.turns} begins again")
+        self._retries += 1
+        self._aim = None
+
     def _fail(self, outcome: Outcome) -> None:
         self.stopped = self.stopped or outcome.stopped
         self.error = self.error or outcome.error
+
+
+def _level_file(level: Level, earlier: Certificate | None) -> tuple[str, bytes]:
+    if earlier:
+        return earlier.level_file.name, earlier.level_file.read_bytes()
+    name, text = as_file(level, "level")
+    return name, text.encode()

@@ -15,6 +15,7 @@ from planner.proofs.writing import from_positions
 from planner.proofs.writing.cubes import Horizon
 from planner.proofs.writing.jobs import Inbox
 from planner.proofs.writing.refutation import Refutation, Satisfiable
+from planner.proofs.writing.trimming import expecting_damage
 from planner.puzzle.level import Level, Position
 
 # Unless the user names a source, the first is taken that stays within its limit.
@@ -27,7 +28,7 @@ def write(horizon: Horizon, source: str | None, inbox: Inbox, progress: Progress
     folder = inbox.new_folder()
     _write_proof(horizon, source, folder / "proof.drat", progress)
     dimacs.write_formula(horizon.formula(), horizon.turns, folder / "formula.cnf")
-    inbox.hand_in(folder, Claim.of_bound(horizon.turns + 1, "drat"))
+    inbox.hand_in(folder, Claim.of_bound(horizon.turns + 1, "drat"), progress)
 
 
 def _write_proof(horizon: Horizon, source: str | None, path: Path, progress: Progress) -> None:
@@ -49,7 +50,7 @@ def _by_solver(horizon: Horizon, conflicts: float, path: Path, progress: Progres
             refutation.to_the_end()
         elif not refutation.refutes(conflicts):
             return False
-    with path.open("wb") as file:
+    with expecting_damage(), path.open("wb") as file:
         refutation.log().write_drat(file)
     refutation.conclude()
     return True

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Callable, Iterator
 from math import inf
 from pathlib import Path
@@ -9,7 +10,11 @@ from typing import NamedTuple, Protocol
 from uuid import uuid4
 
 from planner.formats import records
+from planner.methods.contract import Crash, Progress
+from planner.proofs.trusted.certificate import certificate_in
+from planner.proofs.trusted.check_layers import Rejected
 from planner.proofs.trusted.claim import Claim, read_claim
+from planner.proofs.verifying import check_evidence
 from planner.running.tasks import Outcome, Work
 
 _MARK = "evidence.json"  # not claim.json, or what a kill leaves would look like a certificate
@@ -60,14 +65,39 @@ class Evidence(NamedTuple):
     folder: Path
 
 
+class Damaged(Crash):
+    """A solver's log has a hole, or evidence fails its check. A solver ignores a failed write."""
+
+
 class Inbox(NamedTuple):
-    folder: Path
+    level_file: Path  # as the certificate is to have it
+
+    @classmethod
+    def below(cls, scratch: Path, level_name: str, level_text: bytes) -> Inbox:
+        (folder := scratch / uuid4().hex).mkdir()
+        (folder / level_name).write_bytes(level_text)
+        return cls(folder / level_name)
+
+    @property
+    def folder(self) -> Path:
+        return self.level_file.parent
 
     def new_folder(self) -> Path:
+        """For the files of a certificate. It has the level already."""
         (new := self.folder / uuid4().hex).mkdir()
+        shutil.copyfile(self.level_file, new / self.level_file.name)
         return new
 
-    def hand_in(self, folder: Path, claim: Claim) -> None:
+    def hand_in(self, folder: Path, claim: Claim, progress: Progress) -> None:
+        """The only way for evidence into a certificate, so the trusted checker guards it."""
+        route = progress.route
+        progress.route = "checking"
+        try:
+            check_evidence(certificate_in(folder, claim), progress)
+        except Rejected as rejection:
+            shutil.rmtree(folder)
+            raise Damaged(f"the new evidence fails its check ({rejection})") from None
+        progress.route = route
         (folder / "mark").write_bytes(records.encode(claim).encode())
         (folder / "mark").rename(folder / _MARK)
 

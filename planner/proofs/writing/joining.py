@@ -20,7 +20,7 @@ from planner.proofs.writing.jobs import Inbox, ProofJob
 from planner.proofs.writing.pieces import LogPiece
 from planner.proofs.writing.refutation import Refutation
 from planner.proofs.writing.scouting import Model
-from planner.proofs.writing.trimming import SolverLog
+from planner.proofs.writing.trimming import SolverLog, expecting_damage
 from planner.running.tasks import Outcome, Work
 
 
@@ -84,6 +84,7 @@ class Joining:
             self.waiting.append(ProofJob("joining", work, self._on_end))
 
 
+@expecting_damage()
 def _write_part(horizon: Horizon, piece: LogPiece, skipped: int, path: Path, _: Progress) -> _Part:
     """It leaves so many ids after the formula's for the parts before it."""
     formula = horizon.formula()
@@ -107,13 +108,14 @@ def _write_formula(horizon: Horizon, folder: Path, _: Progress) -> None:
     lrat.write_formula(horizon, horizon.formula(), folder)
 
 
+@expecting_damage()
 def _join(
     horizon: Horizon,
     parts: list[_Part],
     ending: _Ending | None,
     inbox: Inbox,
     folder: Path,
-    _: Progress,
+    progress: Progress,
 ) -> None:
     # A solver may have come upon the empty clause, and then its part is the whole proof.
     if whole := next((part for part in parts if WHOLE in part.denials), None):
@@ -131,4 +133,4 @@ def _join(
             last_id = max(ids.values())  # each part ends in a denial
             log = SolverLog(ending.log, ending.input_clauses, {}, proved=proved)
             log.write_lrat(proof, skipped=last_id - ending.input_clauses)
-    inbox.hand_in(folder, lrat.claim_of(horizon))
+    inbox.hand_in(folder, lrat.claim_of(horizon), progress)

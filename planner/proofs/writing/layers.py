@@ -58,8 +58,8 @@ class Listing:
         self._count(lower_bound, explored)
         seconds = time.perf_counter() - self._began
         if seconds > self._next_save and lower_bound > self._saved:
-            self._next_save = SAVE_FACTOR * seconds
             self._hand_in(lower_bound, explored)
+            self._next_save = SAVE_FACTOR * (time.perf_counter() - self._began)
 
     def _concluded(self, explored: Exploration) -> Answer:
         answer = search.answer_of(self._level, self._space, explored)
@@ -73,7 +73,8 @@ class Listing:
         if self._inbox:
             folder = self._inbox.new_folder()
             kept = _write_evidence(self._level, self._space, explored, lower_bound or inf, folder)
-            self._inbox.hand_in(folder, Claim.of_bound(lower_bound, "layers", kept=kept))
+            claim = Claim.of_bound(lower_bound, "layers", kept=kept)
+            self._inbox.hand_in(folder, claim, self._progress)
             self._saved = lower_bound or 0
 
 

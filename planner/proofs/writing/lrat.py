@@ -11,6 +11,7 @@ from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.cubes import Horizon
 from planner.proofs.writing.jobs import Inbox
 from planner.proofs.writing.refutation import Refutation
+from planner.proofs.writing.trimming import expecting_damage
 
 
 def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
@@ -18,11 +19,11 @@ def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     folder = inbox.new_folder()
     with Refutation(horizon, folder / "solver.log", progress) as refutation:
         refutation.to_the_end()
-    with (folder / "proof.lrat").open("wb") as file:
+    with expecting_damage(), (folder / "proof.lrat").open("wb") as file:
         refutation.log().write_lrat(file)
     refutation.conclude()
     write_formula(horizon, refutation.formula, folder)
-    inbox.hand_in(folder, claim_of(horizon))
+    inbox.hand_in(folder, claim_of(horizon), progress)
 
 
 def write_formula(horizon: Horizon, formula: Unrolled, folder: Path) -> None:

@@ -143,11 +143,14 @@ class Shelves:
         names = [re.fullmatch(r"([0-9]{1,9})-(.+)", path.name) for path in self._folder.glob("*")]
         return [Horizon(self._level, int(name[1]), name[2]) for name in names if name]
 
+    def drop(self, horizon: Horizon) -> None:
+        shutil.rmtree(self.of(horizon).folder, ignore_errors=True)
+
     def drop_outside(self, lower: float, upper: float) -> None:
         """Those of horizons that are refuted, or that have a plan."""
         for horizon in self.horizons():
             if not lower <= horizon.turns < upper:
-                shutil.rmtree(self.of(horizon).folder, ignore_errors=True)
+                self.drop(horizon)
         with suppress(OSError):  # unless it is empty
             self._folder.rmdir()
 

@@ -129,6 +129,8 @@ class _Scheduler:
         certifier.standing.take_plan(outcome.progress, job.name)
         if line is certifier.line:
             job.on_end(outcome)
+        while remarks := certifier.account.progress.remarks:
+            self._watcher.remark(f"{certifier.account.name}: {remarks.pop(0)}")
         certifier.advance()
 
     def _look(self) -> None:

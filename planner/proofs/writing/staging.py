@@ -9,16 +9,19 @@ from __future__ import annotations
 
 import os
 import shutil
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from planner.formats import records
+from planner.formats.plans import format_plan
 from planner.outputs.output import Output
 from planner.outputs.receipts import digest_of
 from planner.outputs.scratch import scratch_folder
 from planner.proofs.trusted.check_layers import MOVING
-from planner.proofs.trusted.claim import CERTIFICATE_FILES, Claim, read_claim
+from planner.proofs.trusted.claim import CERTIFICATE_FILES, EVIDENCE_FILES, KINDS, Claim, read_claim
 from planner.proofs.trusted.index import files_of
+from planner.puzzle.level import Plan
 
 LEVEL_FILES = ("level.txt", "level.json")
 
@@ -26,12 +29,14 @@ LEVEL_FILES = ("level.txt", "level.json")
 class Place:
     def __init__(self, output: Output, folder: Path, *, force: bool = False) -> None:
         self.folder = folder
+        self.is_renewed = False  # whether this command has published here
         self._output = output
         self._force = force
         self._prefix = "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
 
-    def publish(self, draft: Path, claim: Claim) -> None:
-        """The draft has every file but the claim, and is used up."""
+    def publish(self, draft: Path, claim: Claim, plan: Plan | None) -> None:
+        """The draft has the level and the evidence, which has been checked. It is used up."""
+        (draft / "plan.txt").write_bytes(format_plan(plan or ()).encode())
         self._output.require_writable(self._prefix + name for name in CERTIFICATE_FILES)
         if (self.folder / "claim.json").is_file():
             shutil.rmtree(self.folder / MOVING, ignore_errors=True)
@@ -39,9 +44,32 @@ class Place:
             self._write_claim(replace(claim, moving=True))
             self.finish_moving()
         else:
+            self.set_aside(EVIDENCE_FILES)  # somebody may have removed its claim
             self._move_in(draft, claim)
             shutil.rmtree(draft)
         self.note_as_sound()
+        self.is_renewed = True
+
+    def share_evidence(self, claim: Claim, draft: Path) -> None:
+        for name in KINDS[claim.kind].files if claim.lower_bound != 0 else ():
+            if (self.folder / name).is_file():
+                share(self.folder / name, draft)
+
+    def set_aside(self, names: Iterable[str]) -> None:
+        """With --force, they are left to be replaced."""
+        for name in () if self._force else names:
+            self._output.set_aside(self._prefix + name)
+
+    def back_up_claim(self) -> None:
+        """Evidence that is set aside means nothing without it."""
+        if not self._force:
+            self._output.back_up(self._prefix + "claim.json")
+
+    def adopt(self, names: Iterable[str]) -> None:
+        """What verifies is ours, wherever it was written."""
+        for name in names:
+            if (self.folder / name).is_file():
+                self._output.note_as_ours(self._prefix + name, self.folder / name)
 
     def finish_moving(self) -> None:
         claim = read_claim(self.folder / "claim.json")
@@ -54,7 +82,7 @@ class Place:
             self._move_in(Path(scratch), replace(claim, moving=False))
 
     def note_as_sound(self) -> None:
-        """We have just written or verified it. One receipt covers all of its files together."""
+        """All of it has just been checked. One receipt covers all of its files together."""
         self._output.receipts.add(*self._receipt())
 
     def is_known_sound(self) -> bool:
@@ -75,7 +103,7 @@ class Place:
         self._output.write(self._prefix + "claim.json", records.encode(claim), force=self._force)
 
     def _receipt(self) -> tuple[str, str]:
-        return self._prefix.rstrip("/"), digest_of(*files_of(self.folder))
+        return self._prefix + "(checked)", digest_of(*files_of(self.folder))
 
 
 def share(path: Path, folder: Path) -> None:

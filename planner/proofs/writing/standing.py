@@ -6,14 +6,12 @@ import shutil
 from dataclasses import replace
 from math import inf
 
-from planner.formats.levels import as_file
-from planner.formats.plans import format_plan
 from planner.methods.contract import Progress, Route
 from planner.proofs.trusted.certificate import Certificate
 from planner.proofs.trusted.check_layers import read_plan
-from planner.proofs.trusted.claim import KINDS, Claim
+from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.jobs import Evidence, Inbox
-from planner.proofs.writing.staging import LEVEL_FILES, Place, share
+from planner.proofs.writing.staging import Place
 from planner.proofs.writing.wishes import Wishes
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
@@ -31,8 +29,7 @@ class Standing:
         self.place = place
         self._inbox = inbox
         # An earlier formula's clauses may depend on how its file draws the same level.
-        self._level = earlier.level if earlier else level
-        self.level = self._level.limited_to(None)  # the turn limit plays no part
+        self.level = (earlier.level if earlier else level).limited_to(None)  # no limit plays a part
         self.published = earlier.claim if earlier else None
         self.claim = earlier.claim if earlier and wishes.admit(earlier.claim) else _NO_EVIDENCE
         self._evidence: Evidence | None = None  # that is still to be published
@@ -93,16 +90,9 @@ class Standing:
             raise RuntimeError(f"a plan of {upper} turns has been ruled out")
         claim = basis.between(basis.lower_bound, upper)
         draft = evidence.folder if evidence else self._inbox.new_folder()
-        if self.published:
-            kept_evidence = () if evidence or old.kind == "none" else KINDS[old.kind].files
-            for path in map(self.place.folder.joinpath, (*LEVEL_FILES, *kept_evidence)):
-                if path.is_file():
-                    share(path, draft)
-        else:
-            name, text = as_file(self._level, "level")
-            (draft / name).write_bytes(text.encode())
-        (draft / "plan.txt").write_bytes(format_plan(self.plan or ()).encode())
-        self.place.publish(draft, claim)
+        if not evidence:
+            self.place.share_evidence(old, draft)
+        self.place.publish(draft, claim, self.plan)
         self.published = claim
         if evidence:
             self._evidence = None

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice, repeat
 from math import inf
 from pathlib import Path
@@ -17,9 +18,19 @@ from typing import BinaryIO, NamedTuple
 import msgspec
 
 from planner.encodings.cnf import Clause, Literal
+from planner.proofs.writing.jobs import Damaged
 
 _NOT_A_STEP = -1  # as the offset of an input clause
 _DROPPED = 0  # as the new id of a clause that the proof does without
+
+
+@contextmanager
+def expecting_damage() -> Iterator[None]:
+    """Around all that reads a log. With a hole in it, a line or an id may be anything."""
+    try:
+        yield
+    except (LookupError, ValueError, OverflowError, msgspec.DecodeError) as error:
+        raise Damaged(f"the solver's log is damaged ({type(error).__name__}: {error})") from None
 
 
 class _Step(NamedTuple):
@@ -100,11 +111,14 @@ class SolverLog:
     def _index(self, size: float, input_ids: Iterator[int]) -> None:
         """Up to the empty clause. An id that no step has is the next input clause's."""
         offset = 0
+        most_inputs = self._input_clauses + self._path.stat().st_size  # or two ids have merged
         with self._path.open("rb") as log:
             while offset < size and (line := log.readline()):
                 id_, first, rest = line.split(b" ", 2)
                 if first != b"d":
                     inputs = int(id_) - len(self._offsets)
+                    if not 0 <= inputs <= most_inputs:
+                        raise ValueError(f"the id {int(id_)} is out of order")
                     self._offsets.extend([*repeat(_NOT_A_STEP, inputs), offset])
                     self._renumbered.extend([*islice(input_ids, inputs), _DROPPED])
                     if first == b"0":

@@ -31,7 +31,7 @@ def interval(request, tmp_path):
 def accepted(folder):
     verdict = verify(folder)
     if verdict.claim.kind == "layers":
-        assert check_layers.main([str(folder)]) == (0 if verdict else 1)
+        assert check_layers.main([str(folder), "--gap=any"]) == (0 if verdict else 1)
     assert verdict or (verdict.lower_bound, verdict.upper_bound) == (0, None)
     return verdict.verified
 

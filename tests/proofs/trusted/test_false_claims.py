@@ -156,11 +156,11 @@ def test_only_version_1_takes_a_short_fingerprint(bundle, verdict_on):
 
 
 def test_resuming_does_not_repeat_an_edited_claim(honest, bundle):
-    index = (bundle / "index.csv").read_text()
     edit(bundle / "certificates/easy.txt/claim.json", '"turns": 8', '"turns": 7')
     run = cli("prove", honest.with_name("lrat"), "--out", bundle)
-    assert (run.returncode, "easy.txt: it does not verify" in run.stderr) == (2, True)
-    assert (bundle / "index.csv").read_text() == index
+    assert (run.returncode, "easy.txt: it does not verify" in run.stderr) == (0, True)
+    (row,) = [row for row in csv_rows(bundle / "index.csv") if row["level"] == "easy.txt"]
+    assert (row["turns"], cli("verify", bundle).returncode) == ("8", 0)
 
 
 @pytest.mark.skipif(not SHARED.is_dir(), reason="needs the reference levels in ../shared")

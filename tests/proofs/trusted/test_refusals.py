@@ -152,5 +152,5 @@ def test_a_drat_step_that_needs_a_deletion_vouches_for_nothing_after_it(tmp_path
 )
 def test_the_gravest_verdict_gives_the_exit_code(tmp_path, graver, code, milder):
     verdicts = [Verdict(tmp_path, False, "", stopped) for stopped in (graver, milder)]
-    assert exit_code_of([Verdict(tmp_path, True, ""), *verdicts]) == code
-    assert exit_code_of(reversed(verdicts)) == code
+    assert exit_code_of([Verdict(tmp_path, True, ""), *verdicts], gap=0) == code
+    assert exit_code_of(verdicts[::-1], gap=0) == code
