@@ -48,7 +48,7 @@ _TOKEN = re.compile(
     | (?P<numbering>(?:(?:turn|move|step|slide)s?\s*\#?|\#)\d{{1,18}}(?:-\d+(?=:))?(?:\ of\ \d+)?
         | \d{{1,18}}(?=\s*\.(?!\d)|\s*[-—:)\]]\s+\d|[:)\]]\d))
     | (?P<repeat>[x×]\ ?\d{{1,3}}(?!\d))
-    | (?P<number>\d{{1,18}}(?:\.0+)?(?!\d))
+    | (?P<number>\d{{1,18}}(?:\.0+|,0+(?=[;\t]))?(?!\d))
     | (?P<arrow>{_ARROW})
     | (?P<word>{_DIRECTION})
     """,
@@ -161,7 +161,7 @@ class _Parser:
             steps.append((self._direction(), self._repeat()))
         molecule = _number_in(numbers[-1])
         if len(numbers) == 1:
-            return Slide(Lead.DECIMAL if "." in numbers[0] else Lead.ID, None, molecule, steps)
+            return Slide(Lead.ID if numbers[0].isdigit() else Lead.DECIMAL, None, molecule, steps)
         lead = Lead.BARE_NUMBER
         if marked:
             lead = Lead.PUNCTUATION if marked.text[0].isdigit() else Lead.WORD

@@ -20,21 +20,30 @@ def require_move_in_each_row(lines: Lines, entries: list[TypedSlide]) -> None:
     others = [(number, line) for number, line in lines if number not in with_moves]
     rows = [(number, line) for number, line in others if _EMPTY_CELLS.fullmatch(line)]
     if entries and (cell := _FIRST_CELL.match(entries[0].text)):
-        rows += _below_the_headings(others, cell["separator"], entries[0].line)
+        rows = sorted(rows + _rows_among(others, cell["separator"]))
+        rows = _below_the_headings(rows, cell["separator"], entries[0].line)
     if rows:
-        number, row = min(rows)
+        number, row = rows[0]
         raise InputError(f"the row {quoted(row)} holds no move: fill it in, or delete it", number)
 
 
-def _below_the_headings(lines: Lines, separator: str, first_move: int) -> Lines:
-    rows = [
+def _rows_among(lines: Lines, separator: str) -> Lines:
+    return [
         (number, line)
         for number, line in lines
         if re.search(f"{separator}(?! )", line) and not _COMMENT.match(line.lstrip())
     ]
+
+
+def _below_the_headings(rows: Lines, separator: str, first_move: int) -> Lines:
+    """All of them, if the table has no headings. A title fills only its first cell."""
     for index, (number, row) in enumerate(rows):
         if number > first_move or mentions_move(row.lower()):
-            return rows[index:]
-        if re.search(rf'{separator}"?\w', row):  # a title fills only its first cell
+            break
+        if re.search(rf'{separator}"?\w', row):
             return rows[index + 1 :]
-    return []
+    return [(number, row) for number, row in rows if number > first_move or not _is_title(row)]
+
+
+def _is_title(row: str) -> bool:
+    return not (_EMPTY_CELLS.fullmatch(row) or row.isspace() or mentions_move(row.lower()))

@@ -26,6 +26,9 @@ def read(tmp_path, text):
         ("1. 0 LEFT\n2. 0 LEFT\n4. 2 UP", "0 LEFT;0 LEFT;2 UP"),
         ("1. 0 LEFT\n1. 2 UP", "0 LEFT;2 UP"),
         ("sep=;\nMy plan;\nid;direction\n2;UP\n\n#3;UP\n# so,so\n0;LEFT", "2 UP;0 LEFT"),
+        ("My plan,\n,\nid,direction\n2,UP", "2 UP"),
+        ("My plan,\n2,UP", "2 UP"),
+        ("id;direction\n2,0;UP\n2,0;LEFT", "2 UP;2 LEFT"),
         ("Level 3, second try\nid,direction\n2,UP", "2 UP"),
     ],
 )
@@ -39,6 +42,8 @@ def test_ids_and_numbering(tmp_path, text, moves):
         ("1.0,LEFT", "line 1: .* molecule 1, or the Virus in move number 1"),
         ("2.0,LEFT\n3.0,UP", "line 1: .* molecule 2, or the Virus in move number 2"),
         ("0.0,LEFT\n1.0,UP", "line 2: .* molecule 1, or the Virus"),
+        ("1,0;LEFT\n2,0;UP", "line 1: .* molecule 1, or the Virus"),
+        (",\n2,UP", "line 1: .* holds no move"),
         ("2.5,LEFT", "line 1: .* count up"),
         ("1. 2 UP\n5.0 LEFT", "line 2: .* count up"),
         ("3. 0 LEFT\n2. 0 UP", "line 2: .* after number 3"),
