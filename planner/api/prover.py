@@ -113,20 +113,12 @@ class Prover:
                 name: self._place(output, bundle.certificate(name))
                 for name in dict.fromkeys([*certified, *named])
             }
-            kept = [name for name in certified if self._is_kept(places[name], named.get(name))]
-            unchecked = {}
-            for name, outcome in self._mend({name: places[name] for name in kept}, folder):
-                if name not in named:  # --force would not help
-                    outcome.raise_bad_input()
-                if self._force and isinstance(outcome.error, InputError):
-                    kept.remove(name)
-                else:
-                    unchecked[name] = self._unchecked(name, outcome)
-            rows = {name: bundle.row_on_disk(name) for name in kept}
-            for name in named.keys() - rows.keys():
-                bundle.enter(IndexRow(name, fingerprint(named[name])))
-            for name, row in rows.items():
-                bundle.enter(IndexRow(name, row.fingerprint) if name in unchecked else row)
+            kept = {
+                name: places[name]
+                for name in certified
+                if self._is_kept(places[name], named.get(name))
+            }
+            rows, unchecked = self._take_over(bundle, kept, named)
             bundle.write()
             yield from unchecked.items()
             settled = [name for name in rows if rows[name].status != "bounded"]
@@ -139,6 +131,29 @@ class Prover:
                 if name not in passed_over
             }
             yield from self._fill(bundle, pending, len(named))
+
+    def _take_over(
+        self, bundle: Bundle, kept: dict[str, Place], named: dict[str, Level]
+    ) -> tuple[dict[str, IndexRow], dict[str, Result]]:
+        """Fill the index, which repeats only claims that are checked.
+
+        Returns the certificates' rows, and a result for each where a limit came before its check.
+        """
+        unchecked = {}
+        unreadable = set()
+        for name, outcome in self._mend(kept, bundle.folder):
+            if name not in named:  # --force would not help
+                outcome.raise_bad_input()
+            if self._force and isinstance(outcome.error, InputError):
+                unreadable.add(name)
+            else:
+                unchecked[name] = self._unchecked(name, outcome)
+        rows = {name: bundle.row_on_disk(name) for name in kept if name not in unreadable}
+        for name in named.keys() - rows.keys():
+            bundle.enter(IndexRow(name, fingerprint(named[name])))
+        for name, row in rows.items():
+            bundle.enter(IndexRow(name, row.fingerprint) if name in unchecked else row)
+        return rows, unchecked
 
     def _fill(
         self, bundle: Bundle, pending: dict[str, Begin], total: int
@@ -169,7 +184,8 @@ class Prover:
     def _is_kept(self, place: Place, level: Level | None) -> bool:
         """Of a bundle's certificate. Only --force gives up one that does not match its level."""
         if level is None:  # it stays in the index, so it has to be readable
-            return bool(read_certificate(place.folder))
+            read_certificate(place.folder)
+            return True
         try:
             _require_match(place.folder, level, self._wishes)
         except InputError:

@@ -72,12 +72,12 @@ def mend(place: Place, found: Examination, draft: Path, tell: Tell) -> None:
 def _winning_plan_in(certificate: Certificate, tell: Tell) -> Plan | None:
     """It may have been pasted in, so it is read as any typed plan is."""
     path = certificate.folder / "plan.txt"
-    plan = None
+    if not path.is_file() or not path.stat().st_size:
+        return None
     try:
         plan = load_plan(path)
         require_win(certificate.level.limited_to(None), plan)
     except InputError as fault:
-        if plan != ():
-            tell(f"{fault.within(str(path))}; that plan is not used")
+        tell(f"{fault.within(str(path))}; that plan is not used")
         return None
     return plan
