@@ -19,6 +19,7 @@ from benchmarks.suites import SHARED, dense_sets, level_sets
 EXAMPLE = Path(__file__).parents[1] / "examples" / "levels" / "1-easy.txt"
 DENSE_METHODS = ("sat", "beam", "sat-parallel")
 DENSE_LIMIT = 10  # seconds for each level
+DRAT_LIMIT = 300  # seconds for each level
 CERTIFYING_LIMIT = 30  # Y for each level
 QUICK = 1  # seconds to a first plan
 
@@ -180,15 +181,17 @@ def lrat(sets: dict[str, Path], unit: Unit) -> None:
 
 
 def drat(sets: dict[str, Path], unit: Unit) -> None:
-    """Writing the proofs of tight levels, from each source."""
+    """Writing and checking the proofs of tight levels, from each source."""
     name = "booklet" if "booklet" in sets else "seeded-census"
     for source in ("solver", "layers"):
         with tempfile.TemporaryDirectory() as out:
             unit.measure()
-            flags = ["--kind=drat", f"--source={source}", *LIMITS]
-            writing = succeeded([PLANNER, "prove", sets[name], "--out", out, *flags])
+            flags = ["--kind=drat", f"--source={source}", f"--timeout={DRAT_LIMIT}", *LIMITS]
+            writing = timed([PLANNER, "prove", sets[name], "--out", out, *flags])
             size = sum(path.stat().st_size for path in Path(out).rglob("proof.drat")) / 1e6
-            row(f"drat from {source}", name, f"proved {unit(writing.seconds)}", f"{size:.0f} MB")
+            settled = Path(out, "index.csv").read_text().count(",optimal,")
+            proved = f"{settled} proved in {unit(writing.seconds)}"
+            row(f"drat from {source}", name, proved, f"{size:.0f} MB")
 
 
 def census(sets: dict[str, Path], unit: Unit) -> None:

@@ -7,7 +7,7 @@ import pytest
 from planner import InputError, Progress, load_level
 from planner.proofs.trusted import check_drat
 from planner.proofs.verifying import check_certificate
-from planner.proofs.writing import drat, refutation
+from planner.proofs.writing import refutation
 from tests.proofs.certificates import accepted, certify, pad, reclaim
 from tests.support import (
     EASY,
@@ -157,13 +157,8 @@ def test_cadicals_own_binary_proof_is_accepted(tmp_path):
     assert accepted(folder)
 
 
-@pytest.mark.parametrize("positions_are_few", [True, False])
-def test_auto_goes_on_where_the_solver_alone_is_slow(tmp_path, monkeypatch, positions_are_few):
-    monkeypatch.setattr(drat, "CHEAP_CONFLICTS", 1)
-    monkeypatch.setattr(drat, "CHEAP_LEMMAS", 10**9 if positions_are_few else 1)
+def test_the_solvers_proof_holds_without_its_hints_also_with_lemmas(tmp_path, monkeypatch):
     monkeypatch.setattr(refutation, "CHEAP_CONFLICTS", 1)  # so that the solver gets lemmas
-    folder = certify(load_level(EASY), tmp_path / "auto", "drat")
+    folder = certify(load_level(EASY), tmp_path, "drat")
     assert check_certificate(folder, Progress()).verified
-    source = "layers" if positions_are_few else "solver"
-    chosen = certify(load_level(EASY), tmp_path / source, "drat", source)
-    assert (folder / "proof.drat").read_bytes() == (chosen / "proof.drat").read_bytes()
+    assert not (folder / "proof.lrat").exists()

@@ -87,11 +87,12 @@ def spoiling_logs(folder, times):
     return {"PYTHONPATH": str(folder)}
 
 
+@pytest.mark.parametrize("kind", ["lrat", "drat"])
 @pytest.mark.parametrize(("level", "turns"), [(MEDIUM, MEDIUM_TURNS), (DENSE, DENSE_TURNS)])
-def test_a_damaged_log_is_made_again(tmp_path, level, turns):
+def test_a_damaged_log_is_made_again(tmp_path, level, turns, kind):
     level = level if level is MEDIUM else saved(level, tmp_path)
     run = cli(
-        "prove", level, "--out", tmp_path / "c", "--kind=lrat", env=spoiling_logs(tmp_path, 1)
+        "prove", level, "--out", tmp_path / "c", "--kind", kind, env=spoiling_logs(tmp_path, 1)
     )
     assert (run.returncode, "begins again" in run.stderr) == (0, True)
     assert bounds_of(tmp_path / "c") == (turns, turns)
