@@ -189,8 +189,13 @@ def test_an_encoding_is_taken_as_a_class(tmp_path):
         def families(self):
             return [*super().families(), lambda: [[-self.moves[1]]]]
 
-    assert planner.solve(DETOUR, "sat-unrolled", encoding=Mine).turns == 8
-    assert planner.hint(DETOUR, method=planner.with_options("sat-probing", encoding=Mine)).move
+    class Plain(planner.PlacementEncoding):
+        pass
+
+    restricted = planner.solve(DETOUR, "sat-unrolled", encoding=Mine)
+    assert restricted.attempts[-1].horizon == 8
+    assert "which your encoding Mine had ruled out" in restricted.error
+    assert planner.hint(DETOUR, method=planner.with_options("sat-probing", encoding=Plain)).move
     plain = planner.export(DETOUR, "dimacs", horizon=1)
     assert planner.export(DETOUR, "dimacs", horizon=1, encoding=Mine) != plain
     ours = planner.PlacementEncoding

@@ -23,6 +23,7 @@ from planner.api.bots import THINKING_SECONDS
 from planner.formats.plans import parse_plan
 from planner.methods.explicit.grid import Grid
 from planner.puzzle.rules import require_win
+from planner.solving import confirming
 from planner.solving.polish import without_needless_moves
 from tests.running.test_measuring import outside
 from tests.support import (
@@ -223,8 +224,7 @@ def test_check_claims_no_optimum_from_an_unproved_plan(method):
     [
         (["progress.rule_out(2)"], "a shortest plan has 3 to 6 turns"),
         (["progress.rule_out(2)", found(SHORTEST)], "a shortest plan has 3 to 4 turns"),
-        (["progress.rule_out(5)"], "that is optimal"),
-        (["progress.rule_out(6)"], "but these moves win"),
+        (["progress.rule_out(5)"], "a plan of 4 turns, which your method"),
     ],
 )
 def test_a_plan_that_was_checked_is_an_upper_bound(method, tmp_path, lines, words):
@@ -232,6 +232,17 @@ def test_a_plan_that_was_checked_is_an_upper_bound(method, tmp_path, lines, word
     body = method(*lines, "return Answer(Status.UNKNOWN)")
     run = cli("check", tmp_path / "level.json", "-", "--method", body, stdin=DETOUR)
     assert words in run.stdout + run.stderr
+
+
+def test_a_plan_that_was_checked_may_meet_the_bound(method):
+    body = method("progress.rule_out(3)", "return Answer(Status.UNKNOWN)")
+    assert check(LEVEL, solve(LEVEL).plan, method=body).optimum == 4
+
+
+def test_a_plan_that_was_checked_may_refute_an_unconfirmed_bound(method, monkeypatch):
+    monkeypatch.setattr(confirming, "METHOD", "bfs:max_positions=1")  # it does not finish
+    body = method("progress.rule_out(6)", "return Answer(Status.UNKNOWN)")
+    assert "but these moves win" in check(LEVEL, parse_plan(DETOUR), method=body).best.error
 
 
 def test_a_checked_plan_replaces_a_longer_one_of_the_method(method):
