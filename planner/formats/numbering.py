@@ -65,9 +65,8 @@ def _require_decimals_to_be_ids(entries: list[TypedSlide]) -> None:
         entry = next(entry for entry in entries if entry.slide.numbering)
         number = entry.slide.numbering
         readings = f"molecule {number}, or the Virus in move number {number}"
-        raise entry.refused(
-            f"could be {readings}: write {number} as a whole number, or {number}. 0"
-        )
+        advice = f"write '{number}' for the one, or '{number}. 0' for the other"
+        raise entry.refused(f"could be {readings}: {advice}")
 
 
 def _counting(entries: list[TypedSlide]) -> set[int]:

@@ -107,9 +107,8 @@ class LocalPool:
 
     def ended(self) -> Iterator[tuple[int, Outcome]]:
         """Waits for one tick, or until there is a message or a time limit is due."""
-        receive_from(
-            list(self.running.values()), min([TICK, *map(self._seconds_left, self.running)])
-        )
+        seconds_left = min(map(self._seconds_left, self.running), default=inf)
+        receive_from(list(self.running.values()), min(TICK, seconds_left))
         for number, child in list(self.running.items()):
             self._pass_on_words(self._tasks[number].name, child.progress)
             stop = self._limit_reached_by(number)
@@ -198,9 +197,8 @@ def uninterrupted() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
-    previous = signal.pthread_sigmask(
-        signal.SIG_BLOCK, [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
-    )
+    interruptions = [signal.SIGINT, signal.SIGTERM, signal.SIGHUP]
+    previous = signal.pthread_sigmask(signal.SIG_BLOCK, interruptions)
     try:
         yield
     finally:
