@@ -41,7 +41,8 @@ def decode(
     formula = unrolled(loaded, encoding, horizon)
     name = name_of(answer)
     try:
-        text = decoded(decompressed(read_bytes(answer, answers.MAX_BYTES), answers.MAX_BYTES))
+        data = read_bytes(answer, answers.MAX_BYTES)
+        text = decoded(decompressed(data, answers.MAX_BYTES))
         lines = numbered_lines(text)
         if is_from_clingo(lines) or is_from_planner(lines):
             if horizon is not None or encoding != "placements":

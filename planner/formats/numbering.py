@@ -55,7 +55,8 @@ def _require_rising(entries: list[TypedSlide]) -> None:
     """A list may skip numbers, and begin again at 1, as Markdown's does on every line."""
     numbers = [entry.slide.numbering or 0 for entry in entries]
     for entry, (before, number) in zip(entries[1:], pairwise(numbers), strict=True):
-        if number <= before and not number == numbers[0] == 1:
+        begins_again = number == 1 and numbers[0] == 1
+        if number <= before and not begins_again:
             raise entry.refused(f"comes after number {before}: {_ONLY_COUNTING}")
 
 

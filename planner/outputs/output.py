@@ -100,7 +100,8 @@ class Output:
         path = self.folder / name
         if path.is_file():
             with faults_named(path):
-                self._tell(f"{path} is kept as {path.rename(_free_backup_of(path))}")
+                backup = path.rename(_free_backup_of(path))
+            self._tell(f"{path} is kept as {backup}")
 
     def note_as_ours(self, name: str, draft: Path) -> None:
         """With this receipt, a file that is the same as the draft counts as ours too."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
 from functools import partial
+from typing import NamedTuple
 
 from planner.methods.contract import LOGGER, Progress, Route, Status
 from planner.puzzle.level import Level, Plan
@@ -33,6 +34,13 @@ class _Role(Enum):
     CONFIRMATION = auto()  # of a bound that rests on the user's code
 
 
+class _LevelRun(NamedTuple):
+    number: int  # of its level in the batch
+    role: _Role
+    method: Method
+    level: Level  # as the method gets it
+
+
 class LevelBatch:
     """A `second_method` runs beside the first, as a cross-check."""
 
@@ -52,7 +60,7 @@ class LevelBatch:
         self._terms = terms
         self._confirm = confirm
         self._tasks: list[Task] = []
-        self._runs: list[tuple[int, _Role]] = []  # for each task, with the index of its level
+        self._runs: list[_LevelRun] = []  # one for each task
         self._due = [0 for _ in named_levels]  # runs that have not ended
         self._ended: list[dict[_Role, Result]] = [{} for _ in named_levels]
 
@@ -67,7 +75,7 @@ class LevelBatch:
         reported = 0
         try:
             for number, outcome in executor.run(self._tasks):
-                result = self._note_end(*self._runs[number], outcome)
+                result = self._note_end(self._runs[number], outcome)
                 for line in (result.traceback or "").splitlines():
                     watcher.remark(line)
                 while reported < len(self._levels) and not self._due[reported]:
@@ -81,34 +89,33 @@ class LevelBatch:
     def _add_first_runs(self, index: int) -> None:
         name = self._names[index]
         level = self._levels[index]
-        work = partial(self._method.run, level, terms=self._terms)
-        self._add(index, _Role.ANSWER, Task(name, work))
+        self._add(name, _LevelRun(index, _Role.ANSWER, self._method, level), self._terms)
         if self._second_method:  # it finds a plan of its own
-            work = partial(self._second_method.run, level, terms=self._terms._replace(plan=None))
-            self._add(index, _Role.CROSS_CHECK, Task(name, work))
+            run = _LevelRun(index, _Role.CROSS_CHECK, self._second_method, level)
+            self._add(name, run, self._terms._replace(plan=None))
 
-    def _add(self, index: int, role: _Role, task: Task) -> None:
-        self._tasks.append(task)
-        self._runs.append((index, role))
-        self._due[index] += 1
+    def _add_confirmation(self, index: int, result: Result) -> None:
+        name = f"{self._names[index]}: checking the bound"
+        level = confirming.below_the_bound(self._levels[index], result)
+        run = _LevelRun(index, _Role.CONFIRMATION, resolve(confirming.METHOD), level)
+        seconds = max(confirming.LEAST_SECONDS, result.seconds)
+        self._add(name, run, Terms(timed=True), seconds)
 
-    def _note_end(self, index: int, role: _Role, outcome: Outcome) -> Result:
-        name = self._names[index]
-        level = self._levels[index]
-        method = self._method
+    def _add(self, name: str, run: _LevelRun, terms: Terms, seconds: float | None = None) -> None:
+        self._tasks.append(Task(name, partial(run.method.run, run.level, terms=terms), seconds))
+        self._runs.append(run)
+        self._due[run.number] += 1
+
+    def _note_end(self, run: _LevelRun, outcome: Outcome) -> Result:
+        index, role, method, level = run
         if role is _Role.ANSWER:
             _keep_given_plan(outcome.progress, self._terms.plan)
-        elif role is _Role.CONFIRMATION:
-            level = confirming.below_the_bound(level, self._ended[index][_Role.ANSWER])
-            method = resolve(confirming.METHOD)
-        elif self._second_method:
-            method = self._second_method
-        log_route_times(name, outcome.progress.route_seconds, method.label)
+        log_route_times(self._names[index], outcome.progress.route_seconds, method.label)
         result = judge(level, method.label, outcome, method.programs)
         if role is _Role.ANSWER:
             result = confirming.unconfirmed(result, method)
             if result.rests_on and self._confirm and not result.error:
-                self._add(index, _Role.CONFIRMATION, confirming.task(name, level, result))
+                self._add_confirmation(index, result)
         self._ended[index][role] = result
         self._due[index] -= 1
         return result

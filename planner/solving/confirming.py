@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import partial
 
 from planner.methods.contract import Status
 from planner.puzzle.level import Level
-from planner.running.tasks import Task
 from planner.solving.result import Result, disagree
-from planner.solving.table import Method, resolve
-from planner.solving.umpire import Terms
+from planner.solving.table import Method
 from planner.wording.phrases import counted, joined_by_and
 from planner.wording.stops import Stop
 
@@ -28,12 +25,6 @@ def unconfirmed(result: Result, method: Method) -> Result:
 def below_the_bound(level: Level, result: Result) -> Level:
     """The level with the turn limit within which the result says that there is no plan."""
     return level.limited_to(None if result.lower_bound is None else result.lower_bound - 1)
-
-
-def task(name: str, level: Level, result: Result) -> Task:
-    terms = Terms(timed=True)
-    work = partial(resolve(METHOD).run, below_the_bound(level, result), terms=terms)
-    return Task(f"{name}: checking the bound", work, max(LEAST_SECONDS, result.seconds))
 
 
 def confirmed(level: Level, result: Result, check: Result) -> Result:

@@ -78,8 +78,11 @@ def left_open_in_words(verdicts: Sequence[Verdict], gap: float) -> str | None:
 
 
 def _left_open(verdicts: Sequence[Verdict], gap: float) -> int:
-    certificates = [part for each in verdicts for part in each.parts or [each] if part.verified]
-    return sum(gap_between(each.lower_bound, each.upper_bound) > gap for each in certificates)
+    certificates: list[Verdict] = []
+    for verdict in verdicts:
+        certificates += verdict.parts or [verdict]  # only a bundle has parts
+    verified = [each for each in certificates if each.verified]
+    return sum(gap_between(each.lower_bound, each.upper_bound) > gap for each in verified)
 
 
 def in_words(verdict: Verdict) -> str:

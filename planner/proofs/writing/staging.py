@@ -51,14 +51,17 @@ class Place:
         self.is_renewed = True
 
     def share_evidence(self, claim: Claim, draft: Path) -> None:
-        for name in KINDS[claim.kind].files if claim.lower_bound != 0 else ():
+        if claim.lower_bound == 0:  # it needs none
+            return
+        for name in KINDS[claim.kind].files:
             if (self.folder / name).is_file():
                 share(self.folder / name, draft)
 
     def set_aside(self, names: Iterable[str]) -> None:
         """With --force, they are left to be replaced."""
-        for name in () if self._force else names:
-            self._output.set_aside(self._prefix + name)
+        if not self._force:
+            for name in names:
+                self._output.set_aside(self._prefix + name)
 
     def back_up_claim(self) -> None:
         """Evidence that is set aside means nothing without it."""

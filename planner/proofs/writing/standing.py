@@ -29,7 +29,8 @@ class Standing:
         self.place = place
         self._inbox = inbox
         # An earlier formula's clauses may depend on how its file draws the same level.
-        self.level = (earlier.level if earlier else level).limited_to(None)  # no limit plays a part
+        as_drawn = earlier.level if earlier else level
+        self.level = as_drawn.limited_to(None)  # the turn limit plays no part
         self.published = earlier.claim if earlier else None
         self.claim = earlier.claim if earlier and wishes.admit(earlier.claim) else _NO_EVIDENCE
         self._evidence: Evidence | None = None  # that is still to be published

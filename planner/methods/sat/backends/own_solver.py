@@ -121,8 +121,11 @@ class Program(OwnSolver):
         try:
             verdict, true = parse_answer(answer.decode("utf-8", "replace"))
         except InputError as error:
-            fault = _NoAnswerPrinted if code and result_file not in files else Crash
-            raise fault(f"the answer of {self.path} is garbled: {error}") from None
+            cause = f"the answer of {self.path} is garbled: {error}"
+            has_decided = code in (SATISFIABLE, UNSATISFIABLE)
+            if has_decided and result_file not in files:
+                raise _NoAnswerPrinted(cause) from None
+            raise Crash(cause) from None
         if verdict == "unknown":
             raise GaveUp
         if code not in (0, SATISFIABLE if verdict == "sat" else UNSATISFIABLE):
