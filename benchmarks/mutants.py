@@ -16,13 +16,12 @@ from pysat.solvers import Solver
 
 from planner import Board, Level, Molecule, PlacementEncoding, TurnEncoding, audit
 from planner.encodings.cnf import Clause, Clauses, at_most_one
-from planner.encodings.table import ENCODINGS
+from planner.encodings.table import TURN_ENCODINGS
 from planner.encodings.turn import Family
 
 Mistake = Callable[[list[Clause]], list[Clause]]
 Condition = Callable[[TurnEncoding], bool]
 
-TURN_ENCODINGS = {name: kind for name, kind in ENCODINGS.items() if issubclass(kind, TurnEncoding)}
 MISTAKES: dict[str, Mistake] = {
     "drops all": lambda clauses: [],
     "drops the last third": lambda clauses: clauses[: 2 * len(clauses) // 3],

@@ -15,20 +15,18 @@ from planner.encodings.cnf import Clause
 
 ClauseReader = Callable[[list[int]], tuple[int, ...]]
 
-_PADDING = 0  # no literal is 0, so that entry of a table is free
 
-
-def literal_table(padding: int, *, positive: Sequence[int], negative: Sequence[int]) -> list[int]:
+def literal_table(*, positive: Sequence[int], negative: Sequence[int]) -> list[int]:
     """A list to be indexed by a literal, from the entries for 1, 2, ... and for -1, -2, ...
 
     Python counts a negative index from the end, so the second kind are stored backwards.
     """
-    return [padding, *positive, *reversed(negative)]
+    return [0, *positive, *reversed(negative)]
 
 
 def clause_reader(clause: Clause) -> ClauseReader:
-    """It gives a table's entry for each literal. A short clause also gets the table's padding."""
+    """It gives a table's entry for each literal."""
     if len(clause) >= 2:
         return itemgetter(*clause)
     # An itemgetter returns a tuple only if it has two items or more.
-    return itemgetter(clause[0] if clause else _PADDING, _PADDING)
+    return lambda table: tuple(table[literal] for literal in clause)

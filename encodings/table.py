@@ -10,9 +10,9 @@ from planner.encodings.turn import TurnEncoding
 
 EncodingClass = type[TurnEncoding] | type[FlowEncoding]
 
-ENCODINGS: dict[str, EncodingClass] = {
+TURN_ENCODINGS: dict[str, type[TurnEncoding]] = {
     "placements": PlacementEncoding,
     "compact": CompactEncoding,
     "cells": CellEncoding,
-    "flow": FlowEncoding,
 }
+ENCODINGS: dict[str, EncodingClass] = {**TURN_ENCODINGS, "flow": FlowEncoding}

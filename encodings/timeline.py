@@ -72,9 +72,9 @@ class Timeline:
     def _sort_by_first_need(self, clauses: list[Clause]) -> None:
         """A clause is needed from the turn at which all the variables that it negates exist."""
         exists_from = [first - ahead for ahead in range(self._span) for first in self._earliest]
-        waits_until = literal_table(0, positive=[0] * len(exists_from), negative=exists_from)
+        waits_until = literal_table(positive=[0] * len(exists_from), negative=exists_from)
         readers = list(map(clause_reader, clauses))
-        first_needs = [max(read(waits_until)) for read in readers]
+        first_needs = [max(read(waits_until) or [0]) for read in readers]
         order = sorted(range(len(readers)), key=first_needs.__getitem__)
         self._readers = [readers[index] for index in order]
         self._first_needs = sorted(first_needs)
@@ -82,4 +82,4 @@ class Timeline:
     def _renaming_at(self, t: int) -> list[Literal]:
         """The solver's literal for each of the turn's."""
         variables = [v for ahead in range(self._span) for v in self.at(t + ahead)[1:]]
-        return literal_table(FALSE, positive=variables, negative=[-v for v in variables])
+        return literal_table(positive=variables, negative=[-v for v in variables])

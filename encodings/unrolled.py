@@ -86,7 +86,7 @@ class Unrolled:
         offset = t * self.turn.stride
         variables = range(1, self.turn.stride + self.turn.overhang + 1)
         later = [0 if v in false else v + offset for v in variables]
-        table = literal_table(0, positive=later, negative=[-v for v in later])
+        table = literal_table(positive=later, negative=[-v for v in later])
         unsatisfied = compress(self._readers, self._is_unsatisfied(false))
         shortened = [[*filter(None, read(table))] for read in unsatisfied]
         return shortened + [[-(v + offset)] for v in denied]

@@ -7,21 +7,18 @@ A model need not be a plan: molecules that interlock can move by pushing only ea
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, repeat
-from operator import call, itemgetter
+from operator import call
 from typing import NamedTuple
 
 from planner.encodings.cnf import Clause, Clauses, Literal, scramble, shifted
 from planner.encodings.flow import FlowEncoding, Group, Placement, ahead
 from planner.encodings.pruned import Journey
-from planner.encodings.renaming import literal_table
+from planner.encodings.renaming import ClauseReader, clause_reader, literal_table
 from planner.encodings.unrolled import Unrolled
 from planner.puzzle.board import Direction
 from planner.puzzle.level import VIRUS, Level, Move, Plan
-
-# It looks up each literal of one clause in a table. `renaming.py` says why that is quick.
-_Reader = Callable[[list[int]], Sequence[int]]
 
 
 class Section(NamedTuple):
@@ -60,14 +57,14 @@ class UnrolledFlow:
         self.turn = encoding(level.open_cells, level.board.exit, molecules)
         self.groups = list(groups)
         self._prune = prune
-        self._families: list[tuple[str, list[_Reader]]] = []
+        self._families: list[tuple[str, list[ClauseReader]]] = []
         self._span = self.turn.variable_count(1)  # a subclass may also name the turns to come
         for family in self.turn.families():
             clauses = list(map(list, family()) if seed else family())
             self._span = max(self._span, max(map(abs, chain.from_iterable(clauses)), default=0))
             scramble(clauses, seed)
             name = getattr(family, "__name__", "unnamed")
-            self._families.append((name, list(map(_reader, clauses))))
+            self._families.append((name, list(map(clause_reader, clauses))))
 
     def sections(self, horizon: int) -> Iterator[Section]:
         stride = self.turn.stride
@@ -77,12 +74,16 @@ class UnrolledFlow:
         first_turns = self._first_turns(horizon)
         families = [(name, _by_first_turn(each, first_turns)) for name, each in self._families]
         for t in range(horizon):
-            variables = range(t * stride + 1, self.variable_count(t + 1) + 1)
-            table = literal_table(0, positive=variables, negative=[-v for v in variables])
+            table = self._renaming_at(t)
             for name, by_first_turn in families:
                 readers = chain.from_iterable(by_first_turn[first] for first in range(t + 1))
                 yield Section(name, t, list(map(call, readers, repeat(table))))
             yield Section("loop", t, self.loops_at(t, self.groups))
+
+    def turn_at(self, t: int) -> Clauses:
+        """Every clause of every family, for any horizon."""
+        table = self._renaming_at(t)
+        return (list(read(table)) for _, readers in self._families for read in readers)
 
     def loops_at(self, t: int, groups: Iterable[Group]) -> list[Clause]:
         return shifted(chain.from_iterable(map(self.turn.loop, groups)), t * self.turn.stride)
@@ -154,6 +155,11 @@ class UnrolledFlow:
         chosen = next((id_ for id_, (_, p) in movers.items() if holds(turn.chosen[p])), None)
         return Motion(direction, movers, chosen) if movers and direction else None
 
+    def _renaming_at(self, t: int) -> list[Literal]:
+        """Turn t's literal for each of the first turn's."""
+        variables = range(t * self.turn.stride + 1, self.variable_count(t + 1) + 1)
+        return literal_table(positive=variables, negative=[-v for v in variables])
+
     def _first_turns(self, horizon: int) -> list[int]:
         """By literal: the turn before which it is true anyway, and so satisfies its clauses.
 
@@ -179,13 +185,9 @@ class UnrolledFlow:
 AnyUnrolled = Unrolled | UnrolledFlow
 
 
-def _reader(clause: Clause) -> _Reader:
-    if len(clause) > 1:
-        return itemgetter(*clause)
-    return lambda table: [table[literal] for literal in clause]
-
-
-def _by_first_turn(readers: list[_Reader], first_turns: list[int]) -> dict[int, list[_Reader]]:
+def _by_first_turn(
+    readers: list[ClauseReader], first_turns: list[int]
+) -> dict[int, list[ClauseReader]]:
     found = defaultdict(list)
     for read in readers:
         found[max(read(first_turns) or [0])].append(read)

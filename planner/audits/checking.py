@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from planner.audits.formulas import AuditedFlow, AuditedFormula, AuditedTurns
+from planner.audits.formulas import AuditedFlow, AuditedFormula, AuditedTurns, Outcomes
 from planner.encodings.flow import FlowEncoding
 from planner.encodings.table import EncodingClass
 from planner.puzzle.level import Level, Move, Plan, Position
@@ -55,19 +55,21 @@ def _difference(formula: AuditedFormula, level: Level, t: int, position: Positio
     if is_goal_met and not won:
         return "the goal is met here, but the Virus is not out"
     formula.add_turn(t)
-    legal: dict[Move | None, Position] = {None: position} if won or formula.is_free else {}
-    if not won or formula.is_free:
-        legal |= {each.move: each.after for each in legal_turns(level, position)}
-    needed = [move for move in legal if won == (move is None)]
-    for move in needed:
-        if not solver.solve(formula.taking(t, position, move, legal[move])):
-            lost = (
-                f"the legal move {move} is lost" if move else "a win cannot be followed by idling"
-            )
+    idling: Outcomes = {None: position}
+    moving: Outcomes = {each.move: each.after for each in legal_turns(level, position)}
+    needed = idling if won else moving
+    allowed = {**idling, **moving} if formula.is_free else needed
+    for move, after in needed.items():
+        if not solver.solve(formula.taking(t, position, move, after)):
+            lost = _lost_turn(move)
             return lost if solver.solve([]) else f"{lost}, and the formula has no model at all"
-    if formula.has_other_turn(t, position, legal):
+    if formula.has_other_turn(t, position, allowed):
         return _illegal_turn(level, position, formula.move_in_model(t, position))
     return None
+
+
+def _lost_turn(move: Move | None) -> str:
+    return f"the legal move {move} is lost" if move else "a win cannot be followed by idling"
 
 
 def _illegal_turn(level: Level, position: Position, move: Move | None) -> str:

@@ -87,13 +87,12 @@ class AuditedFlow(AuditedFormula):
     is_free = True
 
     def __init__(self, level: Level, kind: type[FlowEncoding], turns: int) -> None:
-        self._formula = UnrolledFlow(level, kind, prune=False)
+        self._formula = UnrolledFlow(level, kind)
         self._turn = self._formula.turn
-        self._clauses = [clause for family in self._turn.families() for clause in family()]
         super().__init__(self._turn.start(), self._formula.variable_count(turns))
 
     def add_turn(self, t: int) -> None:
-        self.solver.add(shifted(self._clauses, t * self._turn.stride))
+        self.solver.add(self._formula.turn_at(t))
 
     def taking(self, t: int, before: Position, move: Move | None, after: Position) -> Clause:
         """With every at'(k,p) as its meaning has it."""

@@ -258,8 +258,9 @@ def test_variables_by_name_and_every_shortest_plan():
 
 @pytest.mark.parametrize("level", [sketch("E..0", "..1."), sketch("E#.0", "#.1.")])
 @pytest.mark.parametrize("horizon", [0, 2])
-def test_a_horizon_below_the_distance_has_no_model(level, horizon):
-    assert not Solver(bootstrap_with=Formula(level, horizon, "flow").cnf).solve()
+@pytest.mark.parametrize("encoding", ["flow", "pruned"])
+def test_a_horizon_below_the_distance_has_no_model(level, horizon, encoding):
+    assert not Solver(bootstrap_with=Formula(level, horizon, encoding).cnf).solve()
 
 
 @pytest.mark.parametrize(

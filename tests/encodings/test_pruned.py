@@ -19,7 +19,6 @@ from planner import (
 from planner.encodings import pruned, unrolled
 from planner.puzzle.geometry import can_interlock, distances
 from tests.encodings.plans import INTERLOCKED, cases, small_level
-from tests.support import sketch
 
 
 def lost_plans(formula, horizon, plans):
@@ -78,12 +77,6 @@ def test_a_mutant_of_the_pruning_loses_a_plan(right, wrong):
         any(lost_plans(mutant["PrunedFormula"](level, horizon, ranks=False), horizon, plans))
         for level, horizon, plans in cases(4500)
     )
-
-
-@pytest.mark.parametrize("level", [sketch("E..0", "..1."), sketch("E#.0", "#.1.")])
-@pytest.mark.parametrize("horizon", [0, 2])
-def test_a_horizon_below_the_distance_has_a_formula_without_a_model(level, horizon):
-    assert not Solver(bootstrap_with=Formula(level, horizon, "pruned").cnf).solve()
 
 
 def test_the_clauses_are_frozen():

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from planner.encodings.flow import FlowEncoding
-from planner.encodings.table import ENCODINGS, EncodingClass
+from planner.encodings.table import ENCODINGS, TURN_ENCODINGS, EncodingClass
 from planner.encodings.turn import TurnEncoding
 from planner.methods.declaration import Effects, spelled, switched_off
 from planner.methods.sat.backends.table import can_propagate, require_backend
@@ -11,7 +11,7 @@ from planner.puzzle.errors import InputError
 
 ENTRY_POINT_GROUP = "virus_planner.encodings"
 ENCODING_NAMES = f"{', '.join(ENCODINGS)}, or a .py file"
-TURN_ENCODING_NAMES = ENCODING_NAMES.replace("flow, ", "")
+TURN_ENCODING_NAMES = f"{', '.join(TURN_ENCODINGS)}, or a .py file"
 
 Solver = Annotated[str, "the SAT back end"]
 EncodingLike = str | EncodingClass

@@ -100,8 +100,12 @@ def check_flow(folder: Path, setup: Setup, claim: dict[str, Any], lower: float) 
     formula = FlowClauses(setup, horizon_below(lower), groups_in(claim))
     header = header_of(setup.fingerprint(), formula.horizon)
     clauses = read_core(folder / "formula.cnf", formula, header)
+    return require_refuted(folder, clauses, len(clauses))
+
+
+def require_refuted(folder: Path, clauses: ClausesById, last_id: int) -> int:
     with (folder / "proof.lrat").open("rb") as proof:
         try:
-            return check_steps(clauses, len(clauses), proof)
+            return check_steps(clauses, last_id, proof)
         except NotRefuted as reason:
             raise Rejected(f"proof.lrat: {reason}") from None

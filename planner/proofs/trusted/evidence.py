@@ -11,7 +11,7 @@ from planner.encodings.frozen import CERTIFIABLE, FROZEN, FormulaFor, placements
 from planner.encodings.unrolled import Unrolled
 from planner.formats.dimacs import clause_line
 from planner.proofs.trusted.certificate import Certificate, level_of
-from planner.proofs.trusted.check_flow import check_flow
+from planner.proofs.trusted.check_flow import check_flow, require_refuted
 from planner.proofs.trusted.check_layers import (
     Rejected,
     Setup,
@@ -19,7 +19,7 @@ from planner.proofs.trusted.check_layers import (
     horizon_below,
     require_evidence,
 )
-from planner.proofs.trusted.check_lrat import NotRefuted, check
+from planner.proofs.trusted.check_lrat import PackedClauses
 from planner.proofs.trusted.check_rup import check_rup
 from planner.proofs.trusted.drat_steps import read_steps
 from planner.puzzle.errors import InputError
@@ -65,11 +65,8 @@ def check_lrat_evidence(certificate: Certificate) -> Accepted:
 
 def check_whole_formula(folder: Path, formula: Unrolled, horizon: int) -> int:
     """Returns the number of steps. Raises Rejected, or ValueError if the proof is garbled."""
-    with (folder / "proof.lrat").open("rb") as proof:
-        try:
-            return check(matched_clauses(folder, formula, horizon), proof)
-        except NotRefuted as reason:
-            raise Rejected(f"proof.lrat: {reason}") from None
+    clauses = PackedClauses(matched_clauses(folder, formula, horizon))
+    return require_refuted(folder, clauses, clauses.inputs)
 
 
 def matched_clauses(folder: Path, formula: Unrolled, horizon: int) -> Clauses:

@@ -105,7 +105,8 @@ class Frontier:
         # Some have been found again since, by a shorter way.
         shelf = [state for state in self._waiting.pop((depth, left)) if reached[state][0] == depth]
         shelf.sort()  # neighbours in this order share learnt clauses
-        self._expanded[depth, left] += shelf
+        if lister.blocks:
+            self._expanded[depth, left] += shelf
         self.layer_sizes.append(len(shelf))
         yield
         self._block_around(depth, left)
