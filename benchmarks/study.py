@@ -38,8 +38,8 @@ def _variants(method: str, *changes: str) -> dict[str, str]:
 STUDIES = {
     "methods": Design(
         _named(
-            *("sat", "sat-probing", "sat-unrolled", "sat-frontier", "sat-parallel", "beam"),
-            *("search", "bfs", "asp", "cp-sat", "bdd", "fast-downward", "symk"),
+            *("sat", "sat-flow", "sat-probing", "sat-unrolled", "sat-frontier", "sat-parallel"),
+            *("beam", "search", "bfs", "asp", "cp-sat", "bdd", "fast-downward", "symk"),
         ),
         {"census": 12, "pairs": 6, "crowded": 6, "loose": 10, "large": 8, "dense": 10},
         cpu_limit=20,
