@@ -24,6 +24,11 @@ def literal_table(*, positive: Sequence[int], negative: Sequence[int]) -> list[i
     return [0, *positive, *reversed(negative)]
 
 
+def renaming_table(variables: Sequence[int]) -> list[int]:
+    """The table that renames 1, 2, ... to these, and keeps each literal's sign."""
+    return literal_table(positive=variables, negative=[-v for v in variables])
+
+
 def clause_reader(clause: Clause) -> ClauseReader:
     """It gives a table's entry for each literal."""
     if len(clause) >= 2:

@@ -13,7 +13,7 @@ from itertools import chain
 from math import ceil
 
 from planner.encodings.cnf import Clause, Literal
-from planner.encodings.renaming import clause_reader, literal_table
+from planner.encodings.renaming import clause_reader, literal_table, renaming_table
 from planner.encodings.turn import TurnEncoding
 
 FALSE = 1  # the solver's variable that stands for every one left out
@@ -81,5 +81,4 @@ class Timeline:
 
     def _renaming_at(self, t: int) -> list[Literal]:
         """The solver's literal for each of the turn's."""
-        variables = [v for ahead in range(self._span) for v in self.at(t + ahead)[1:]]
-        return literal_table(positive=variables, negative=[-v for v in variables])
+        return renaming_table([v for ahead in range(self._span) for v in self.at(t + ahead)[1:]])

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain, compress
 
 from planner.encodings.cnf import Clause, Clauses, Literal, shifted
-from planner.encodings.renaming import ClauseReader, clause_reader, literal_table
+from planner.encodings.renaming import ClauseReader, clause_reader, renaming_table
 from planner.encodings.turn import TurnEncoding
 from planner.puzzle.level import Plan
 
@@ -85,8 +85,7 @@ class Unrolled:
         false, denied = self._too_early_at(t)
         offset = t * self.turn.stride
         variables = range(1, self.turn.stride + self.turn.overhang + 1)
-        later = [0 if v in false else v + offset for v in variables]
-        table = literal_table(positive=later, negative=[-v for v in later])
+        table = renaming_table([0 if v in false else v + offset for v in variables])
         unsatisfied = compress(self._readers, self._is_unsatisfied(false))
         shortened = [[*filter(None, read(table))] for read in unsatisfied]
         return shortened + [[-(v + offset)] for v in denied]

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from planner.encodings.cnf import Clause, Clauses, Literal, scramble, shifted
 from planner.encodings.flow import FlowEncoding, Group, Placement, ahead
 from planner.encodings.pruned import Journey
-from planner.encodings.renaming import ClauseReader, clause_reader, literal_table
+from planner.encodings.renaming import ClauseReader, clause_reader, renaming_table
 from planner.encodings.unrolled import Unrolled
 from planner.puzzle.board import Direction
 from planner.puzzle.level import VIRUS, Level, Move, Plan
@@ -157,8 +157,7 @@ class UnrolledFlow:
 
     def _renaming_at(self, t: int) -> list[Literal]:
         """Turn t's literal for each of the first turn's."""
-        variables = range(t * self.turn.stride + 1, self.variable_count(t + 1) + 1)
-        return literal_table(positive=variables, negative=[-v for v in variables])
+        return renaming_table(range(t * self.turn.stride + 1, self.variable_count(t + 1) + 1))
 
     def _first_turns(self, horizon: int) -> list[int]:
         """By literal: the turn before which it is true anyway, and so satisfies its clauses.
