@@ -55,3 +55,19 @@ def pad(folder, level):
             reclaim(folder, turns=len(rest) + 1)
             return True
     return False
+
+
+def clauses_in(folder):
+    lines = (folder / "formula.cnf").read_text().splitlines()
+    return [[*map(int, line.split()[:-1])] for line in lines if line[0] not in "cp"]
+
+
+def unused_in(folder):
+    """The clauses and steps that no step uses, but for the last. Their ids must have no gap."""
+    inputs = len(clauses_in(folder))
+    steps = [line.split() for line in (folder / "proof.lrat").read_text().splitlines()]
+    steps = [[*map(int, step)] for step in steps if step[1] != "d"]
+    ids = range(1, inputs + len(steps) + 1)
+    assert [step[0] for step in steps] == list(ids[inputs:])
+    hints = {hint for step in steps for hint in step[step.index(0) + 1 : -1]}
+    return [id_ for id_ in ids[:-1] if id_ not in hints]

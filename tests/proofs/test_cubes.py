@@ -15,7 +15,15 @@ from planner.proofs.writing.conquering import Orders
 from planner.proofs.writing.cubes import WHOLE, CubeTree, Horizon
 from planner.proofs.writing.pieces import Shelves
 from tests.encodings.plans import INTERLOCKED
-from tests.proofs.certificates import DENSE, DENSE_TURNS, HARD_DENSE, bounds_of, with_detour
+from tests.proofs.certificates import (
+    DENSE,
+    DENSE_TURNS,
+    HARD_DENSE,
+    bounds_of,
+    clauses_in,
+    unused_in,
+    with_detour,
+)
 from tests.running.test_cluster import running_cluster
 from tests.support import answer_of, cli, random_level, start, wait_for
 
@@ -60,6 +68,7 @@ def test_a_joined_proof_verifies(tmp_path, always_split, caplog, jobs):
     assert any(f"horizon {LAST.turns} refuted in " in text for text in caplog.messages)
     assert (bounds_of(tmp_path), verify(tmp_path).unvouched) == ((DENSE_TURNS, DENSE_TURNS), ())
     assert not (tmp_path / CUBES).exists()
+    assert set(unused_in(tmp_path)).isdisjoint(range(1, len(clauses_in(tmp_path)) + 1))
 
 
 def test_an_easy_horizon_is_not_split(tmp_path, caplog):

@@ -10,7 +10,7 @@ from planner.encodings.unrolled_flow import Section, UnrolledFlow
 from planner.formats.dimacs import clause_line
 from planner.formats.levels import fingerprint
 from planner.proofs.trusted.check_flow import header_of
-from planner.proofs.writing.trimming import expecting_damage, line_of, numbers_in_line
+from planner.proofs.writing.trimming import expecting_damage
 
 _LEGEND = """\
 c The Virus, in the flow encoding: the clauses that proof.lrat uses. README.md has more.
@@ -19,51 +19,39 @@ c Each variable is named predicate(arguments)@turn, and each family of clauses f
 
 
 @expecting_damage()
-def reduce_to_core(formula: UnrolledFlow, horizon: int, folder: Path) -> None:
-    """Write formula.cnf, and number the clauses of proof.lrat to match it, without gaps."""
+def reduce_to_core(formula: UnrolledFlow, horizon: int, used: set[int], folder: Path) -> None:
+    """Write the clauses `used` to formula.cnf, and number proof.lrat to match, without gaps."""
     proof = folder / "proof.lrat"
     whole_proof = proof.rename(folder / "whole.lrat")
-    used = _hints_in(whole_proof)
-    new_ids: dict[int, int] = {}
     core = []
     first_id = 1
     for family, t, clauses in formula.sections(horizon):
         ids = sorted(used.intersection(range(first_id, first_id + len(clauses))))
         core.append(Section(family, t, [clauses[id_ - first_id] for id_ in ids]))
-        new_ids.update({id_: new for new, id_ in enumerate(ids, len(new_ids) + 1)})
         first_id += len(clauses)
     with (folder / "formula.cnf").open("w", encoding="ascii", newline="") as file:
         file.writelines(_formula_lines(formula, horizon, core))
     with proof.open("wb") as steps:
-        steps.writelines(_renumbered(whole_proof, new_ids))
+        steps.writelines(_renumbered(whole_proof, sorted(used)))
     whole_proof.unlink()
 
 
-def _hints_in(proof: Path) -> set[int]:
-    hints: set[int] = set()
+def _renumbered(proof: Path, core_ids: list[int]) -> Iterator[bytes]:
+    """Each step is in `new_ids` while it is needed. The ids stay text, which saves parsing them."""
+    new_ids = {b"%d" % id_: b"%d" % new for new, id_ in enumerate(core_ids, 1)}
+    last_id = len(core_ids)
     with proof.open("rb") as lines:
         for line in lines:
-            if b" d " not in line:
-                numbers = numbers_in_line(line)
-                hints.update(numbers[numbers.index(0) :])
-    return hints
-
-
-def _renumbered(proof: Path, new_ids: dict[int, int]) -> Iterator[bytes]:
-    """`new_ids` has the formula's clauses, and gets the steps that are still needed."""
-    last_id = len(new_ids)
-    with proof.open("rb") as lines:
-        for line in lines:
-            _, is_deletion, deleted = line.partition(b" d ")
-            if is_deletion:
-                ids = map(new_ids.pop, numbers_in_line(deleted)[:-1])
-                yield b"%d d %s" % (last_id, line_of(list(ids)))
+            id_, step = line.split(b" ", 1)
+            if step.startswith(b"d"):
+                deleted = map(new_ids.pop, step.split()[1:-1])
+                yield b"%d d %s 0\n" % (last_id, b" ".join(deleted))
                 continue
-            id_, *numbers = numbers_in_line(line)
-            end = numbers.index(0) + 1
             last_id += 1
-            new_ids[id_] = last_id
-            yield line_of([last_id, *numbers[:end], *map(new_ids.__getitem__, numbers[end:-1])])
+            new_ids[id_] = b"%d" % last_id
+            literals, hints = line.removeprefix(id_).split(b" 0 ", 1)
+            new_hints = map(new_ids.__getitem__, hints.split()[:-1])
+            yield b"%d%s 0 %s 0\n" % (last_id, literals, b" ".join(new_hints))
 
 
 def _formula_lines(formula: UnrolledFlow, horizon: int, core: list[Section]) -> Iterator[str]:

@@ -27,6 +27,7 @@ from planner.running.tasks import Outcome, Work
 class _Part(NamedTuple):
     path: Path
     denials: dict[Cube, int]  # the id of the clause against each of its cubes
+    core: set[int]
 
 
 class _Ending(NamedTuple):
@@ -91,8 +92,9 @@ def _write_part(horizon: Horizon, piece: LogPiece, skipped: int, path: Path, _: 
     lemmas = {selector: denial_of(cube, formula) for selector, cube in cubes.items() if selector}
     log = SolverLog(piece.log, formula.clause_count(horizon.turns), lemmas, size=piece.size)
     with path.open("wb") as file:
-        ids = log.write_lrat(file, skipped)
-    return _Part(path, {cubes[selector] if selector else WHOLE: ids[selector] for selector in ids})
+        ids, core = log.write_lrat(file, skipped)
+    denials = {cubes[selector] if selector else WHOLE: id_ for selector, id_ in ids.items()}
+    return _Part(path, denials, core)
 
 
 def _find_ending(horizon: Horizon, cubes: list[Cube], log: Path, progress: Progress) -> _Ending:
@@ -117,6 +119,7 @@ def _join(
         parts = [whole]
     in_order = sorted(parts, key=lambda part: max(part.denials.values()))
     first, *others = in_order
+    core = {id_ for part in parts for id_ in part.core}
     with first.path.rename(folder / "proof.lrat").open("ab") as proof:
         for part in others:
             with part.path.open("rb") as steps:
@@ -127,5 +130,5 @@ def _join(
             proved = [ids[cube] for cube in ending.cubes]
             last_id = max(ids.values())  # each part ends in a denial
             log = SolverLog(ending.log, ending.input_clauses, {}, proved=proved)
-            log.write_lrat(proof, skipped=last_id - ending.input_clauses)
-    lrat.hand_in(horizon, horizon.formula(), folder, inbox, progress)
+            core |= log.write_lrat(proof, skipped=last_id - ending.input_clauses).core
+    lrat.hand_in(horizon, horizon.formula(), core, folder, inbox, progress)

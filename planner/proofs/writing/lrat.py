@@ -21,17 +21,22 @@ def write(horizon: Horizon, inbox: Inbox, progress: Progress) -> None:
     with Refutation(horizon, folder / "solver.log", progress) as refutation:
         refutation.to_the_end()
     with expecting_damage(), (folder / "proof.lrat").open("wb") as file:
-        refutation.log().write_lrat(file)
+        core = refutation.log().write_lrat(file).core
     refutation.conclude()
-    hand_in(horizon, refutation.formula, folder, inbox, progress)
+    hand_in(horizon, refutation.formula, core, folder, inbox, progress)
 
 
 def hand_in(
-    horizon: Horizon, formula: AnyUnrolled, folder: Path, inbox: Inbox, progress: Progress
+    horizon: Horizon,
+    formula: AnyUnrolled,
+    core: set[int],
+    folder: Path,
+    inbox: Inbox,
+    progress: Progress,
 ) -> None:
-    """The folder has the proof, and now gets its formula."""
+    """The folder has the proof, which uses the clauses `core`, and now gets its formula."""
     if isinstance(formula, UnrolledFlow):
-        reduce_to_core(formula, horizon.turns, folder)
+        reduce_to_core(formula, horizon.turns, core, folder)
     else:  # on a wide board, the variables' names would be a quarter of an easy certificate
         path = folder / "formula.cnf"
         dimacs.write_formula(formula, horizon.turns, path, comments=not horizon.is_wide)

@@ -10,7 +10,7 @@ from __future__ import annotations
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice, repeat
+from itertools import chain, compress, islice, repeat
 from math import inf
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -42,6 +42,13 @@ class _Step(NamedTuple):
     done_with: list[int]  # the steps that no later one uses
 
 
+class Written(NamedTuple):
+    """With the ids of the proof."""
+
+    goals: dict[Literal, int]  # each lemma by its selector, or the empty clause by 0
+    core: set[int]  # the formula's clauses that the steps use
+
+
 class SolverLog:
     """A log can have millions of steps, so they stay on the disk and are read when needed.
 
@@ -63,29 +70,29 @@ class SolverLog:
         self._input_clauses = input_clauses
         self._lemmas = {-selector: lemma for selector, lemma in lemmas.items()}
         self._goals: dict[Literal, int] = {}  # by selector; 0 for the empty clause
-        # Both by the log's ids, which begin at 1.
+        # All three by the log's ids, which begin at 1.
         self._offsets = array("q", [_NOT_A_STEP])  # where each step stands in the log
         self._renumbered = array("q", [_DROPPED])  # its id in the proof
+        self._is_needed = bytearray()  # whether it leads to a goal
         self._index(size, input_ids=chain(range(1, input_clauses + 1), proved, repeat(_DROPPED)))
 
-    def write_lrat(self, file: BinaryIO, skipped: int = 0) -> dict[Literal, int]:
-        """Returns the id of each lemma by its selector, or that of the empty clause by 0.
-
-        So many ids after the formula's are `skipped`, for the earlier parts of the proof.
-        """
+    def write_lrat(self, file: BinaryIO, skipped: int = 0) -> Written:
+        """So many ids after the formula's are `skipped`, for the earlier parts of the proof."""
         for id_, clause, hints, done_with in self._trimmed(skipped):
             if clause is not None:
-                file.write(line_of([id_, *clause, 0, *hints]))
+                file.write(_line_of([id_, *clause, 0, *hints]))
             if done_with:
-                file.write(b"%d d %s" % (id_, line_of(done_with)))
-        return {goal: self._renumbered[id_] for goal, id_ in self._goals.items()}
+                file.write(b"%d d %s" % (id_, _line_of(done_with)))
+        goals = {goal: self._renumbered[id_] for goal, id_ in self._goals.items()}
+        needed = compress(self._renumbered, self._is_needed)
+        return Written(goals, {id_ for id_ in needed if _DROPPED < id_ <= self._input_clauses})
 
     def write_drat(self, file: BinaryIO) -> None:
         """The same steps without their ids and hints."""
         lines: dict[int, bytes] = {}  # of the steps that are still needed
         for id_, clause, _, done_with in self._trimmed():
             if clause is not None:
-                lines[id_] = line_of(clause)
+                lines[id_] = _line_of(clause)
                 file.write(lines[id_])
             for line in map(lines.pop, done_with):
                 is_unit = line.count(b" ") <= 1  # DRAT checkers ignore its deletion
@@ -132,13 +139,15 @@ class SolverLog:
         """In order, each with the steps that it is the last to use."""
         offsets = self._offsets
         found = []
-        is_needed = bytearray(len(offsets))
+        is_needed = self._is_needed = bytearray(len(offsets))
         for goal in self._goals.values():
             is_needed[goal] = True
         id_ = len(offsets)
         while (id_ := is_needed.rfind(True, 0, id_)) > 0:
             if offsets[id_] != _NOT_A_STEP:
-                _, hints = self._read(log, id_)
+                literals, hints = self._read(log, id_)
+                if self._without_selectors(literals) is None:  # a tautology needs no support
+                    hints = []
                 new = {hint for hint in hints if not is_needed[hint]}
                 for hint in new:
                     is_needed[hint] = True
@@ -148,7 +157,7 @@ class SolverLog:
     def _read(self, log: BinaryIO, id_: int) -> tuple[list[int], list[int]]:
         """The literals and the hints of a line `id literals 0 hints 0`."""
         log.seek(self._offsets[id_])
-        numbers = numbers_in_line(log.readline())
+        numbers = _numbers_in(log.readline())
         end = numbers.index(0)
         return numbers[1:end], numbers[end + 1 : -1]
 
@@ -163,11 +172,11 @@ class SolverLog:
 # A log has hundreds of millions of numbers. As JSON, they are read and written in one call into C.
 
 
-def numbers_in_line(line: bytes) -> list[int]:
+def _numbers_in(line: bytes) -> list[int]:
     numbers: list[int] = msgspec.json.decode(b"[%s]" % line.replace(b" ", b","))
     return numbers
 
 
-def line_of(numbers: list[int]) -> bytes:
+def _line_of(numbers: list[int]) -> bytes:
     """With its final 0."""
     return msgspec.json.encode([*numbers, 0])[1:-1].replace(b",", b" ") + b"\n"

@@ -16,7 +16,15 @@ from planner.formats.levels import fingerprint
 from planner.proofs.trusted.check_layers import Rejected
 from planner.proofs.trusted.check_rup import check_rup
 from tests.encodings.plans import INTERLOCKED
-from tests.proofs.certificates import DENSE, DENSE_TURNS, certify, pad, reclaim
+from tests.proofs.certificates import (
+    DENSE,
+    DENSE_TURNS,
+    certify,
+    clauses_in,
+    pad,
+    reclaim,
+    unused_in,
+)
 from tests.support import EASY, UNSOLVABLE, Listener, sketch
 
 
@@ -55,11 +63,6 @@ def edit(path, pattern, new):
     path.write_text(text)
 
 
-def clauses_in(folder):
-    lines = (folder / "formula.cnf").read_text().splitlines()
-    return [[*map(int, line.split()[:-1])] for line in lines if line[0] not in "cp"]
-
-
 def test_on_a_large_board_it_holds_only_the_clauses_in_use_and_names_them(tmp_path):
     prove(DENSE, tmp_path, kind="lrat", jobs=1)
     claim = json.loads((tmp_path / "claim.json").read_text())
@@ -71,11 +74,7 @@ def test_on_a_large_board_it_holds_only_the_clauses_in_use_and_names_them(tmp_pa
     named = {int(v): name for v, name in re.findall(r"^c (\d+): (.*)", text, flags=re.MULTILINE)}
     assert named == {abs(v): names[abs(v)] for clause in clauses for v in clause}
     assert re.search(r"^p cnf .*\nc family: start@0$", text, flags=re.MULTILINE)
-    steps = [line.split() for line in (tmp_path / "proof.lrat").read_text().splitlines()]
-    steps = [[*map(int, step)] for step in steps if step[1] != "d"]
-    ids = range(1, len(clauses) + len(steps) + 1)
-    assert [step[0] for step in steps] == list(ids[len(clauses) :])
-    assert {hint for step in steps for hint in step[step.index(0) + 1 : -1]} == set(ids[:-1])
+    assert unused_in(tmp_path) == []
     assert verify(tmp_path).unvouched == ()
 
 
