@@ -56,8 +56,10 @@ class Refuted(NamedTuple):
     horizon: int
     result: Result
     routes: dict[str, float]
-    groups: tuple[Group, ...]  # the cubes may have begun again for those
+    groups: tuple[Group, ...]
+    has_new_groups: bool  # then its cubes began again
     all_cpu_seconds: float  # also those of this process, which puts the certificate in place
+    proof_bytes: int
 
     @property
     def name(self) -> str:
@@ -67,18 +69,21 @@ class Refuted(NamedTuple):
     def cpu_seconds(self) -> float:
         return self.all_cpu_seconds - self.routes.get("beam", 0)
 
-    @property
-    def busy(self) -> float:
-        return self.all_cpu_seconds / (CORES * self.result.seconds)
-
-    def seconds_on(self, cores: int) -> float:
-        """If more solvers need no more conflicts in all. Each has to load the formula."""
+    def report(self) -> None:
         counts = self.result.counts
-        routes = self.routes
-        loading = (routes["cubes"] - counts["cube_seconds"]) / CORES
-        solving = loading + max(counts["cube_seconds"] / cores, counts["most_cube_seconds"])
-        writing = max(routes["trimming"] / cores, routes["ending"], routes["formula"])
-        return solving + writing + routes["joining"]
+        row(
+            self.name + (", begun again" if self.has_new_groups else ""),
+            f"{self.result.seconds:.0f} s",
+            f"{self.cpu_seconds:.0f} s of CPU",
+            f"{self.all_cpu_seconds / (CORES * self.result.seconds):.0%} busy",
+            f"dearest cube {counts['most_cube_seconds'] / counts['cube_seconds']:.1%}",
+            f"{self.proof_bytes / 1e6:.0f} MB",
+            ", ".join(f"{route} {seconds:.0f} s" for route, seconds in self.routes.items()),
+        )
+
+
+def _groups_in(folder: Path) -> tuple[Group, ...]:
+    return read_claim(folder / "claim.json").groups
 
 
 def _best_plan(level: Path) -> Plan | None:
@@ -107,8 +112,10 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
         level = min(candidates, key=lambda each: costs[each])
         horizon = last[level].lower_bound or 0
         gap = (last[level].upper_bound or 0) - horizon - 1
+        folder = out / level.stem
+        groups_before = _groups_in(folder)
         own_cpu_before = time.process_time()
-        result = prove(level, out / level.stem, gap=gap, timeout=min(left, MOST_SECONDS))
+        result = prove(level, folder, gap=gap, timeout=min(left, MOST_SECONDS))
         cpu_seconds = result.cpu_seconds + time.process_time() - own_cpu_before
         interval = f"{result.lower_bound} to {result.upper_bound}"
         row(level.stem, interval, f"{result.seconds:.0f} s", f"{cpu_seconds:.0f} s of CPU")
@@ -117,15 +124,21 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
             costs[level] = result.seconds
         if result.stopped not in (None, "gap"):
             dropped.add(level)
-            shutil.rmtree(out / level.stem / CUBES, ignore_errors=True)
+            shutil.rmtree(folder / CUBES, ignore_errors=True)
         elif result.lower_bound == horizon + 1 and "ending" in times.seconds:
-            groups = read_claim(out / level.stem / "claim.json").groups
-            refuted.append(Refuted(level, horizon, result, times.seconds, groups, cpu_seconds))
+            groups = _groups_in(folder)
+            size = (folder / "proof.lrat").stat().st_size
+            has_new_groups = groups != groups_before
+            refuted.append(
+                Refuted(
+                    level, horizon, result, times.seconds, groups, has_new_groups, cpu_seconds, size
+                )
+            )
     return refuted
 
 
 def alone(horizons: list[Refuted]) -> Iterator[tuple[Refuted, Outcome]]:
-    """One solver on each, while the other cores are idle."""
+    """One solver on each, while the other cores are idle. It has the groups from the start."""
     with tempfile.TemporaryDirectory() as scratch:
         inboxes = [
             Inbox.below(Path(scratch), "level.json", each.level.read_bytes()) for each in horizons
@@ -133,7 +146,7 @@ def alone(horizons: list[Refuted]) -> Iterator[tuple[Refuted, Outcome]]:
         tasks = []
         for each, inbox in zip(horizons, inboxes, strict=True):
             level = load_level(each.level).limited_to(None)
-            horizon = Horizon(level, each.horizon, "flow")
+            horizon = Horizon(level, each.horizon, "flow", each.groups)
             tasks.append(Task(each.name, partial(lrat.write, horizon, inbox)))
         for number, outcome in Executor(Limits(CORES * MOST_SECONDS), jobs=1).run(tasks):
             if outcome.error:
@@ -148,23 +161,24 @@ def main(out: Path, minutes: float) -> None:
     dear = [each for each in refuted if each.cpu_seconds >= HARD]
     dear.sort(key=lambda each: each.cpu_seconds)
     for each in dear:
-        speedups = [each.cpu_seconds / each.seconds_on(cores) for cores in (16, 256)]
-        row(
-            each.name,
-            f"{each.cpu_seconds:.0f} s of CPU",
-            f"{each.busy:.0%} busy",
-            "{:.0f}× on 16 cores, {:.0f}× on 256".format(*speedups),
-        )
-    ratios = []
-    for each, outcome in alone([each for each in dear if not each.groups]):
-        seconds = outcome.cpu_seconds
-        ratio = each.cpu_seconds / seconds
+        each.report()
+    cpu_ratios = []
+    clock_ratios = []
+    for each, outcome in alone(dear):
+        cpu_ratio = each.cpu_seconds / outcome.cpu_seconds
+        clock_ratio = each.result.seconds / outcome.seconds
         ending = f"stopped ({outcome.stopped})" if outcome.stopped else "refuted"
-        row(each.name, f"{ending} alone after {seconds:.0f} s", f"{ratio:.2f}×")
-        if seconds >= HARD:
-            ratios.append(ratio)
-    if ratios:
-        row(f"{len(ratios)} hard horizons", f"cubes cost {geometric_mean(ratios):.2f}× one solver")
+        ending += f" alone after {outcome.cpu_seconds:.0f} s"
+        row(each.name, ending, f"{cpu_ratio:.2f}× the CPU", f"{clock_ratio:.2f}× by the clock")
+        if outcome.cpu_seconds >= HARD and not outcome.stopped and not each.has_new_groups:
+            cpu_ratios.append(cpu_ratio)
+            clock_ratios.append(clock_ratio)
+    if cpu_ratios:
+        row(
+            f"{len(cpu_ratios)} hard horizons",
+            f"cubes cost {geometric_mean(cpu_ratios):.2f}× one solver's CPU",
+            f"and {geometric_mean(clock_ratios):.2f}× its time by the clock",
+        )
 
 
 if __name__ == "__main__":
