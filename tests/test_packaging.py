@@ -13,8 +13,8 @@ from planner import InputError
 from planner.api.census import NUMBA
 from planner.methods.declaration import declaration_of
 from planner.methods.extras import Extra
-from planner.running.cluster import DASK
 from planner.running.code import our_modules
+from planner.running.connection import DASK
 from planner.solving.table import BUILT_IN, find
 from tests.support import EASY, EASY_TURNS, ROOT, need
 

@@ -2,28 +2,21 @@
 
 from __future__ import annotations
 
-import logging
-import time
 import uuid
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import CancelledError
-from contextlib import AbstractContextManager, contextmanager
-from math import inf
+from contextlib import contextmanager
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cloudpickle
 
 from planner.methods.contract import Progress
-from planner.methods.extras import Extra
 from planner.methods.plugins import sources_of
-from planner.puzzle.errors import InputError
+from planner.running.connection import Call, Connection, connected_to
 from planner.running.station import Batch, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
-
-DASK = Extra("cluster", "distributed", "dask[distributed]>=2024.1,<2027", imported=False)
 
 BATCH_SECONDS = 0.5  # of expected work: enough to hide Dask's latency, and little to lose
 LARGEST_BATCH = 16
@@ -56,40 +49,26 @@ def run_on_cluster(
 
 @contextmanager
 def pool_on(cluster: Cluster, limits: Limits, watcher: Watcher) -> Iterator[ClusterPool]:
-    dask = _dask()
-    with _without_logs():
-        client = _connected(dask, cluster.address)
-        with client, client.as_current():  # leaving it cancels the batches, as the workers notice
-            with _faults_of(client, cluster.address):
-                has_workers = bool(client.nthreads())
-            if not has_workers:
-                watcher.remark(f"{cluster.address} has no workers yet; waiting for one")
-            yield ClusterPool(client, cluster, limits)
+    with connected_to(cluster.address, watcher) as connection:
+        yield ClusterPool(connection, cluster, limits)
 
 
 class ClusterPool:
-    """The batches that are on their way. Dask itself hands those of a dead worker to another."""
+    """The batches that are on their way."""
 
-    def __init__(self, client: Any, cluster: Cluster, limits: Limits) -> None:
-        self.batches: dict[Any, list[int]] = {}  # the numbers of a batch's tasks, by its future
-        self._client = client
+    def __init__(self, connection: Connection, cluster: Cluster, limits: Limits) -> None:
+        self.batches: dict[Call, list[int]] = {}  # with the numbers of their tasks
+        self._connection = connection
         self._cluster = cluster
         files = [(name, sources_of(name)) for name in cluster.files]
         packages = cluster.packages
         self._empty = Batch(installation(packages), uuid.uuid4().hex, files, packages, limits, [])
-        # Dask's `wait` with a timeout would leave a task behind for every future, at every call.
-        self._ended: SimpleQueue[Any] = SimpleQueue()
-        self._threads = 1
-        self._counted_at = -inf
+        self._ended: SimpleQueue[Call] = SimpleQueue()
 
     @property
     def threads(self) -> int:
-        """Counted once a second, since workers come and go."""
-        if time.monotonic() > self._counted_at + 1:
-            with self._faults():
-                self._threads = sum(self._client.nthreads().values()) or 1
-            self._counted_at = time.monotonic()
-        return self._threads
+        """At least one, so that a batch is waiting when a worker comes."""
+        return self._connection.threads or 1
 
     @property
     def places(self) -> int:
@@ -105,33 +84,30 @@ class ClusterPool:
     def start_batch(self, tasks: Mapping[int, Task]) -> None:
         pickled = [cloudpickle.dumps(task) for task in tasks.values()]
         batch = cloudpickle.dumps(self._empty._replace(tasks=pickled))
-        with self._faults():
-            future = self._client.submit(perform, batch, pure=False)
-            future.add_done_callback(self._ended.put)
-        self.batches[future] = list(tasks)
+        call = self._connection.submit(perform, batch)
+        call.result.add_done_callback(lambda _: self._ended.put(call))
+        self.batches[call] = list(tasks)
 
     def ended(self, within: float = 0) -> list[tuple[int, Outcome]]:
         """The tasks of one batch, if one ends within so many seconds."""
+        self._connection.keep_up()
         try:
-            future = self._ended.get(timeout=within)
+            call = self._ended.get(timeout=within)
         except Empty:
             return []
-        if future not in self.batches:  # it has been stopped
+        if call not in self.batches:  # it has been stopped
             return []
-        with self._faults():
-            outcomes = list(future.result())
-        return list(zip(self.batches.pop(future), outcomes, strict=True))
+        with self._connection.faults():
+            outcomes = list(call.result.result())
+        return list(zip(self.batches.pop(call), outcomes, strict=True))
 
     def stop(self, number: int, why: Stop) -> Outcome:
         """For a task that was started on its own."""
-        for future in [each for each, numbers in self.batches.items() if numbers == [number]]:
-            del self.batches[future]
-            with self._faults():
-                future.cancel()
+        for call in [each for each, numbers in self.batches.items() if numbers == [number]]:
+            del self.batches[call]
+            with self._connection.faults():
+                call.cancel()
         return Outcome(Progress(), stopped=why)
-
-    def _faults(self) -> AbstractContextManager[None]:
-        return _faults_of(self._client, self._cluster.address)
 
 
 class _BatchSizer:
@@ -147,46 +123,3 @@ class _BatchSizer:
     def size(self, fair_share: int) -> int:
         by_time = int(BATCH_SECONDS / self._task_seconds) if self._task_seconds else 1
         return max(1, min(by_time, fair_share, LARGEST_BATCH))
-
-
-def _dask() -> Any:
-    DASK.require("--scheduler")
-    import distributed
-
-    return distributed
-
-
-def _connected(dask: Any, address: str) -> Any:
-    try:
-        return dask.Client(address, timeout=10, set_as_default=False)
-    except Exception as error:  # Dask has no class of its own for these
-        if address.startswith(("tls://", "wss://")) and not isinstance(error, OSError):
-            cause = "this address needs TLS keys, in Dask's settings under distributed.comm.tls"
-            raise InputError(cause, source=address) from None
-        raise InputError("no Dask scheduler answers here", source=address) from None
-
-
-@contextmanager
-def _faults_of(client: Any, address: str) -> Iterator[None]:
-    """Whatever goes wrong within a call of Dask becomes one message."""
-    try:
-        yield
-    except Exception as error:
-        is_lost = client.status != "running" or isinstance(error, OSError | CancelledError)
-        failure = f"the cluster failed a run ({type(error).__name__}: {error})"
-        cause = "the connection to the scheduler is lost" if is_lost else failure
-        raise InputError(f"{cause}; finished runs are kept", source=address) from None
-
-
-@contextmanager
-def _without_logs() -> Iterator[None]:
-    """Dask logs a traceback for each fault that it also raises."""
-    loggers = map(logging.getLogger, ["distributed", "distributed.client"])
-    levels = {logger: logger.level for logger in loggers}
-    for logger in levels:
-        logger.setLevel(logging.CRITICAL + 1)
-    try:
-        yield
-    finally:
-        for logger, level in levels.items():
-            logger.setLevel(level)

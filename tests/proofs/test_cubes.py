@@ -2,6 +2,7 @@
 
 import logging
 import shutil
+import signal
 import subprocess
 from itertools import product
 
@@ -207,3 +208,16 @@ def test_cubes_on_a_cluster_that_loses_a_worker(tmp_path, always_split, monkeypa
         prove(DENSE, folder, scheduler=cluster.address, jobs=3, watcher=Saboteur())
     assert max(most_pieces) > 2
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
+
+
+def test_a_silent_scheduler_does_not_defeat_the_time_limit(tmp_path, always_split, monkeypatch):
+    class Silencing(Watcher):
+        def running(self, *_):
+            cluster.scheduler.send_signal(signal.SIGSTOP)
+
+    monkeypatch.setattr(splitting, "SECONDS_BEFORE_CLUSTER", 0)
+    with running_cluster(tmp_path) as cluster:
+        settings = {"scheduler": cluster.address, "watcher": Silencing(), "timeout": 5}
+        result = prove(HARD_DENSE, folder := tmp_path / "c", **settings)
+    assert result.stopped == "timeout"
+    assert bounds_of(folder) == (result.lower_bound, result.upper_bound)

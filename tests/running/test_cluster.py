@@ -13,6 +13,7 @@ from types import SimpleNamespace
 import pytest
 
 import planner
+from planner.running import connection
 from tests.studies.test_compare import SLOW_BUT_RIGHT, copies, pairs, stored
 from tests.support import EASY, ROOT, cli, csv_rows, is_gone, method_file, need, start, wait_for
 
@@ -38,10 +39,13 @@ def running_cluster(home):
         scheduler = dask("scheduler", "--port", "0", "--scheduler-file", card)
         wait_for(lambda: card.exists() and card.read_text().endswith("}"))
         address = json.loads(card.read_text())["address"]
-        add_worker()
         flags = ["--scheduler", address, "--out", "out"]
         yield SimpleNamespace(
-            address=address, flags=flags, scheduler=scheduler, add_worker=add_worker
+            address=address,
+            flags=flags,
+            scheduler=scheduler,
+            add_worker=add_worker,
+            first_worker=add_worker(),
         )
     finally:
         for process in processes:
@@ -140,3 +144,34 @@ def test_waiting_leaves_no_tasks_behind(tmp_path, cluster):
     planner.compare(EASY, str(nap), tmp_path / "out", **settings)
     _, after_the_first, *later = pending
     assert max(later) <= after_the_first + 1
+
+
+def test_a_cluster_without_workers_gets_a_remark_and_is_waited_for(tmp_path, tmp_path_factory):
+    copies(tmp_path)
+    command = ["compare", "levels", "--method", method_file(tmp_path, SLOW_BUT_RIGHT).name]
+    with (
+        running_cluster(tmp_path_factory.mktemp("emptied")) as emptied,
+        start(*command, *emptied.flags, cwd=tmp_path) as study,
+    ):
+        wait_for(lambda: stored(tmp_path / "out"))
+        emptied.first_worker.kill()
+        assert any("has no workers left; waiting for one" in line for line in study.stderr)
+        emptied.add_worker()
+        study.communicate(timeout=120)
+    assert (study.returncode, stored(tmp_path / "out")) == (0, 8)
+
+
+def test_a_silent_scheduler_counts_as_lost(tmp_path, tmp_path_factory, monkeypatch):
+    class Silencing(planner.Watcher):
+        def advanced(self, done, total):
+            if done:
+                silent.scheduler.send_signal(signal.SIGSTOP)
+
+    monkeypatch.setattr(connection, "SILENT_SECONDS", 2)
+    copies(tmp_path)
+    method = str(method_file(tmp_path, SLOW_BUT_RIGHT))
+    with running_cluster(tmp_path_factory.mktemp("silent")) as silent:
+        settings = {"scheduler": silent.address, "watcher": Silencing()}
+        with pytest.raises(planner.InputError, match="has not answered for 2 s"):
+            planner.compare(tmp_path / "levels", method, tmp_path / "out", **settings)
+    assert stored(tmp_path / "out")

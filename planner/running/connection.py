@@ -1,0 +1,128 @@
+"""The connection to a Dask scheduler. Once it stands, nothing here waits for an answer, so a
+scheduler that falls silent cannot hold up a time limit."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from planner.methods.extras import Extra
+from planner.puzzle.errors import InputError
+from planner.running.tasks import Watcher
+
+DASK = Extra("cluster", "distributed", "dask[distributed]>=2024.1,<2027", imported=False)
+
+CONNECTING_SECONDS = 10
+SILENT_SECONDS = 60  # after which a scheduler counts as lost
+COUNTING_SECONDS = 1  # between two counts of the threads, since workers come and go
+
+
+class Call(NamedTuple):
+    """Of a function, on some worker."""
+
+    result: Future[Any]  # which is done once the value has arrived here
+    cancel: Callable[[], None]
+
+
+@contextmanager
+def connected_to(address: str, watcher: Watcher) -> Iterator[Connection]:
+    dask = _dask()  # first, since its import sets the levels of its logs
+    with _without_logs():
+        client = _client(dask, address)
+        with client, client.as_current():  # leaving it cancels the calls, as the workers notice
+            yield Connection(client, address, watcher)
+
+
+class Connection:
+    """`threads` are those of all workers together, as of the last `keep_up`."""
+
+    def __init__(self, client: Any, address: str, watcher: Watcher) -> None:
+        self._client = client
+        self._address = address
+        self._watcher = watcher
+        with self.faults():
+            self.threads = sum(client.nthreads(callback_timeout=CONNECTING_SECONDS).values())
+        if not self.threads:
+            watcher.remark(f"{address} has no workers yet; waiting for one")
+        self._ask_for_threads()
+
+    def submit(self, function: Callable[[bytes], Any], argument: bytes) -> Call:
+        """Dask itself hands the call of a dead worker to another."""
+        with self.faults():
+            remote = self._client.submit(function, argument, pure=False)
+            return Call(self._in_background(remote.result), remote.cancel)
+
+    def keep_up(self) -> None:
+        """To be called often. Raises InputError once the scheduler has been silent for too long."""
+        seconds = time.monotonic() - self._asked_at
+        if not self._count.done() and seconds > SILENT_SECONDS:
+            raise self._error(f"the scheduler has not answered for {SILENT_SECONDS} s")
+        if self._count.done() and seconds > COUNTING_SECONDS:
+            had_workers = self.threads > 0
+            with self.faults():
+                self.threads = sum(self._count.result().values())
+            if had_workers and not self.threads:
+                self._watcher.remark(f"{self._address} has no workers left; waiting for one")
+            self._ask_for_threads()
+
+    @contextmanager
+    def faults(self) -> Iterator[None]:
+        """Whatever goes wrong within a call of Dask becomes one message."""
+        try:
+            yield
+        except Exception as error:
+            if self._client.status != "running" or isinstance(error, OSError | CancelledError):
+                raise self._error("the connection to the scheduler is lost") from None
+            failure = f"the cluster failed a run ({type(error).__name__}: {error})"
+            raise self._error(failure) from None
+
+    def _error(self, cause: str) -> InputError:
+        return InputError(f"{cause}; finished runs are kept", source=self._address)
+
+    def _ask_for_threads(self) -> None:
+        self._asked_at = time.monotonic()
+        self._count = self._in_background(self._client.nthreads)
+
+    def _in_background(self, ask: Callable[[], Awaitable[Any]]) -> Future[Any]:
+        """In the client's own thread, Dask's methods return an awaitable and do not block."""
+
+        async def wait() -> Any:
+            return await ask()
+
+        return asyncio.run_coroutine_threadsafe(wait(), self._client.loop.asyncio_loop)
+
+
+def _dask() -> Any:
+    DASK.require("--scheduler")
+    import distributed
+
+    return distributed
+
+
+def _client(dask: Any, address: str) -> Any:
+    try:
+        return dask.Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
+    except Exception as error:  # Dask has no class of its own for these
+        if address.startswith(("tls://", "wss://")) and not isinstance(error, OSError):
+            cause = "this address needs TLS keys, in Dask's settings under distributed.comm.tls"
+            raise InputError(cause, source=address) from None
+        raise InputError("no Dask scheduler answers here", source=address) from None
+
+
+@contextmanager
+def _without_logs() -> Iterator[None]:
+    """Dask logs a traceback for each fault that it also raises."""
+    loggers = map(logging.getLogger, ["distributed", "distributed.client"])
+    levels = {logger: logger.level for logger in loggers}
+    for logger in levels:
+        logger.setLevel(logging.CRITICAL + 1)
+    try:
+        yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)
