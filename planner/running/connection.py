@@ -9,6 +9,7 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
+from threading import Thread
 from typing import Any, NamedTuple
 
 from planner.methods.extras import Extra
@@ -105,8 +106,20 @@ def _dask() -> Any:
 
 
 def _client(dask: Any, address: str) -> Any:
+    """Dask's own timeout does not cover the handshake, so a thread connects, and may be left."""
+    client: Future[Any] = Future()
+
+    def connect() -> None:
+        try:
+            client.set_result(
+                dask.Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
+            )
+        except Exception as error:
+            client.set_exception(error)
+
+    Thread(target=connect, daemon=True).start()
     try:
-        return dask.Client(address, timeout=CONNECTING_SECONDS, set_as_default=False)
+        return client.result(CONNECTING_SECONDS)
     except Exception as error:  # Dask has no class of its own for these
         if address.startswith(("tls://", "wss://")) and not isinstance(error, OSError):
             cause = "this address needs TLS keys, in Dask's settings under distributed.comm.tls"
