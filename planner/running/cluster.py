@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
@@ -13,7 +14,7 @@ import cloudpickle
 
 from planner.methods.contract import Progress
 from planner.methods.plugins import sources_of
-from planner.running.connection import Call, Connection, connected_to
+from planner.running.connection import Connection, connected_to
 from planner.running.station import Batch, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
@@ -57,13 +58,13 @@ class ClusterPool:
     """The batches that are on their way."""
 
     def __init__(self, connection: Connection, cluster: Cluster, limits: Limits) -> None:
-        self.batches: dict[Call, list[int]] = {}  # with the numbers of their tasks
+        self.batches: dict[Future[list[Outcome]], list[int]] = {}  # with the numbers of their tasks
         self._connection = connection
         self._cluster = cluster
         files = [(name, sources_of(name)) for name in cluster.files]
         packages = cluster.packages
         self._empty = Batch(installation(packages), uuid.uuid4().hex, files, packages, limits, [])
-        self._ended: SimpleQueue[Call] = SimpleQueue()
+        self._ended: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
 
     @property
     def threads(self) -> int:
@@ -84,29 +85,28 @@ class ClusterPool:
     def start_batch(self, tasks: Mapping[int, Task]) -> None:
         pickled = [cloudpickle.dumps(task) for task in tasks.values()]
         batch = cloudpickle.dumps(self._empty._replace(tasks=pickled))
-        call = self._connection.submit(perform, batch)
-        call.result.add_done_callback(lambda _: self._ended.put(call))
-        self.batches[call] = list(tasks)
+        future = self._connection.submit(perform, batch)
+        future.add_done_callback(self._ended.put)
+        self.batches[future] = list(tasks)
 
     def ended(self, within: float = 0) -> list[tuple[int, Outcome]]:
         """The tasks of one batch, if one ends within so many seconds."""
         self._connection.keep_up()
         try:
-            call = self._ended.get(timeout=within)
+            future = self._ended.get(timeout=within)
         except Empty:
             return []
-        if call not in self.batches:  # it has been stopped
+        if future not in self.batches:  # it has been stopped
             return []
         with self._connection.faults():
-            outcomes = list(call.result.result())
-        return list(zip(self.batches.pop(call), outcomes, strict=True))
+            outcomes = future.result()
+        return list(zip(self.batches.pop(future), outcomes, strict=True))
 
     def stop(self, number: int, why: Stop) -> Outcome:
         """For a task that was started on its own."""
-        for call in [each for each, numbers in self.batches.items() if numbers == [number]]:
-            del self.batches[call]
-            with self._connection.faults():
-                call.cancel()
+        for future in [each for each, numbers in self.batches.items() if numbers == [number]]:
+            del self.batches[future]
+            future.cancel()
         return Outcome(Progress(), stopped=why)
 
 

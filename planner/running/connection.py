@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from threading import Thread
-from typing import Any, NamedTuple
+from typing import Any
 
 from planner.methods.extras import Extra
 from planner.puzzle.errors import InputError
@@ -21,13 +21,6 @@ DASK = Extra("cluster", "distributed", "dask[distributed]>=2024.1,<2027", import
 CONNECTING_SECONDS = 10
 SILENT_SECONDS = 60  # after which a scheduler counts as lost
 COUNTING_SECONDS = 1  # between two counts of the threads, since workers come and go
-
-
-class Call(NamedTuple):
-    """Of a function, on some worker."""
-
-    result: Future[Any]  # which is done once the value has arrived here
-    cancel: Callable[[], None]
 
 
 @contextmanager
@@ -52,11 +45,13 @@ class Connection:
             watcher.remark(f"{address} has no workers yet; waiting for one")
         self._ask_for_threads()
 
-    def submit(self, function: Callable[[bytes], Any], argument: bytes) -> Call:
-        """Dask itself hands the call of a dead worker to another."""
+    def submit(self, function: Callable[[bytes], Any], argument: bytes) -> Future[Any]:
+        """Call it on some worker, or on another if that dies. Cancelling the future stops it."""
         with self.faults():
             remote = self._client.submit(function, argument, pure=False)
-            return Call(self._in_background(remote.result), remote.cancel)
+        result = self._in_background(remote.result)
+        result.add_done_callback(lambda _: remote.release())
+        return result
 
     def keep_up(self) -> None:
         """To be called often. Raises InputError once the scheduler has been silent for too long."""

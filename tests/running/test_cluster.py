@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from importlib.util import find_spec
 from types import SimpleNamespace
@@ -14,6 +15,9 @@ import pytest
 
 import planner
 from planner.running import connection
+from planner.running.cluster import Cluster, pool_on
+from planner.running.tasks import Limits, Task
+from planner.wording.stops import Stop
 from tests.studies.test_compare import SLOW_BUT_RIGHT, copies, pairs, stored
 from tests.support import EASY, ROOT, cli, csv_rows, is_gone, method_file, need, start, wait_for
 
@@ -100,6 +104,20 @@ def test_stopping_a_study_frees_the_workers(tmp_path, cluster, stop):
     assert wait_for(lambda: is_gone(pid), 20)
 
 
+def test_stopping_one_task_frees_its_worker(tmp_path, cluster):
+    def nap(_):
+        mark.write_text(str(os.getpid()))
+        time.sleep(99)
+
+    mark = tmp_path / "pid"
+    with pool_on(Cluster(cluster.address, 1, (), ()), Limits(), planner.Watcher()) as pool:
+        pool.start(0, Task("nap", nap))
+        pid = int(wait_for(lambda: mark.exists() and mark.read_text()))
+        pool.stop(0, Stop.GAVE_UP)
+        assert wait_for(lambda: is_gone(pid), 20)
+        assert pool.ended() == []
+
+
 def test_an_encoding_travels(tmp_path, cluster):
     shutil.copy(ROOT / "examples" / "my_encoding.py", tmp_path)
     method = "--method=sat-probing:encoding=my_encoding.py"
@@ -112,7 +130,9 @@ def test_a_census(tmp_path, cluster):
     assert "673,350" in cli("census", "--enzymes", 1, *cluster.flags, cwd=tmp_path).stdout
 
 
-def test_a_lost_scheduler_gets_one_message(tmp_path, tmp_path_factory):
+@pytest.fixture
+def under_way(tmp_path, tmp_path_factory):
+    """A study that has stored its first run, and the cluster that it has to itself."""
     copies(tmp_path)
     command = ["compare", "levels", "--method", method_file(tmp_path, SLOW_BUT_RIGHT).name]
     with (
@@ -120,8 +140,13 @@ def test_a_lost_scheduler_gets_one_message(tmp_path, tmp_path_factory):
         start(*command, *doomed.flags, cwd=tmp_path) as study,
     ):
         wait_for(lambda: stored(tmp_path / "out"))
-        doomed.scheduler.kill()
-        _, remarks = study.communicate(timeout=120)
+        yield study, doomed
+
+
+def test_a_lost_scheduler_gets_one_message(under_way):
+    study, doomed = under_way
+    doomed.scheduler.kill()
+    _, remarks = study.communicate(timeout=120)
     assert (study.returncode, "Traceback" in remarks) == (2, False), remarks
     assert remarks.endswith("the connection to the scheduler is lost; finished runs are kept\n")
 
@@ -146,18 +171,12 @@ def test_waiting_leaves_no_tasks_behind(tmp_path, cluster):
     assert max(later) <= after_the_first + 1
 
 
-def test_a_cluster_without_workers_gets_a_remark_and_is_waited_for(tmp_path, tmp_path_factory):
-    copies(tmp_path)
-    command = ["compare", "levels", "--method", method_file(tmp_path, SLOW_BUT_RIGHT).name]
-    with (
-        running_cluster(tmp_path_factory.mktemp("emptied")) as emptied,
-        start(*command, *emptied.flags, cwd=tmp_path) as study,
-    ):
-        wait_for(lambda: stored(tmp_path / "out"))
-        emptied.first_worker.kill()
-        assert any("has no workers left; waiting for one" in line for line in study.stderr)
-        emptied.add_worker()
-        study.communicate(timeout=120)
+def test_a_cluster_without_workers_gets_a_remark_and_is_waited_for(tmp_path, under_way):
+    study, emptied = under_way
+    emptied.first_worker.kill()
+    assert any("has no workers left; waiting for one" in line for line in study.stderr)
+    emptied.add_worker()
+    study.communicate(timeout=120)
     assert (study.returncode, stored(tmp_path / "out")) == (0, 8)
 
 
