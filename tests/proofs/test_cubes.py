@@ -15,6 +15,7 @@ from planner.proofs.writing import certifying, conquering, splitting
 from planner.proofs.writing.conquering import Orders
 from planner.proofs.writing.cubes import WHOLE, CubeTree, Horizon
 from planner.proofs.writing.pieces import Shelves
+from planner.puzzle.geometry import steps_to_exit
 from tests.encodings.plans import INTERLOCKED
 from tests.proofs.certificates import (
     DENSE,
@@ -175,8 +176,13 @@ def test_a_run_that_dies_is_replaced(tmp_path, always_split, monkeypatch):
 
 
 def test_finished_cubes_survive_a_kill(tmp_path):
+    """Cubes are rightly given up for new loop clauses, or if a second scout gets further.
+    So this encoding has ranks, and the level has had its scout."""
     (level := tmp_path / "level.json").write_text(format_level(HARD_DENSE))
     command = ["prove", level, "--out", out := tmp_path / "c", "-v"]
+    command += ["--kind=lrat", "--encoding=pruned-ranked"]
+    assert cli(*command, "--gap=4").returncode == 0
+    assert bounds_of(out)[0] > steps_to_exit(HARD_DENSE)
 
     def refuted_cubes():
         lines = [line for path in out.glob(f"{CUBES}/*/*.jsonl") for line in path.open("rb")]
