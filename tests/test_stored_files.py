@@ -46,13 +46,15 @@ def test_a_version_3_bundle_of_intervals():
     assert found == [("pruned-ranked", 7, 7), ("pruned", 3, 4)]
 
 
-def test_stored_cubes(tmp_path):
+def test_stored_cubes_stay_and_their_interval_is_taken_up(tmp_path):
     folder = shutil.copytree(STORED.with_name("cubes-v1"), tmp_path / "certificate")
     run = cli(
         "prove", STORED / "level.json", "--out", folder, "--kind=lrat", "--encoding=pruned", "-v"
     )
-    assert "horizon 3 goes on, with 16 cubes refuted" in run.stderr
-    assert json_lines(cli("verify", "--json", folder).stdout)[0]["claim"]["turns"] == 4
+    assert "only release 0.4.0 can finish" in run.stderr and "horizon 2" not in run.stderr
+    assert len(list(folder.glob(".virus-planner-cubes/*/*"))) == 2
+    checked = cli("verify", "--json", folder)
+    assert (json_lines(checked.stdout)[0]["claim"]["turns"], checked.stderr) == (4, "")
 
 
 def test_a_version_2_bundle_and_its_receipts(tmp_path):

@@ -157,11 +157,11 @@ def test_a_bundle_is_written_resumed_and_checked_on_both_systems(tmp_path, kind)
     assert not [*tmp_path.rglob("*.bak"), *tmp_path.rglob(".unfinished*")]
 
 
-def test_cubes_from_linux_are_finished_and_joined(tmp_path):
+def test_a_certificate_from_linux_is_finished(tmp_path):
     shutil.copytree(ROOT / "tests/stored/cubes-v1", tmp_path / "c")
     shutil.copy(tmp_path / "c/level.json", tmp_path)
     proved = cli("prove", "level.json", "--out", "c", "--kind=lrat", "--encoding=pruned", "-v")
-    assert "horizon 3 refuted in" in proved.stderr
+    assert "horizon 3 refuted" in proved.stderr
     assert "4 turns and no fewer" in run(*LINUX_COMMAND, "verify", "c").stdout
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,11 +25,12 @@ from planner.proofs.bundles.levels import as_certified, levels_below
 from planner.proofs.trusted.certificate import read_certificate
 from planner.proofs.trusted.claim import CERTIFICATE_FILES
 from planner.proofs.trusted.index import IndexRow
+from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.certifying import Certifier
+from planner.proofs.writing.directory import Directory
 from planner.proofs.writing.mending import examine, mend
-from planner.proofs.writing.scheduling import Begin, certify_all
-from planner.proofs.writing.staging import Place
-from planner.proofs.writing.wishes import Wishes
+from planner.proofs.writing.options import ProofOptions
+from planner.proofs.writing.scheduling import Scheduler
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
@@ -38,6 +40,8 @@ from planner.solving.result import Result
 from planner.wording.stops import Stop
 
 _FORCE_ADVICE = "--force replaces the certificate"
+
+Begin = Callable[[], Certifier]  # a level's time limit runs from this call
 
 
 class Prover:
@@ -60,16 +64,16 @@ class Prover:
         limits = Limits(timeout, memory_mib)
         self._executor = Executor(limits, watcher, jobs, scheduler, packages=PACKAGES)
         self._watcher = watcher or Watcher()
-        self._wishes = _wishes(kind, source, encoding)._replace(gap=turns_in(gap))
+        self._options = _options(kind, source, encoding)._replace(gap=turns_in(gap))
         self._force = force
-        self._places: list[Place] = []
+        self._directories: list[Directory] = []
         if scheduler and kind in ("layers", "drat"):
             self._watcher.remark(f"--scheduler has no effect, since --kind {kind} has no cubes")
 
     @property
     def written(self) -> int:
         """The certificates that it has written or narrowed."""
-        return sum(place.is_renewed for place in self._places)
+        return sum(directory.is_renewed for directory in self._directories)
 
     def prove(self, level: LevelLike, out: Source, plan: PlanLike | None) -> Iterator[Result]:
         if is_folder(level):
@@ -77,23 +81,24 @@ class Prover:
         loaded = as_level(level)
         name = label_of(level)
         folder = folder_path(out)
-        wishes = self._wishes._replace(plan=winning_plan(loaded, plan))
+        options = self._options._replace(plan=winning_plan(loaded, plan))
         require_fit = partial(_require_no_other_work, loaded, self._force)
         with writing_in(folder, Receipts.in_cache, self._watcher.remark, require_fit) as output:
             output.require_writable(CERTIFICATE_FILES)
             if not isinstance(level, Level):
                 _protect_level_file(level, loaded, folder)
-            place = self._place(output, folder)
+            directory = self._directory(output, folder)
             is_resumed = not self._force and (folder / "claim.json").is_file()
-            for _, outcome in self._mend({name: place} if is_resumed else {}, folder):
+            for _, outcome in self._mend({name: directory} if is_resumed else {}, folder):
                 yield self._unchecked(name, outcome)
                 return
             with scratch_folder(folder) as scratch:
-                begin = self._beginning(name, loaded, wishes, place, scratch, is_resumed)
-                for _, result in certify_all([begin], self._executor):
+                begin = self._beginning(name, loaded, options, directory, scratch, is_resumed)
+                for _, result in Scheduler([begin], self._executor).results():
+                    if result.route or result.stopped != Stop.UNSUPPORTED:
+                        yield result
                     if result.stopped == Stop.UNSUPPORTED:
                         raise InputError(str(result.error), source=name)
-                    yield result
 
     def prove_all(
         self, levels: Source, out: Source, *, with_settled: bool = False
@@ -109,14 +114,14 @@ class Prover:
             bundle = Bundle(output)
             certified = bundle.certified()
             named = as_certified(found, certified)
-            places = {
-                name: self._place(output, bundle.certificate(name))
+            directories = {
+                name: self._directory(output, bundle.certificate(name))
                 for name in dict.fromkeys([*certified, *named])
             }
             kept = {
-                name: places[name]
+                name: directories[name]
                 for name in certified
-                if self._is_kept(places[name], named.get(name))
+                if self._is_kept(directories[name], named.get(name))
             }
             rows, unchecked = self._take_over(bundle, kept, named)
             bundle.write()
@@ -125,7 +130,7 @@ class Prover:
             passed_over = {*unchecked, *([] if with_settled else settled)}
             pending = {
                 name: self._beginning(
-                    name, level, self._wishes, places[name], scratch, name in rows
+                    name, level, self._options, directories[name], scratch, name in rows
                 )
                 for name, level in named.items()
                 if name not in passed_over
@@ -133,7 +138,7 @@ class Prover:
             yield from self._fill(bundle, pending, len(named))
 
     def _take_over(
-        self, bundle: Bundle, kept: dict[str, Place], named: dict[str, Level]
+        self, bundle: Bundle, kept: dict[str, Directory], named: dict[str, Level]
     ) -> tuple[dict[str, IndexRow], dict[str, Result]]:
         """Fill the index, which repeats only claims that are checked.
 
@@ -162,7 +167,7 @@ class Prover:
         done = total - len(pending)
         self._watcher.advanced(done, total)
         try:
-            for number, result in certify_all(list(pending.values()), self._executor):
+            for number, result in Scheduler(list(pending.values()), self._executor).results():
                 if result.route:  # the kind of its certificate, if it has one
                     bundle.enter(bundle.row_on_disk(names[number]))
                 yield names[number], result
@@ -171,43 +176,53 @@ class Prover:
         finally:
             bundle.write()
 
-    def _place(self, output: Output, folder: Path) -> Place:
-        self._places.append(Place(output, folder, force=self._force))
-        return self._places[-1]
+    def _directory(self, output: Output, folder: Path) -> Directory:
+        self._directories.append(Directory(output, folder, force=self._force))
+        return self._directories[-1]
 
     def _beginning(
-        self, name: str, level: Level, wishes: Wishes, place: Place, scratch: str, is_resumed: bool
+        self,
+        name: str,
+        level: Level,
+        options: ProofOptions,
+        directory: Directory,
+        scratch: str,
+        is_resumed: bool,
     ) -> Begin:
-        timeout = self._executor.limits.seconds
-        return partial(Certifier, name, level, wishes, place, Path(scratch), is_resumed, timeout)
+        def begin() -> Certifier:
+            bounds = CertifiedBounds(level, options, directory, Path(scratch), is_resumed)
+            return Certifier(name, bounds, options, self._executor.limits.seconds)
 
-    def _is_kept(self, place: Place, level: Level | None) -> bool:
+        return begin
+
+    def _is_kept(self, directory: Directory, level: Level | None) -> bool:
         """Of a bundle's certificate. Only --force gives up one that does not match its level."""
         if level is None:  # it stays in the index, so it has to be readable
-            read_certificate(place.folder)
+            read_certificate(directory.folder)
             return True
         try:
-            _require_match(place.folder, level, self._wishes)
+            _require_match(directory.folder, level, self._options)
         except InputError:
             if not self._force:
                 raise
             return False
         return True
 
-    def _mend(self, places: dict[str, Place], out: Path) -> list[tuple[str, Outcome]]:
+    def _mend(self, directories: dict[str, Directory], out: Path) -> list[tuple[str, Outcome]]:
         """Those that are not as we left them. Returns each that could not be examined."""
-        for place in places.values():
-            place.finish_moving()
-        doubtful = [(name, place) for name, place in places.items() if not place.is_known_sound()]
-        tasks = [Task(name, partial(examine, place.folder)) for name, place in doubtful]
+        for directory in directories.values():
+            directory.finish_moving()
+        doubtful = [name for name in directories if not directories[name].is_known_sound()]
+        tasks = [Task(name, partial(examine, directories[name].folder)) for name in doubtful]
+        here = replace(self._executor, scheduler=None, jobs=self._executor.places_here)
         unexamined = []
-        for number, outcome in self._executor.here.run(tasks):
-            name, place = doubtful[number]
+        for number, outcome in here.run(tasks):
+            name = doubtful[number]
             if outcome.stopped:
                 unexamined.append((name, outcome))
                 continue
             with uninterrupted(), scratch_folder(out) as scratch:
-                mend(place, outcome.value, Path(scratch, "draft"), self._watcher.remark)
+                mend(directories[name], outcome.value, Path(scratch, "draft"), self._watcher.remark)
         return unexamined
 
     def _unchecked(self, name: str, outcome: Outcome) -> Result:
@@ -246,19 +261,19 @@ def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
         raise InputError(cause, source=str(folder))
 
 
-def _require_match(folder: Path, level: Level, wishes: Wishes) -> None:
+def _require_match(folder: Path, level: Level, options: ProofOptions) -> None:
     """The certificate's own level file counts, so no short fingerprint of an index is trusted."""
     try:
         certificate = read_certificate(folder)
     except InputError as fault:
         raise InputError(f"{fault}; {_FORCE_ADVICE}") from None
-    is_wanted_kind = certificate.claim.kind == "none" or wishes.admit(certificate.claim)
+    is_wanted_kind = certificate.claim.kind == "none" or options.admit(certificate.claim)
     if not is_wanted_kind or certificate.setup.fingerprint() != fingerprint(level):
         raise InputError("it is of another level or kind; --force replaces it", source=str(folder))
 
 
-def _wishes(kind: str, source: str, encoding: EncodingLike) -> Wishes:
+def _options(kind: str, source: str, encoding: EncodingLike) -> ProofOptions:
     if isinstance(encoding, type):  # a subclass is none of the frozen ones, whatever its name
         names = (name for name, ours in ENCODINGS.items() if ours is encoding)
         encoding = next(names, encoding.__qualname__ + " (a class of your own)")
-    return Wishes.of(kind, source=source, encoding=encoding)
+    return ProofOptions.of(kind, source=source, encoding=encoding)

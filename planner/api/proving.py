@@ -9,7 +9,7 @@ from planner.api.solving import Gap
 from planner.formats.levels import LevelLike
 from planner.formats.text import Source
 from planner.methods.sat.options import EncodingLike
-from planner.proofs.writing.wishes import AUTO, PREFERENCES
+from planner.proofs.writing.options import AUTO, PREFERENCES
 from planner.running.tasks import Watcher
 from planner.solving.result import Result
 

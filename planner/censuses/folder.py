@@ -14,7 +14,7 @@ FILES = ("census.json", "census.html", "sample.json", "deepest/expected.csv")
 
 
 def log_in(output: Output) -> Log[Part]:
-    return Log(output.folder / "census.jsonl", Part)
+    return Log(output, "census.jsonl", Part)
 
 
 def require_census_or_free(output: Output) -> None:

@@ -50,10 +50,11 @@ class Console(Watcher):
         for counter in ("positions", "proof_steps", "layouts"):
             if counter in progress.counts:
                 parts.append(f"{int(progress.counts[counter]):,} {counter.replace('_', ' ')}")
+        activity = f"; {progress.activity}" if progress.activity else ""
         if self._bar:
-            self._show(self._bar, self._tally)
+            self._show(self._bar, self._tally + activity)
         else:
-            self._show(f"{name[-_NAME_WIDTH:]}: ", ", ".join(parts))
+            self._show(f"{name[-_NAME_WIDTH:]}: ", ", ".join(parts) + activity)
 
     def advanced(self, done: int, total: int) -> None:
         self._first = self._first or (time.perf_counter(), done)

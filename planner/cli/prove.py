@@ -6,6 +6,7 @@ At a limit or Ctrl-C it is of the interval so far, and the same command goes on 
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from pathlib import Path
 
 from planner import Result, Status
@@ -70,10 +71,10 @@ def _prove_level(prover: Prover, arguments: Namespace) -> int:
     for result in prover.prove(given, arguments.out, arguments.plan):
         if arguments.json:
             _print_json(path, Path(arguments.out), result)
-        if result.error:
-            remark(f"{name}: {finding(result)}")
-        elif not arguments.json:
+        else:
             _print_words(name, arguments.out, result)
+        if result.stopped == Stop.CRASH:
+            remark(f"{name}: {finding(result)}")
         if level.max_turns is not None and (result.lower_bound or 0) > level.max_turns:
             remark(f"that is over the level's own limit of {counted(level.max_turns, 'turn')}")
     return _exit_code(result)
@@ -91,8 +92,10 @@ def _prove_folder(prover: Prover, arguments: Namespace) -> int:
             _print_json(name, Path(arguments.out, "certificates", name), result)
         if result.stopped == Stop.UNSUPPORTED:
             remark(f"{name}: {result.error}")
-        elif result.error or (result.stopped and not arguments.json):
+        elif result.error:
             remark(f"{name}: {finding(result)}")
+        if result.stopped and not arguments.json and (result.route or not result.error):
+            remark(f"{name}: {_interval(result)}")
     if not arguments.json:
         index = Path(arguments.out, "index.csv")
         say(printable(f"{_tally(prover.written, results)}; the index is {index}"))
@@ -100,11 +103,16 @@ def _prove_folder(prover: Prover, arguments: Namespace) -> int:
 
 
 def _print_words(name: str, certificate: str, result: Result) -> None:
-    if not result.route:  # there is no certificate
+    if result.route:
+        found = no_plan_words(result) if result.status is Status.UNSOLVABLE else _interval(result)
+        say(printable(f"{name}: {found}; certificate in {certificate} (evidence: {result.route})"))
+    elif not result.error:  # there is no certificate
         remark(f"{name}: {finding(result)}")
-        return
-    found = no_plan_words(result) if result.status is Status.UNSOLVABLE else finding(result)
-    say(printable(f"{name}: {found}; certificate in {certificate} (evidence: {result.route})"))
+
+
+def _interval(result: Result) -> str:
+    """Even after a fault."""
+    return finding(replace(result, error=None))
 
 
 def _tally(written: int, results: list[Result]) -> str:

@@ -160,6 +160,7 @@ class Progress:
         self.events: list[str] = []  # not yet logged
         self.formula_size: tuple[int, int] | None = None  # variables and clauses, for the log
         self.horizon: int | None = None  # the last one that was begun
+        self.activity: str | None = None  # what `prove` is at, for the status line
         self._publish = publish
         self._started = self._booked_until = time.perf_counter()
         self._cpu_before = cpu_clock()

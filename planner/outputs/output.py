@@ -1,4 +1,4 @@
-"""The one way in which a file is written, replaced or removed. None is ever left half written."""
+"""The one way in which a file is written, replaced or removed, so that a kill spoils none."""
 
 from __future__ import annotations
 
@@ -59,6 +59,14 @@ class Output:
                 draft = Path(scratch, "draft")
                 pour(content, draft.open("wb"))
                 self._replace(name, real, draft, force)
+
+    def append(self, name: str, line: str) -> None:
+        """For a log, whose reader passes over a last line that a kill has cut short."""
+        path = self.folder / name
+        with faults_named(path), path.open("ab") as file:
+            file.write(line.encode())
+            file.flush()
+            os.fsync(file.fileno())
 
     def move_in(self, name: str, draft: Path, *, force: bool = False) -> None:
         """For a file that was written elsewhere on the same disk."""

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import time
 import uuid
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
+from math import inf
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ import cloudpickle
 
 from planner.methods.contract import Progress
 from planner.methods.plugins import sources_of
-from planner.running.connection import Connection, connected_to
-from planner.running.station import Batch, installation, perform
+from planner.running.connection import Connection
+from planner.running.station import Batch, WorkerFault, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
 
@@ -23,91 +24,111 @@ BATCH_SECONDS = 0.5  # of expected work: enough to hide Dask's latency, and litt
 LARGEST_BATCH = 16
 BATCHES_PER_THREAD = 2  # one at work, and one that is ready to follow
 
+_Future = Future[list[Outcome] | WorkerFault]
+
 
 class Cluster(NamedTuple):
-    address: str  # of its scheduler
     jobs: int | None  # batches at a time; by default, enough for all its threads
     files: Sequence[str]  # users' .py files that travel with the tasks
     packages: tuple[str, ...]  # whose versions its machines report
 
 
-def run_on_cluster(
-    cluster: Cluster, tasks: Sequence[Task], limits: Limits, watcher: Watcher
-) -> Iterator[tuple[int, Outcome]]:
-    waiting = deque(range(len(tasks)))
-    sizer = _BatchSizer()
-    with pool_on(cluster, limits, watcher) as pool:
-        while waiting or pool.batches:
-            batches_at_once = BATCHES_PER_THREAD * pool.threads
-            while waiting and len(pool.batches) < (cluster.jobs or batches_at_once):
-                size = sizer.size(fair_share=len(waiting) // batches_at_once)
-                numbers = [waiting.popleft() for _ in range(size)]
-                pool.start_batch({number: tasks[number] for number in numbers})
-            if ended := pool.ended(within=1):
-                sizer.note([outcome for _, outcome in ended])
-                yield from ended
-
-
-@contextmanager
-def pool_on(cluster: Cluster, limits: Limits, watcher: Watcher) -> Iterator[ClusterPool]:
-    with connected_to(cluster.address, watcher) as connection:
-        yield ClusterPool(connection, cluster, limits)
-
-
 class ClusterPool:
-    """The batches that are on their way."""
+    """The tasks that wait, and the batches that are on their way."""
 
-    def __init__(self, connection: Connection, cluster: Cluster, limits: Limits) -> None:
-        self.batches: dict[Future[list[Outcome]], list[int]] = {}  # with the numbers of their tasks
+    def __init__(
+        self, connection: Connection, cluster: Cluster, limits: Limits, watcher: Watcher
+    ) -> None:
         self._connection = connection
-        self._cluster = cluster
+        self._jobs = cluster.jobs
+        self._watcher = watcher
         files = [(name, sources_of(name)) for name in cluster.files]
         packages = cluster.packages
         self._empty = Batch(installation(packages), uuid.uuid4().hex, files, packages, limits, [])
-        self._ended: SimpleQueue[Future[list[Outcome]]] = SimpleQueue()
+        self._tasks: dict[int, Task] = {}  # that have not ended
+        self._added_at: dict[int, float] = {}
+        self._waiting: deque[int] = deque()
+        self._batches: dict[_Future, list[int]] = {}  # with the numbers of their tasks
+        self._ended: SimpleQueue[_Future] = SimpleQueue()
+        self._faulty: set[str] = set()  # workers, which get no more tasks
+        self._sizer = _BatchSizer()
 
-    @property
-    def threads(self) -> int:
-        """At least one, so that a batch is waiting when a worker comes."""
-        return self._connection.threads or 1
+    def add(self, number: int, task: Task) -> None:
+        self._tasks[number] = task
+        self._added_at[number] = time.perf_counter()
+        self._waiting.appendleft(number)
 
-    @property
-    def places(self) -> int:
-        return self._cluster.jobs or self.threads
-
-    @property
-    def has_room(self) -> bool:
-        return len(self.batches) < self.places
-
-    def start(self, number: int, task: Task) -> None:
-        self.start_batch({number: task})
-
-    def start_batch(self, tasks: Mapping[int, Task]) -> None:
-        pickled = [cloudpickle.dumps(task) for task in tasks.values()]
-        batch = cloudpickle.dumps(self._empty._replace(tasks=pickled))
-        future = self._connection.submit(perform, batch)
-        future.add_done_callback(self._ended.put)
-        self.batches[future] = list(tasks)
-
-    def ended(self, within: float = 0) -> list[tuple[int, Outcome]]:
-        """The tasks of one batch, if one ends within so many seconds."""
+    def ended(self, within: float) -> Iterator[tuple[int, Outcome]]:
         self._connection.keep_up()
+        self._send_batches()
+        for number, outcome in self._next_batch(within):
+            if self._tasks.pop(number, None):  # or it has been stopped
+                yield number, outcome
+        under_way = [n for numbers in self._batches.values() for n in numbers if n in self._tasks]
+        if under_way:
+            oldest = under_way[0]
+            self._watcher.running(self._tasks[oldest].name, self._seconds(oldest), Progress())
+        for number in under_way:  # a silent cluster would never report it
+            if self._seconds(number) > (self._tasks[number].seconds or inf):
+                yield number, self.stop(number, Stop.TIMEOUT)
+
+    def stop(self, number: int, why: Stop) -> Outcome:
+        del self._tasks[number]
+        if number in self._waiting:
+            self._waiting.remove(number)
+        for future, numbers in list(self._batches.items()):
+            if self._tasks.keys().isdisjoint(numbers):
+                del self._batches[future]
+                future.cancel()
+        return Outcome(Progress(), stopped=why)
+
+    def _seconds(self, number: int) -> float:
+        return time.perf_counter() - self._added_at[number]
+
+    def _sound_workers(self) -> list[str]:
+        return [worker for worker in self._connection.workers if worker not in self._faulty]
+
+    def _send_batches(self) -> None:
+        workers = self._sound_workers()
+        # At least one, so that a batch is waiting when a worker comes.
+        threads = sum(self._connection.workers[worker] for worker in workers) or 1
+        batches_at_once = BATCHES_PER_THREAD * threads
+        while self._waiting and len(self._batches) < (self._jobs or batches_at_once):
+            size = self._sizer.size(fair_share=len(self._waiting) // batches_at_once)
+            numbers = [self._waiting.popleft() for _ in range(size)]
+            pickled = [cloudpickle.dumps(self._tasks[number]) for number in numbers]
+            batch = cloudpickle.dumps(self._empty._replace(tasks=pickled))
+            future = self._connection.submit(perform, batch, workers if self._faulty else None)
+            future.add_done_callback(self._ended.put)
+            self._batches[future] = numbers
+
+    def _next_batch(self, within: float) -> list[tuple[int, Outcome]]:
+        """Its tasks, if one ends within so many seconds."""
         try:
             future = self._ended.get(timeout=within)
         except Empty:
             return []
-        if future not in self.batches:  # it has been stopped
+        if future not in self._batches:  # it has been stopped
             return []
+        numbers = self._batches.pop(future)
         with self._connection.faults():
-            outcomes = future.result()
-        return list(zip(self.batches.pop(future), outcomes, strict=True))
+            result = future.result()
+        if isinstance(result, WorkerFault):
+            self._do_without(*result)
+            self._waiting.extendleft(number for number in numbers if number in self._tasks)
+            return []
+        self._sizer.note(result)
+        return list(zip(numbers, result, strict=True))
 
-    def stop(self, number: int, why: Stop) -> Outcome:
-        """For a task that was started on its own."""
-        for future in [each for each, numbers in self.batches.items() if numbers == [number]]:
-            del self.batches[future]
-            future.cancel()
-        return Outcome(Progress(), stopped=why)
+    def _do_without(self, worker: str, error: OSError) -> None:
+        """Raises OSError if no other worker is left."""
+        is_news = worker not in self._faulty
+        self._faulty.add(worker)
+        name = f"the worker {worker}"
+        if not self._sound_workers():
+            raise OSError(error.errno, error.strerror, name)
+        if is_news:
+            self._watcher.remark(f"{name}: {error.strerror}; its tasks go to the others")
 
 
 class _BatchSizer:

@@ -33,22 +33,25 @@ def connected_to(address: str, watcher: Watcher) -> Iterator[Connection]:
 
 
 class Connection:
-    """`threads` are those of all workers together, as of the last `keep_up`."""
+    """`workers` has the number of threads by each address, as of the last `keep_up`."""
 
     def __init__(self, client: Any, address: str, watcher: Watcher) -> None:
         self._client = client
         self._address = address
         self._watcher = watcher
         with self.faults():
-            self.threads = sum(client.nthreads(callback_timeout=CONNECTING_SECONDS).values())
-        if not self.threads:
+            self.workers: dict[str, int] = client.nthreads(callback_timeout=CONNECTING_SECONDS)
+        if not self.workers:
             watcher.remark(f"{address} has no workers yet; waiting for one")
         self._ask_for_threads()
 
-    def submit(self, function: Callable[[bytes], Any], argument: bytes) -> Future[Any]:
-        """Call it on some worker, or on another if that dies. Cancelling the future stops it."""
+    def submit(
+        self, function: Callable[[bytes], Any], argument: bytes, workers: list[str] | None
+    ) -> Future[Any]:
+        """Call it on one of these workers, or on another if they die. Cancelling stops it."""
+        where = {"workers": workers, "allow_other_workers": True} if workers else {}
         with self.faults():
-            remote = self._client.submit(function, argument, pure=False)
+            remote = self._client.submit(function, argument, pure=False, **where)
         result = self._in_background(remote.result)
         result.add_done_callback(lambda _: remote.release())
         return result
@@ -59,10 +62,10 @@ class Connection:
         if not self._count.done() and seconds > SILENT_SECONDS:
             raise self._error(f"the scheduler has not answered for {SILENT_SECONDS} s")
         if self._count.done() and seconds > COUNTING_SECONDS:
-            had_workers = self.threads > 0
+            had_workers = bool(self.workers)
             with self.faults():
-                self.threads = sum(self._count.result().values())
-            if had_workers and not self.threads:
+                self.workers = self._count.result()
+            if had_workers and not self.workers:
                 self._watcher.remark(f"{self._address} has no workers left; waiting for one")
             self._ask_for_threads()
 

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Container, Generator, Mapping, Sequence
+from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
 
 from planner.formats.ceilings import require_within_ceiling
 from planner.puzzle.errors import InputError
-from planner.running.local import LocalPool, run_here, sensible_jobs
-from planner.running.tasks import Limits, Outcome, Pool, Task, Watcher
+from planner.running.local import LocalPool, sensible_jobs
+from planner.running.supervisor import supervise
+from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.running.ulimit import system_cpu_limit
 from planner.wording.stops import Stop
 
 if TYPE_CHECKING:
-    from planner.running.cluster import Cluster
     from planner.running.log import Log, Record
 
 SMALL_MIB = 48  # what a child may have used, and still take another task
@@ -38,34 +37,26 @@ class Executor:
         require_within_ceiling("--jobs", self.jobs or 1)
 
     @property
-    def here(self) -> Executor:
-        """For tasks that cannot travel. With a scheduler, `jobs` is about the cluster."""
-        return replace(self, scheduler=None, jobs=None) if self.scheduler else self
+    def places_here(self) -> int:
+        """For tasks at a time on this machine. With a scheduler, `jobs` is about the cluster."""
+        return self.jobs if self.jobs and not self.scheduler else sensible_jobs(self.limits)
 
-    def run(self, tasks: Sequence[Task]) -> Iterator[tuple[int, Outcome]]:
-        """Each task's number and outcome, as it ends. Ctrl-C reports those that it stops."""
+    def run(
+        self, tasks: Sequence[Task], cancelled: Collection[int] = ()
+    ) -> Generator[tuple[int, Outcome], None, None]:
+        """Each task's number and outcome, as it ends. `supervise` says what the caller may do."""
         watcher = self.watcher or Watcher()
-        if self.scheduler and tasks:
-            from planner.running.cluster import run_on_cluster
+        here = LocalPool(self.limits, self.places_here, watcher, self._reuse_below(), tasks)
+        if not self.scheduler or not tasks:
+            yield from supervise(tasks, here, cancelled=cancelled)
+            return
+        from planner.running.cluster import Cluster, ClusterPool
+        from planner.running.connection import connected_to
 
-            return run_on_cluster(self._cluster(self.scheduler), tasks, self.limits, watcher)
-        jobs = self.jobs or sensible_jobs(self.limits)
-        return run_here(tasks, self.limits, jobs, watcher, self._reuse_below())
-
-    @contextmanager
-    def pools(self) -> Iterator[tuple[LocalPool, Pool]]:
-        """For tasks that depend on how others end: this machine's, and one for those that can
-        travel. Without a scheduler, the two are the same."""
-        watcher = self.watcher or Watcher()
-        jobs_here = self.here.jobs or sensible_jobs(self.limits)
-        with closing(LocalPool(self.limits, jobs_here, watcher, self._reuse_below())) as here:
-            if self.scheduler:
-                from planner.running.cluster import pool_on
-
-                with pool_on(self._cluster(self.scheduler), self.limits, watcher) as away:
-                    yield here, away
-            else:
-                yield here, here
+        cluster = Cluster(self.jobs, self.files, self.packages)
+        with connected_to(self.scheduler, watcher) as connection:
+            away = ClusterPool(connection, cluster, self.limits, watcher)
+            yield from supervise(tasks, here, away, cancelled)
 
     def run_one(self, task: Task) -> Outcome:
         ((_, outcome),) = self.run([task])
@@ -94,8 +85,3 @@ class Executor:
         if system_cpu_limit() < inf:  # a task would be charged for those before it
             return 0
         return min(self.reuse_below_mib, (self.limits.memory_mib or inf) / 2)
-
-    def _cluster(self, address: str) -> Cluster:
-        from planner.running.cluster import Cluster
-
-        return Cluster(address, self.jobs, self.files, self.packages)

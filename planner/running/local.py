@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import selectors
 import signal
-import time
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -22,57 +21,12 @@ TICK = 0.1  # seconds between looks at the memory and the CPU time
 Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
-def run_here(
-    tasks: Sequence[Task], limits: Limits, jobs: int, watcher: Watcher, reuse_below_mib: float = 0
-) -> Iterator[tuple[int, Outcome]]:
-    """Yield each task's number and outcome as it ends.
-
-    The caller may append a task when it is given an outcome. That task goes first.
-    A child that has stayed below `reuse_below_mib` takes the next task too.
-    A task that was starved or suspended is run again at once, while it has attempts left.
-    On Ctrl-C, the running tasks are killed and reported before KeyboardInterrupt goes on.
-    """
-    waiting = deque(range(len(tasks)))
-    attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
-    pool = LocalPool(limits, jobs, watcher, reuse_below_mib, inherited=tuple(tasks))
-    try:
-        while waiting or pool.running:
-            while waiting and pool.has_room:
-                number = waiting.popleft()
-                pool.start(number, tasks[number])
-            for number, outcome in pool.ended():
-                attempts[number].append(outcome)
-                if outcome.disturbed and len(attempts[number]) < limits.attempts:
-                    watcher.remark(f"{tasks[number].name}: it was {outcome.disturbed}; once more")
-                    waiting.appendleft(number)
-                else:
-                    known = len(tasks)
-                    yield number, _most_telling(attempts.pop(number))
-                    waiting.extendleft(range(known, len(tasks)))
-            if pool.running:
-                number, oldest = next(iter(pool.running.items()))
-                watcher.running(tasks[number].name, oldest.seconds, oldest.progress)
-    except KeyboardInterrupt:
-        with uninterrupted():
-            ended = [(n, pool.stop(n, Stop.INTERRUPTED)) for n in sorted(pool.running)]
-        yield from ended
-        raise
-    finally:
-        pool.close()
-
-
-def _most_telling(attempts: list[Outcome]) -> Outcome:
-    """The undisturbed one, or else the last that came to its end, or else the last."""
-    if not attempts[-1].disturbed:
-        return attempts[-1]
-    finished = [outcome for outcome in attempts if not outcome.stopped]
-    return (finished or attempts)[-1]
-
-
 class LocalPool:
-    """The processes that are at work, by the number of their task, and those that are idle.
+    """The tasks that wait, and the processes that are at work, by the number of their task.
 
     The first tasks may be `inherited` through a fork. Any others have to be pickled.
+    A child that has stayed below `reuse_below_mib` takes the next task too.
+    A task that was starved or suspended is run again at once, while it has attempts left.
     """
 
     def __init__(
@@ -80,54 +34,71 @@ class LocalPool:
         limits: Limits,
         places: int,
         watcher: Watcher,
-        reuse_below_mib: float,
+        reuse_below_mib: float = 0,
         inherited: Sequence[Task] = (),
     ) -> None:
-        self.places = places
+        self.waiting: deque[int] = deque()
         self.running: dict[int, Child] = {}
+        self._places = places
         self._tasks: dict[int, Task] = {}
+        self._attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
         self._idle: list[Child] = []
         self._next_measurement: dict[int, float] = {}  # in each task's own seconds
-        self._inherited = inherited
+        self._inherited = tuple(inherited)
         self._limits = limits
         self._watcher = watcher
         self._reuse_below_mib = reuse_below_mib
 
-    @property
-    def has_room(self) -> bool:
-        return len(self.running) < self.places
+    def add(self, number: int, task: Task) -> None:
+        self._tasks[number] = task
+        self.waiting.appendleft(number)
 
-    def start(self, number: int, task: Task) -> None:
-        with uninterrupted():
-            child = self._idle.pop() if self._idle else _new_child(self._inherited)
-            self.running[number] = child
-            self._tasks[number] = task
-            child.start(number, task.work)
-        self._next_measurement[number] = TICK
-
-    def ended(self) -> Iterator[tuple[int, Outcome]]:
-        """Waits for one tick, or until there is a message or a time limit is due."""
+    def ended(self, within: float) -> Iterator[tuple[int, Outcome]]:
+        """It waits no longer than until there is a message or a time limit is due."""
+        while self.waiting and len(self.running) < self._places:
+            self._start(self.waiting.popleft())
         seconds_left = min(map(self._seconds_left, self.running), default=inf)
-        receive_from(list(self.running.values()), min(TICK, seconds_left))
+        receive_from(list(self.running.values()), min(within, seconds_left))
         for number, child in list(self.running.items()):
             self._pass_on_words(self._tasks[number].name, child.progress)
             stop = self._limit_reached_by(number)
             if child.ending or stop:
-                yield number, self.stop(number, stop)
+                yield from self._unless_repeated(number, self.stop(number, stop))
+        if self.running:
+            number, oldest = next(iter(self.running.items()))
+            self._watcher.running(self._tasks[number].name, oldest.seconds, oldest.progress)
 
     def stop(self, number: int, why: Stop | None) -> Outcome:
+        if number not in self.running:
+            self.waiting.remove(number)
+            return Outcome(Progress(), stopped=why)
         with uninterrupted():
             child = self.running.pop(number)
             keep = child.peak_mib < self._reuse_below_mib
             outcome = child.outcome(why, keep=keep)
             if keep and not outcome.stopped:
                 self._idle.append(child)
-        del self._tasks[number]
         return outcome
 
     def close(self) -> None:
         for child in [*self.running.values(), *self._idle]:
             child.kill()
+
+    def _start(self, number: int) -> None:
+        with uninterrupted():
+            child = self._idle.pop() if self._idle else _new_child(self._inherited)
+            self.running[number] = child
+            child.start(number, self._tasks[number].work)
+        self._next_measurement[number] = TICK
+
+    def _unless_repeated(self, number: int, outcome: Outcome) -> Iterator[tuple[int, Outcome]]:
+        self._attempts[number].append(outcome)
+        if outcome.disturbed and len(self._attempts[number]) < self._limits.attempts:
+            name = self._tasks[number].name
+            self._watcher.remark(f"{name}: it was {outcome.disturbed}; once more")
+            self.waiting.appendleft(number)
+        else:
+            yield number, _most_telling(self._attempts.pop(number))
 
     def _pass_on_words(self, name: str, progress: Progress) -> None:
         progress.log_events(name)
@@ -149,6 +120,14 @@ class LocalPool:
         return limit - self.running[number].seconds
 
 
+def _most_telling(attempts: list[Outcome]) -> Outcome:
+    """The undisturbed one, or else the last that came to its end, or else the last."""
+    if not attempts[-1].disturbed:
+        return attempts[-1]
+    finished = [outcome for outcome in attempts if not outcome.stopped]
+    return (finished or attempts)[-1]
+
+
 def _has_had_enough(child: Child, limits: Limits) -> bool:
     has_plan = child.progress.best_plan is not None
     if has_plan and child.seconds >= (limits.seconds_with_plan or inf):
@@ -157,9 +136,6 @@ def _has_had_enough(child: Child, limits: Limits) -> bool:
 
 
 def receive_from(children: Sequence[Child], seconds: float) -> None:
-    if not children:  # Windows cannot wait for nothing
-        time.sleep(max(0, seconds))
-        return
     with Selector() as selector:
         for child in children:
             selector.register(child, selectors.EVENT_READ, child)

@@ -3,46 +3,47 @@
 from __future__ import annotations
 
 import json
-import os
 from pathlib import Path
 from typing import Generic, TypeVar
 
 from planner.formats.records import Keyed, decode, encode
-from planner.outputs.output import faults_named
+from planner.outputs.output import Output
 
 Record = TypeVar("Record", bound=Keyed)
 
 
 class Log(Generic[Record]):
-    """Raises InputError if the file holds anything but our records, so it is never cut short."""
-
-    def __init__(self, path: Path, kind: type[Record]) -> None:
-        self.path = path
-        *lines, last = (path.read_bytes() if path.exists() else b"").split(b"\n")
-        follows_records = any(line.strip() for line in lines)
-        self._cut_off = last if _is_cut_off(last, kind, follows_records) else b""
-        self._lacks_newline = bool(last) and not self._cut_off
-        if self._lacks_newline:
-            lines.append(last)
-        records = [
-            decode(line.decode("utf-8", "replace"), kind, path, number)
-            for number, line in enumerate(lines, 1)
-            if line.strip()
-        ]
-        self.records = {record.key: record for record in records}
+    def __init__(self, output: Output, name: str, kind: type[Record]) -> None:
+        self.path = output.folder / name
+        self.records = records_in(self.path, kind)
+        self._output = output
+        self._name = name
+        self._mended: list[bytes] | None = None  # if its last line is cut off, or has no newline
+        if self.path.exists() and self.path.read_bytes().rpartition(b"\n")[2]:
+            self._mended = [line + b"\n" for line in _whole_lines(self.path, kind)]
 
     def append(self, record: Record) -> None:
-        with faults_named(self.path), self.path.open("ab") as file:
-            if self._cut_off:
-                file.truncate(file.tell() - len(self._cut_off))
-            if self._lacks_newline:
-                file.write(b"\n")
-            self._cut_off = b""
-            self._lacks_newline = False
-            file.write(encode(record).encode())
-            file.flush()
-            os.fsync(file.fileno())
+        if self._mended is not None:
+            self._output.write(self._name, self._mended, force=True)
+            self._mended = None
+        self._output.append(self._name, encode(record))
         self.records[record.key] = record
+
+
+def records_in(path: Path, kind: type[Record]) -> dict[str, Record]:
+    """Raises InputError if the file holds anything but our records, so it is never cut short."""
+    records = [
+        decode(line.decode("utf-8", "replace"), kind, path, number)
+        for number, line in enumerate(_whole_lines(path, kind), 1)
+        if line.strip()
+    ]
+    return {record.key: record for record in records}
+
+
+def _whole_lines(path: Path, kind: type[Keyed]) -> list[bytes]:
+    *lines, last = (path.read_bytes() if path.exists() else b"").split(b"\n")
+    follows_records = any(line.strip() for line in lines)
+    return lines if _is_cut_off(last, kind, follows_records) else [*lines, last]
 
 
 def _is_cut_off(last: bytes, kind: type[Keyed], follows_records: bool) -> bool:

@@ -12,9 +12,10 @@ from planner.methods.contract import Crash, Progress
 from planner.methods.plugins import Sources, unpack
 from planner.outputs.scratch import scratch_folder
 from planner.running.code import digest_of_ours, our_modules
-from planner.running.local import TICK, receive_from, run_here
+from planner.running.local import TICK, LocalPool, receive_from
 from planner.running.machine import machine, versions_of
 from planner.running.spawned import SpawnedChild
+from planner.running.supervisor import supervise
 from planner.running.tasks import Limits, Outcome, Watcher
 from planner.version import __version__
 from planner.wording.stops import Stop
@@ -42,13 +43,23 @@ def installation(packages: tuple[str, ...]) -> dict[str, str]:
     return {"virus-planner": ours} | versions_of(packages)
 
 
-def perform(pickled: bytes) -> list[Outcome]:
+class WorkerFault(NamedTuple):
+    """A worker cannot write its scratch files, which is no fault of the task."""
+
+    worker: str  # its address
+    error: OSError
+
+
+def perform(pickled: bytes) -> list[Outcome] | WorkerFault:
     batch: Batch = pickle.loads(pickled)
     here = installation(batch.packages)
     for package, wanted in batch.installation.items():
         if here.get(package) != wanted:
             raise RuntimeError(f"a worker has {package} {here.get(package)}, not {wanted}")
-    outcomes = [_perform_one(batch._replace(tasks=[task])) for task in batch.tasks]
+    try:
+        outcomes = [_perform_one(batch._replace(tasks=[task])) for task in batch.tasks]
+    except OSError as error:
+        return WorkerFault(_this_worker().address, error)
     return [outcome._replace(machine=machine(batch.packages)) for outcome in outcomes]
 
 
@@ -90,10 +101,14 @@ def _retire(station: SpawnedChild, last_ending: object) -> None:
         station.kill()
 
 
-def _is_cancelled() -> bool:
+def _this_worker() -> Any:
     import distributed
 
-    worker: Any = distributed.get_worker()
+    return distributed.get_worker()
+
+
+def _is_cancelled() -> bool:
+    worker = _this_worker()
     task = worker.state.tasks.get(worker.get_current_task())
     return task is None or task.state == "cancelled"
 
@@ -102,5 +117,8 @@ def _supervise(batch: Batch, _: Progress) -> Outcome:
     if batch.files and not _kept:
         _kept.append(scratch_folder())
         unpack(batch.files, _kept[0].name)
-    ((_number, outcome),) = run_here([pickle.loads(batch.tasks[0])], batch.limits, 1, Watcher())
+    tasks = [pickle.loads(batch.tasks[0])]
+    ((_number, outcome),) = supervise(tasks, LocalPool(batch.limits, 1, Watcher(), 0, tasks))
+    if isinstance(outcome.error, OSError):
+        raise outcome.error
     return outcome

@@ -22,7 +22,8 @@ Work = Callable[[Progress], Any]
 class Task(NamedTuple):
     name: str  # for messages
     work: Work
-    seconds: float | None = None  # on this machine, a time limit of its own
+    seconds: float | None = None  # a time limit of its own, which includes any wait for a cluster
+    travels: bool = True  # whether it may run on a cluster, away from this machine's files
 
 
 class Limits(NamedTuple):
@@ -66,14 +67,10 @@ class Outcome(NamedTuple):
 
 
 class Pool(Protocol):
-    """Places at which tasks run. The caller numbers the tasks."""
+    """Where tasks run. The caller numbers them, and the last one added goes first."""
 
-    @property
-    def places(self) -> int: ...
-    @property
-    def has_room(self) -> bool: ...
-    def start(self, number: int, task: Task) -> None: ...
-    def ended(self) -> Iterable[tuple[int, Outcome]]: ...
+    def add(self, number: int, task: Task) -> None: ...
+    def ended(self, within: float) -> Iterable[tuple[int, Outcome]]: ...
     def stop(self, number: int, why: Stop) -> Outcome: ...
 
 
@@ -81,7 +78,7 @@ class Watcher:
     """Is told how work goes. Raising an exception in a method stops that work."""
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
-        """About ten times a second, for the oldest task that runs on this machine."""
+        """About ten times a second, for the oldest task. A cluster reports no progress."""
 
     def advanced(self, done: int, total: int) -> None:
         """So many tasks of a resumable job have ended."""

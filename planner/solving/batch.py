@@ -12,7 +12,6 @@ from planner.methods.contract import LOGGER, Progress, Route, Status
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
-from planner.running.local import sensible_jobs
 from planner.running.tasks import Outcome, Task, Watcher
 from planner.solving import confirming
 from planner.solving.idle import idle_option_remarks
@@ -68,7 +67,7 @@ class LevelBatch:
         watcher = executor.watcher or Watcher()
         for text in idle_option_remarks(self._method, self._levels):
             watcher.remark(text)
-        jobs = executor.jobs or sensible_jobs(executor.limits)
+        jobs = executor.places_here
         for index in _order_of_work(self._levels, jobs):
             self._add_first_runs(index)
         executor = replace(executor, jobs=max(jobs, 2 if self._second_method else 1))

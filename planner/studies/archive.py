@@ -11,7 +11,7 @@ from msgspec import structs
 from planner.formats import records
 from planner.outputs.output import Tell
 from planner.puzzle.errors import InputError
-from planner.running.log import Log
+from planner.running.log import records_in
 from planner.studies.leftovers import studies_of_leftovers
 from planner.studies.store import Run, Study, StudyDesign
 from planner.wording.phrases import counted
@@ -21,7 +21,7 @@ class Archive:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._design = records.load(folder / "study.json", StudyDesign)
-        self._stored = Log(folder / "runs.jsonl", Run).records
+        self._stored = records_in(folder / "runs.jsonl", Run)
 
     def latest(self, tell: Tell | None = None) -> Study:
         """`tell` hears if that leaves stored runs out."""

@@ -77,7 +77,7 @@ class Experiment:
         self, output: Output, recipes: dict[str, Recipe], watched: Iterable[Recipe]
     ) -> None:
         executor = self._executor()
-        log = Log(output.folder / "runs.jsonl", Run)
+        log = Log(output, "runs.jsonl", Run)
         agenda = self._agenda(executor, log.records.values())
         design = self._design(executor, agenda, recipes)
         if (output.folder / "study.json").exists():

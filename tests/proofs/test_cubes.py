@@ -1,21 +1,22 @@
-"""A hard horizon is refuted in cubes, whose logs become one ordinary proof."""
+"""A hard horizon is refuted in cubes, whose fragments become one ordinary proof."""
 
 import logging
+import os
+import re
+import resource
 import shutil
 import signal
 import subprocess
+import sys
 from itertools import product
 
 import psutil
 import pytest
 
-from planner import Progress, Watcher, format_level, prove, solve, verify
-from planner.proofs.trusted.inventory import CUBES
-from planner.proofs.writing import certifying, conquering, splitting
-from planner.proofs.writing.conquering import Orders
-from planner.proofs.writing.cubes import WHOLE, CubeTree, Horizon
-from planner.proofs.writing.pieces import Shelves
-from planner.puzzle.geometry import steps_to_exit
+from planner import Progress, Watcher, format_level, prove, prove_all, solve, verify
+from planner.proofs.trusted.inventory import FRAGMENTS
+from planner.proofs.writing import conquering, fragments, refutation, strategy
+from planner.proofs.writing.cubes import Instance, open_cubes
 from tests.encodings.plans import INTERLOCKED
 from tests.proofs.certificates import (
     DENSE,
@@ -27,203 +28,304 @@ from tests.proofs.certificates import (
     with_detour,
 )
 from tests.running.test_cluster import running_cluster
-from tests.support import answer_of, cli, random_level, start, wait_for
+from tests.support import EASY, Listener, answer_of, cli, random_level, start, wait_for
 
-LAST = Horizon(DENSE, DENSE_TURNS - 1, "flow")
+LAST = DENSE_TURNS - 1
 
 
 @pytest.fixture
-def always_split(monkeypatch, caplog):
-    monkeypatch.setattr(certifying, "FIRST_SCOUT_SECONDS", 0)
-    monkeypatch.setattr(conquering, "WHOLE_CONFLICTS", 0)
-    monkeypatch.setattr(conquering, "CUBE_CONFLICTS", 3)
-    monkeypatch.setattr(conquering, "ENTRY_SECONDS", 0.01)
-    monkeypatch.setattr(splitting, "ALONE_SECONDS", 0)
+def split(monkeypatch, caplog):
+    """Every horizon is split, if there are cores for it."""
+    monkeypatch.setattr(conquering, "FIRST_BUDGET", -1)
+    monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 0)
     caplog.set_level(logging.INFO, "planner")
 
 
-def one_short(folder):
-    """A certificate that lacks only the last horizon, and the shelf of that."""
-    prove(DENSE, folder, plan=solve(DENSE).plan, gap=1)
-    shelf = Shelves(folder, DENSE).of(LAST)
-    shelf.reopen()
-    return shelf
+@pytest.fixture
+def eager(tmp_path):
+    """The same for a command, as its environment."""
+    (folder := tmp_path / "site").mkdir()
+    (folder / "sitecustomize.py").write_text(
+        "from planner.proofs.writing import conquering\nconquering.FIRST_BUDGET = 1"
+    )
+    return os.environ | {"PYTHONPATH": str(folder)}
 
 
-def refute_some(shelf, opening):
-    cubes = [cube for cube in shelf.tree.parts_of(WHOLE) if cube.startswith(opening)]
-    conquering.run(Orders(LAST, cubes, 0, None), shelf.folder, Progress())
-    shelf.catch_up()
+def fragments_in(folder):
+    return sorted(folder.glob(f"{FRAGMENTS}/*/[LURD]*"))
+
+
+def one_short(folder, level=DENSE, **settings):
+    """A certificate that lacks only the last horizon."""
+    prove(level, folder, plan=solve(level).plan, gap=1, **settings)
+    return folder
+
+
+def stop_with_fragments(folder, level=DENSE, **settings):
+    """As soon as there are two. Returns them."""
+    add = fragments.FragmentStore.add
+
+    def add_and_stop(*arguments):
+        add(*arguments)
+        if len(fragments_in(folder)) == 2:
+            raise KeyboardInterrupt
+
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(fragments.FragmentStore, "add", add_and_stop)
+        prove(level, one_short(folder, level, **settings), jobs=2, **settings)
+    return fragments_in(folder)
 
 
 def test_the_open_cubes_and_the_refuted_ones_cover_each_play_once():
-    tree = CubeTree(6)
-    tree.add(["LLLL", "LULUR", "DDDDDD"])
-    cubes = {*tree.open_within(WHOLE), *tree.refuted}
+    refuted = ["LLLL", "LULUR", "DDDDDD"]
+    cubes = {*open_cubes(refuted, DENSE), *refuted}
     for play in map("".join, product("LURD", repeat=6)):
         assert sum(play[:length] in cubes for length in range(7)) == 1
 
 
-@pytest.mark.parametrize("jobs", [1, 3])
-def test_a_joined_proof_verifies(tmp_path, always_split, caplog, jobs):
-    assert prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=jobs).turns == DENSE_TURNS
-    assert any(f"horizon {LAST.turns} refuted in " in text for text in caplog.messages)
+@pytest.mark.parametrize(("jobs", "cubes"), [(2, 4), (3, 7)])
+def test_a_joined_proof_verifies(tmp_path, split, caplog, jobs, cubes):
+    result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=jobs)
+    assert (result.turns, result.counts["cubes"]) == (DENSE_TURNS, cubes)
+    assert f"horizon {LAST}: 1 of {cubes} cubes refuted" in caplog.text
+    assert f"horizon {LAST}: all {cubes} cubes refuted; only the joining remains" in caplog.text
     assert (bounds_of(tmp_path), verify(tmp_path).unvouched) == ((DENSE_TURNS, DENSE_TURNS), ())
-    assert not (tmp_path / CUBES).exists()
-    assert set(unused_in(tmp_path)).isdisjoint(range(1, len(clauses_in(tmp_path)) + 1))
+    assert not (tmp_path / FRAGMENTS).exists()
+    assert unused_in(tmp_path) == []
+    assert len(set(map(tuple, clauses := clauses_in(tmp_path)))) == len(clauses)
 
 
 def test_an_easy_horizon_is_not_split(tmp_path, caplog):
     caplog.set_level(logging.INFO, "planner")
-    prove(DENSE, tmp_path, jobs=1)
-    assert any(f"horizon {LAST.turns} refuted: " in text for text in caplog.messages)
-    assert not any("refuted in" in text for text in caplog.messages)
+    assert "cubes" not in prove(DENSE, tmp_path, jobs=2).counts
+    assert f"(refuting): horizon {LAST} refuted: " in caplog.text
+
+
+def test_a_cube_that_outlasts_its_budget_is_split_again(tmp_path, split, monkeypatch):
+    sizes = tmp_path / "sizes"
+    close = refutation.LratLogger.close
+
+    def note_size_and_close(solver):
+        with sizes.open("a") as file:
+            print(solver._log.tell(), file=file)
+        close(solver)
+
+    one_short(folder := tmp_path / "c")
+    monkeypatch.setattr(refutation.LratLogger, "close", note_size_and_close)
+    monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 20)
+    monkeypatch.setattr(strategy, "BUDGET", budget := 100_000)
+    assert prove(DENSE, folder, jobs=1).counts["cubes"] > 4
+    assert budget < max(map(int, sizes.read_text().split())) < 2 * budget
+    assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
 
 
 @pytest.mark.parametrize("encoding", ["flow", "pruned"])
-def test_cubes_that_reach_beyond_a_win_or_to_the_last_turn(tmp_path, always_split, encoding):
+def test_cubes_that_reach_beyond_a_win_or_to_the_last_turn(tmp_path, split, encoding):
     levels = [random_level(seed) for seed in range(70)]
     plans = {level: answer_of("bfs:max_positions=400", level).plan for level in levels}
     plans = {level: plan for level, plan in plans.items() if plan}
+    cubes = 0
     for number, (level, plan) in enumerate(plans.items()):
-        prove(level, tmp_path / str(number), kind="lrat", encoding=encoding, jobs=1)
+        result = prove(level, tmp_path / str(number), kind="lrat", encoding=encoding, jobs=3)
         assert bounds_of(tmp_path / str(number)) == (len(plan), len(plan))
-    assert len(plans) > 10
+        cubes += result.counts.get("cubes", 0)
+    assert len(plans) > 10 and cubes > 40
+
+
+def test_a_cube_with_a_model_gives_a_plan(tmp_path, split, monkeypatch):
+    monkeypatch.setattr(strategy.Strategy, "seconds_for_solving", lambda *_: 0)
+    result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=2)
+    assert (result.upper_bound_from, bounds_of(tmp_path)) == ("unrolled", (DENSE_TURNS,) * 2)
+    assert not (tmp_path / FRAGMENTS).exists()
 
 
 @pytest.mark.parametrize(
     "checker", [None, ("cake_lpr", "s VERIFIED UNSAT"), ("lrat-check", "c VERIFIED")]
 )
-def test_the_pieces_of_earlier_runs_are_joined(tmp_path, always_split, caplog, checker):
+@pytest.mark.parametrize("encoding", ["flow", "pruned"])
+def test_a_resume_goes_straight_on_from_the_fragments(tmp_path, split, caplog, checker, encoding):
     if checker and not shutil.which(checker[0]):
         pytest.skip(f"needs {checker[0]}, which no package registry has")
-    shelf = one_short(tmp_path)
-    for opening in ("LL", "U", "R"):
-        refute_some(shelf, opening)
+    settings = {"kind": "lrat", "encoding": encoding}
+    stop_with_fragments(tmp_path, **settings)
     assert verify(tmp_path).unvouched == ()
-    prove(DENSE, tmp_path)
-    assert any(f"goes on, with {len(shelf.tree.refuted)} cubes" in text for text in caplog.messages)
+    caplog.clear()
+    assert prove(DENSE, tmp_path, jobs=1, **settings).counts["cubes"] == 2
+    assert "2 of 4 cubes refuted" in caplog.text and "solving" not in caplog.text
     assert bounds_of(tmp_path) == (DENSE_TURNS, DENSE_TURNS)
     if checker:
         command = [checker[0], "formula.cnf", "proof.lrat"]
         assert checker[1] in subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
 
 
-def test_cubes_with_loop_clauses_are_taken_up_again(tmp_path, always_split, caplog):
-    settings = {"kind": "lrat", "encoding": "flow", "jobs": 1}
-    prove(INTERLOCKED, tmp_path / "whole", **settings)
-    assert "needs more loop clauses" in caplog.text
-    horizon = Horizon(INTERLOCKED, 6, "flow", verify(tmp_path / "whole").claim.groups)
-    prove(INTERLOCKED, folder := tmp_path / "part", plan=solve(INTERLOCKED).plan, gap=1, **settings)
-    shelf = Shelves(folder, INTERLOCKED).of(horizon)
-    shelf.reopen()
-    conquering.run(Orders(horizon, ["LLLL", "UUUU"], 0, None), shelf.folder, Progress())
-    caplog.clear()
-    assert prove(INTERLOCKED, folder, **settings).turns == 7
-    assert "horizon 6 goes on" in caplog.text and "loop clauses" not in caplog.text
-    assert bounds_of(folder) == (7, 7) and not (folder / CUBES).exists()
+def test_each_cube_adds_the_loop_clauses_that_it_needs(tmp_path, split):
+    result = prove(INTERLOCKED, tmp_path, kind="lrat", encoding="flow", jobs=2)
+    assert (result.counts["cubes"], bounds_of(tmp_path)) == (4, (7, 7))
+    assert verify(tmp_path).claim.groups
 
 
-def test_cubes_in_a_pruned_formula_are_not_given_up(tmp_path, always_split, caplog):
-    prove(DENSE, tmp_path, plan=solve(DENSE).plan, gap=1)
-    shelf = Shelves(tmp_path, DENSE).of(LAST._replace(encoding="pruned"))
-    shelf.reopen()
-    conquering.run(Orders(shelf.horizon, ["UUUU"], 0, None), shelf.folder, Progress())
-    assert prove(DENSE, tmp_path).turns == DENSE_TURNS
-    assert "goes on, with" in caplog.text and verify(tmp_path).claim.encoding == "pruned"
+def test_the_fragments_in_a_copy_are_checked_and_kept(tmp_path, split):
+    stop_with_fragments(tmp_path / "c")
+    copy = shutil.copytree(tmp_path / "c", tmp_path / "copy")
+    result = prove(DENSE, copy, jobs=1, watcher=Listener(remarks := []))
+    assert (result.counts["cubes"], remarks) == (2, [])
+    assert bounds_of(copy) == (DENSE_TURNS, DENSE_TURNS)
 
 
-def test_a_run_passes_over_what_another_has_refuted(tmp_path, always_split):
-    shelf = one_short(tmp_path)
-    refute_some(shelf, "L")
-    refute_some(shelf, "")
-    first, second = (set(piece.selectors) for piece in shelf.pieces.values())
-    assert first and second and not any(cube.startswith("L") for cube in second)
+def with_the_empty_clause_given(_, path):
+    header = b'{"format": "virus-planner-fragment", "version": 1, "groups": [], "core": %s}\n'
+    return header % b'[["start", 0, []]]' + b"2 0 1 0\n"
 
 
 @pytest.mark.parametrize(
-    ("suffix", "spoil"),
+    "spoil",
     [
-        (".log", lambda data: data[: len(data) // 2]),
-        (".log", lambda data: data.replace(b"7", b"8")),
-        (".jsonl", lambda data: data[:-9]),
-        (".jsonl", lambda data: data.replace(b'"L', b'"R')),
-        (".jsonl", lambda data: b"\xff\n" + data),
+        lambda data, _: data[: len(data) // 2],
+        lambda data, _: data[: data.rindex(b"\n", 0, -2000) + 1],
+        lambda data, _: data[:-3000] + data[-3000:].replace(b"7", b"8"),
+        lambda data, _: data.replace(b'"push"', b'"flow"'),
+        lambda data, _: b"\xff" + data,
+        lambda data, _: b"",
+        lambda _, other: other.read_bytes(),
+        with_the_empty_clause_given,
     ],
 )
-def test_a_damaged_piece_spoils_no_proof(tmp_path, always_split, suffix, spoil):
-    refute_some(shelf := one_short(tmp_path), "L")
-    (path,) = shelf.folder.glob("*" + suffix)
-    path.write_bytes(spoil(path.read_bytes()))
-    prove(DENSE, tmp_path)
+def test_a_fragment_that_has_changed_spoils_no_proof(tmp_path, split, spoil):
+    path, other = stop_with_fragments(tmp_path)
+    path.write_bytes(spoil(path.read_bytes(), other))
+    result = prove(DENSE, tmp_path, jobs=1, watcher=Listener(remarks := []))
+    assert (result.counts["cubes"], len(remarks)) == (3, 1)
+    assert remarks[0].startswith(str(path)) and remarks[0].endswith("that cube begins again")
     assert bounds_of(tmp_path) == (DENSE_TURNS, DENSE_TURNS)
 
 
-def test_a_run_that_dies_is_replaced(tmp_path, always_split, monkeypatch):
-    one_short(tmp_path)
-    write_entry = conquering.LogPiece.write_entry
+def test_no_fragment_leaves_its_task_unchecked(monkeypatch):
+    write_lrat = refutation.SolverLog.write_lrat
 
-    def write_and_die_once(*arguments):
-        write_entry(*arguments)
+    def unweakened(log, file, ids, last_id, weakened_by):
+        write_lrat(log, file, ids, last_id)
+
+    monkeypatch.setattr(refutation.SolverLog, "write_lrat", unweakened)
+    with pytest.raises(fragments.Damaged, match="fails its check"):
+        fragments.refute(Instance(DENSE, LAST, "flow"), "L", 1e9, Progress())
+
+
+def test_a_cube_whose_process_dies_begins_again(tmp_path, split, monkeypatch):
+    one_short(folder := tmp_path / "c")
+    trimmed = refutation.Refutation.trimmed
+
+    def die_once(self):
         if not (tmp_path / "died").exists():
             (tmp_path / "died").touch()
             psutil.Process().kill()
+        return trimmed(self)
 
-    monkeypatch.setattr(conquering.LogPiece, "write_entry", write_and_die_once)
-    prove(DENSE, tmp_path, jobs=1)
-    assert (tmp_path / "died").exists()
-    assert bounds_of(tmp_path) == (DENSE_TURNS, DENSE_TURNS)
-
-
-def test_finished_cubes_survive_a_kill(tmp_path):
-    """Cubes are rightly given up for new loop clauses, or if a second scout gets further.
-    So this encoding has ranks, and the level has had its scout."""
-    (level := tmp_path / "level.json").write_text(format_level(HARD_DENSE))
-    command = ["prove", level, "--out", out := tmp_path / "c", "-v"]
-    command += ["--kind=lrat", "--encoding=pruned-ranked"]
-    assert cli(*command, "--gap=4").returncode == 0
-    assert bounds_of(out)[0] > steps_to_exit(HARD_DENSE)
-
-    def refuted_cubes():
-        lines = [line for path in out.glob(f"{CUBES}/*/*.jsonl") for line in path.open("rb")]
-        return [line for line in lines if line.endswith(b"\n") and b'{"":' not in line]
-
-    with start(*command) as process:
-        wait_for(refuted_cubes)
-        process.kill()
-    assert cli("verify", out, "--gap=any").returncode == 0
-    with start(*command) as process:
-        assert any(" goes on, with " in line for line in process.stderr)
-        process.kill()
-
-
-def test_cubes_on_a_cluster_that_loses_a_worker(tmp_path, always_split, monkeypatch):
-    monkeypatch.setattr(splitting, "SECONDS_BEFORE_CLUSTER", 0)
-    monkeypatch.setattr(splitting, "CLUSTER_SECONDS", 0.3)
-    shelf = one_short(folder := tmp_path / "c")
-    most_pieces = []
-    with running_cluster(tmp_path) as cluster:
-        doomed = cluster.add_worker()
-
-        class Saboteur(Watcher):
-            def running(self, *_):
-                most_pieces.append(len(list(shelf.folder.glob("*.jsonl"))))
-                if most_pieces[-1] > 1:
-                    doomed.kill()
-
-        prove(DENSE, folder, scheduler=cluster.address, jobs=3, watcher=Saboteur())
-    assert max(most_pieces) > 2
+    monkeypatch.setattr(refutation.Refutation, "trimmed", die_once)
+    prove(DENSE, folder, jobs=2, watcher=Listener(remarks := []))
+    assert re.search(r"\(cube [LURD]\): the process died.*begins again", remarks[0])
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
 
 
-def test_a_silent_scheduler_does_not_defeat_the_time_limit(tmp_path, always_split, monkeypatch):
+def test_the_last_level_of_a_folder_gets_the_cores_that_are_left(tmp_path, split):
+    (levels := tmp_path / "levels").mkdir()
+    shutil.copy(EASY, levels)
+    (levels / "dense.json").write_text(format_level(DENSE))
+    assert prove_all(levels, tmp_path / "out", jobs=2)["dense.json"].counts["cubes"] == 4
+    assert verify(tmp_path / "out")
+
+
+def test_the_watcher_is_shown_the_cubes(tmp_path, split):
+    class Noting(Watcher):
+        def running(self, name, seconds, progress):
+            shown.add((progress.lower_bound, progress.activity))
+
+    shown = set()
+    prove(DENSE, one_short(tmp_path), jobs=2, watcher=Noting())
+    assert (LAST, f"horizon {LAST}: 0 of 4 cubes refuted") in shown
+    assert (LAST, f"horizon {LAST}: all 4 cubes refuted; only the joining remains") in shown
+
+
+def test_finished_cubes_survive_a_kill_and_no_log_does(tmp_path, eager):
+    (level := tmp_path / "level.json").write_text(format_level(HARD_DENSE))
+    (scratch := tmp_path / "tmp").mkdir()
+    env = eager | {"TMPDIR": str(scratch)}
+    command = ["prove", level, "--out", out := tmp_path / "c", "-v", "--jobs=2"]
+    with start(*command, env=env) as process:
+        wait_for(lambda: fragments_in(out) and list(scratch.glob("*/*.log")))
+        process.kill()
+    assert cli("verify", out, "--gap=any").returncode == 0
+    done = len(fragments_in(out))
+    with start(*command, env=env) as process:
+        assert any(re.search(f"({done} of \\d+|all {done}) cubes", line) for line in process.stderr)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=60)
+    assert not [*scratch.rglob("*.log"), *out.rglob("*.log")]
+
+
+def test_cubes_on_a_cluster_that_loses_a_worker(tmp_path, split):
+    class Saboteur(Watcher):
+        def running(self, *_):
+            if fragments_in(folder):
+                doomed.kill()
+
+    one_short(folder := tmp_path / "c")
+    with running_cluster(tmp_path) as cluster:
+        doomed = cluster.add_worker()
+        result = prove(DENSE, folder, scheduler=cluster.address, watcher=Saboteur())
+        assert doomed.poll()
+    assert (result.counts["cubes"], bounds_of(folder)) == (16, (DENSE_TURNS, DENSE_TURNS))
+
+
+def with_a_full_disk():
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it limits the size of a worker's files")
+def test_a_worker_with_a_full_disk_is_named_and_done_without(tmp_path, split):
+    def workers():
+        import distributed
+
+        with distributed.Client(cluster.address, set_as_default=False) as client:
+            return client.nthreads()
+
+    remarks = []
+    one_short(folder := tmp_path / "c")
+    with running_cluster(tmp_path) as cluster:
+        (sound,) = wait_for(workers)
+        cluster.add_worker(preexec_fn=with_a_full_disk, stderr=subprocess.DEVNULL)
+        (full,) = wait_for(lambda: workers().keys() - {sound})
+        copy = shutil.copytree(folder, tmp_path / "copy")
+        assert prove(DENSE, folder, scheduler=cluster.address, watcher=Listener(remarks)).plan
+        assert remarks == [f"the worker {full}: File too large; its tasks go to the others"]
+        cluster.first_worker.kill()
+        wait_for(lambda: sound not in workers())
+        with pytest.raises(OSError, match=f"the worker {full}"):
+            prove(DENSE, copy, scheduler=cluster.address)
+    assert bounds_of(copy) == (LAST, DENSE_TURNS)
+
+
+def test_a_silent_scheduler_does_not_defeat_the_time_limit(tmp_path, split):
     class Silencing(Watcher):
         def running(self, *_):
             cluster.scheduler.send_signal(signal.SIGSTOP)
 
-    monkeypatch.setattr(splitting, "SECONDS_BEFORE_CLUSTER", 0)
+    one_short(folder := tmp_path / "c")
     with running_cluster(tmp_path) as cluster:
-        settings = {"scheduler": cluster.address, "watcher": Silencing(), "timeout": 5}
-        result = prove(HARD_DENSE, folder := tmp_path / "c", **settings)
-    assert result.stopped == "timeout"
-    assert bounds_of(folder) == (result.lower_bound, result.upper_bound)
+        result = prove(DENSE, folder, scheduler=cluster.address, watcher=Silencing(), timeout=5)
+    assert (result.stopped, result.seconds < 30) == ("timeout", True)
+    assert bounds_of(folder) == (result.lower_bound, result.upper_bound) == (LAST, DENSE_TURNS)
+
+
+def test_a_lost_scheduler_leaves_the_interval_printed(tmp_path, eager):
+    (level := tmp_path / "level.json").write_text(format_level(HARD_DENSE))
+    with (
+        running_cluster(tmp_path) as cluster,
+        start("prove", level, *cluster.flags, "-v", cwd=tmp_path, env=eager) as process,
+    ):
+        assert any("cubes refuted" in line for line in process.stderr)
+        cluster.scheduler.kill()
+        words, remarks = process.communicate(timeout=100)
+    lower, upper = bounds_of(tmp_path / "out")
+    assert (process.returncode, f"{lower} to {upper} turns" in words) == (2, True)
+    assert "the connection to the scheduler is lost" in remarks

@@ -2,10 +2,12 @@
 
 import json
 import logging
+import re
 import shutil
 import signal
 import subprocess
 import sys
+from math import inf
 from pathlib import Path
 
 import pytest
@@ -14,7 +16,7 @@ from planner import InputError, Status, format_level, load_level, prove, prove_a
 from planner.formats.plans import format_plan
 from planner.proofs.trusted import check_layers
 from planner.proofs.trusted.claim import Claim
-from planner.proofs.writing import certifying, layers, scheduling
+from planner.proofs.writing import layers, strategy
 from tests.encodings.plans import INTERLOCKED
 from tests.proofs.certificates import DENSE, DENSE_TURNS, HARD_DENSE, bounds_of, with_detour
 from tests.support import (
@@ -31,10 +33,9 @@ from tests.support import (
 
 
 @pytest.fixture
-def unscouted(monkeypatch):
+def step_by_step(monkeypatch):
     """So that every horizon is met in turn."""
-    monkeypatch.setattr(certifying, "FIRST_SCOUT_SECONDS", 0)
-    monkeypatch.setattr(scheduling, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(strategy, "CERTIFYING_COST", inf)
 
 
 def test_a_gap_gives_an_interval_that_nobody_takes_for_an_optimum(tmp_path):
@@ -45,42 +46,38 @@ def test_a_gap_gives_an_interval_that_nobody_takes_for_an_optimum(tmp_path):
     (result,) = json_lines(run.stdout)
     assert (run.returncode, result["status"], result["stopped"]) == (0, "unknown", "gap")
     assert 0 < result["lower_bound"] < DENSE_TURNS
-    assert (result["upper_bound"], result["upper_bound_from"]) == (DENSE_TURNS + 2, "given")
+    assert (result["upper_bound"], result["upper_bound_from"]) == (DENSE_TURNS, "given")  # polished
     (verdict,) = json_lines(cli("verify", "--json", tmp_path / "c").stdout)
     assert (verdict["verified"], verdict["claim"]["status"]) == (True, "bounded")
     assert [verdict[end] == result[end] for end in ("lower_bound", "upper_bound")] == [True, True]
     words = cli("verify", tmp_path / "c").stdout
-    assert f"only bounded: it needs {result['lower_bound']} to {DENSE_TURNS + 2} turns" in words
+    assert f"only bounded: it needs {result['lower_bound']} to {DENSE_TURNS} turns" in words
     assert "optimal" not in words and "no fewer" not in words
 
 
-def test_going_on_refutes_no_horizon_again(tmp_path, unscouted, caplog):
+def test_going_on_refutes_no_horizon_again(tmp_path, step_by_step, caplog):
     caplog.set_level(logging.INFO, "planner")
     plan = solve(DENSE).plan
     lower_bounds = [prove(DENSE, tmp_path, plan=plan, gap=gap).lower_bound for gap in (2, 1, 2, 0)]
     assert lower_bounds == [DENSE_TURNS - gap for gap in (2, 1, 1, 0)]
     assert prove(DENSE, tmp_path).status is Status.OPTIMAL
-    refuted = [text.split(" refuted")[0] for text in caplog.messages if " refuted" in text]
+    refuted = re.findall(r"\(refuting\): horizon (\d+) refuted", caplog.text)
     assert len(set(refuted)) == len(refuted) >= 3
     assert verify(tmp_path).claim.turns == DENSE_TURNS
 
 
-def test_a_kill_after_any_change_on_the_disk_leaves_a_certificate(tmp_path, unscouted, monkeypatch):
+def test_a_kill_after_any_change_on_the_disk_leaves_a_certificate(
+    tmp_path, step_by_step, monkeypatch
+):
     folder, copies = tmp_path / "c", []
 
     def and_then_copy(change):
         def changed(path, *arguments, **options):
             done = change(path, *arguments, **options)
             is_draft = ".unfinished" in str(arguments[0] if arguments else path)
-            if (
-                (folder / "claim.json").exists()
-                and not is_draft
-                and ".virus-planner-c" not in str(path)
-            ):
+            if (folder / "claim.json").exists() and not is_draft:
                 copies.append(tmp_path / str(len(copies)))
-                shutil.copytree(
-                    folder, copies[-1], ignore=shutil.ignore_patterns(".unf*", ".*cubes")
-                )
+                shutil.copytree(folder, copies[-1], ignore=shutil.ignore_patterns(".unf*"))
             return done
 
         return changed
@@ -109,14 +106,19 @@ def test_ctrl_c_leaves_the_interval_and_exits_3(tmp_path):
     assert (f"{lower} to {upper} turns" if upper else f"at least {lower} turns") in words
 
 
-def test_a_search_hands_in_layers_on_its_way(tmp_path, monkeypatch):
-    monkeypatch.setattr(layers, "FIRST_SAVE", 0)
-    monkeypatch.setattr(layers, "SAVE_FACTOR", 0)
-    inbox = layers.Inbox.below(tmp_path, "level.txt", CROWDED.read_bytes())
-    layers.list_while_cheap(load_level(CROWDED), inbox, layers.Progress())
-    claims = [evidence.claim for evidence in inbox.collect()]  # each has passed its check
-    assert {bool(claim.kept) for claim in claims} == {False, True}
-    assert len({claim.lower_bound for claim in claims}) > 6
+@pytest.mark.parametrize(("certified", "is_relaxed"), [(2, False), (28, True)])
+def test_a_list_that_has_had_its_time_shows_one_turn_more(tmp_path, certified, is_relaxed):
+    shutil.copy(CROWDED, tmp_path / "level.txt")
+    effort = layers.Effort(certified, seconds=0, most_positions=inf)
+    claim = layers.write(load_level(CROWDED), effort, False, tmp_path, layers.Progress())
+    assert (claim.lower_bound, bool(claim.kept)) == (certified + 1, is_relaxed)
+
+
+def test_lists_are_published_as_they_grow(tmp_path, monkeypatch):
+    monkeypatch.setattr(strategy.Strategy, "seconds_for_a_new_try", lambda _: 1e-3)
+    result = prove(EASY, tmp_path, kind="layers")
+    assert result.turns == EASY_TURNS and len(result.horizons) > 1
+    assert bounds_of(tmp_path) == (EASY_TURNS, EASY_TURNS)
 
 
 def test_evidence_of_another_kind_stays_until_the_new_shows_as_much(tmp_path):

@@ -102,7 +102,8 @@ def test_damage_that_goes_on_is_a_fault_and_the_same_command_mends_it(tmp_path):
     command = ["prove", saved(DENSE, tmp_path), "--out", tmp_path / "c", "--kind=lrat"]
     run = cli(*command, env=spoiling_logs(tmp_path, 999))
     assert (run.returncode, "optimal" in run.stdout) == (4, False)
-    assert bounds_of(tmp_path / "c")[0] < DENSE_TURNS
+    lower, upper = bounds_of(tmp_path / "c")
+    assert lower < DENSE_TURNS and f"{lower} to {upper} turns" in run.stdout
     assert cli(*command).returncode == 0
     assert bounds_of(tmp_path / "c") == (DENSE_TURNS, DENSE_TURNS)
 

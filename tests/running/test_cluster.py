@@ -15,7 +15,7 @@ import pytest
 
 import planner
 from planner.running import connection
-from planner.running.cluster import Cluster, pool_on
+from planner.running.executor import Executor
 from planner.running.tasks import Limits, Task
 from planner.wording.stops import Stop
 from tests.studies.test_compare import SLOW_BUT_RIGHT, copies, pairs, stored
@@ -28,15 +28,15 @@ def running_cluster(home):
     need(find_spec("distributed"), "the cluster extra")
     processes = []
 
-    def dask(*arguments):
+    def dask(*arguments, **settings):
         local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         env = os.environ | {"DASK_TEMPORARY_DIRECTORY": str(home)}
         command = [sys.executable, "-m", "dask", *arguments, *local]
-        processes.append(subprocess.Popen(command, cwd=home, env=env))
+        processes.append(subprocess.Popen(command, cwd=home, env=env, **settings))
         return processes[-1]
 
-    def add_worker():
-        return dask("worker", address, "--nthreads", "1", "--no-nanny")
+    def add_worker(**settings):
+        return dask("worker", address, "--nthreads", "1", "--no-nanny", **settings)
 
     try:
         card = home / "scheduler.json"
@@ -110,12 +110,17 @@ def test_stopping_one_task_frees_its_worker(tmp_path, cluster):
         time.sleep(99)
 
     mark = tmp_path / "pid"
-    with pool_on(Cluster(cluster.address, 1, (), ()), Limits(), planner.Watcher()) as pool:
-        pool.start(0, Task("nap", nap))
-        pid = int(wait_for(lambda: mark.exists() and mark.read_text()))
-        pool.stop(0, Stop.GAVE_UP)
-        assert wait_for(lambda: is_gone(pid), 20)
-        assert pool.ended() == []
+
+    def until_it_naps(_):
+        wait_for(lambda: mark.exists() and mark.read_text())
+
+    tasks = [Task("nap", nap), Task("waiting", until_it_naps, travels=False)]
+    outcomes = Executor(Limits(), scheduler=cluster.address).run(tasks, cancelled := set())
+    assert next(outcomes)[0] == 1
+    cancelled.add(0)
+    assert next(outcomes)[1].stopped is Stop.GAVE_UP
+    assert wait_for(lambda: is_gone(int(mark.read_text())), 20)
+    assert list(outcomes) == []
 
 
 def test_an_encoding_travels(tmp_path, cluster):

@@ -27,7 +27,8 @@ from planner.wording.stops import Stop
 # What `prove` keeps for itself. None of it says anything about a level.
 _BOOKKEEPING = (".virus-planner-receipts", ".virus-planner-lock", ".lock")
 _DRAFTS = ".unfinished-*"  # the folders in which it works, and which a kill leaves behind
-CUBES = ".virus-planner-cubes"  # the folder with the finished parts of a proof that is to come
+FRAGMENTS = ".virus-planner-fragments"  # the finished parts of a proof that is to come
+OLD_CUBES = ".virus-planner-cubes"  # those of release 0.4.0
 
 
 class Inventory:
@@ -67,7 +68,8 @@ class Inventory:
             known.update(verdict.checked)
             if not verdict.verified:
                 reported.add(verdict.folder)
-        files = [path for path in self._files if path.parent.parent.name != CUBES]
+        hidden = FRAGMENTS, OLD_CUBES
+        files = [path for path in self._files if path.parent.parent.name not in hidden]
         return [path for path in files if path not in known and path.parent not in reported]
 
     def _take_certificate(self) -> None:

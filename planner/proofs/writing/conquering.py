@@ -1,134 +1,134 @@
-"""The task that refutes cubes: a *run*, in which one solver goes through them depth first.
+"""Refuting one horizon. One solver takes it first; if it proves hard, it is split into cubes.
 
-What it learns on one cube helps with the next, so a run is as long as can be. Runs that share a
-shelf pass over what the others have done, and each takes a cube's parts in an order of its own.
+A solver's *budget* is the size that its log may reach.
 """
 
 from __future__ import annotations
 
-import time
+from functools import partial
 from math import inf
 from pathlib import Path
-from random import Random
-from typing import NamedTuple
-from uuid import uuid4
+from typing import Any
 
-from planner.methods.contract import Pausable, Progress, Route
-from planner.methods.explicit.beam import Beam
-from planner.outputs.scratch import scratch_folder
-from planner.proofs.writing.cubes import WHOLE, Cube, Horizon, denial_of
-from planner.proofs.writing.pieces import LogPiece, Shelf
-from planner.proofs.writing.refutation import Refutation
-from planner.puzzle.level import Plan
+from planner.methods.contract import Progress
+from planner.proofs.trusted.claim import Claim
+from planner.proofs.writing import drat, fragments, lrat
+from planner.proofs.writing.cubes import WHOLE, Cube, Instance, open_cubes, parts_of
+from planner.proofs.writing.fragments import FragmentStore
+from planner.proofs.writing.options import ProofOptions
+from planner.proofs.writing.refutation import Satisfiable
+from planner.proofs.writing.steps import Steps, outcome_of, value_of
+from planner.running.tasks import Outcome, Task, Work
 
-# Tuned on the dense set, where many small cubes cost less in all than a few large ones.
-WHOLE_CONFLICTS = 5000  # a horizon that takes no more is not split
-CUBE_CONFLICTS = 40  # after which a cube is split by the next turn
-ENTRY_SECONDS = 0.5  # between entries in the ledger
-BEAM_SHARE = 0.15  # of a run's time, while a shorter plan may exist
+FIRST_BUDGET = 4_000_000  # for the whole horizon, while other cores are idle
+CUBES_PER_PLACE = 2  # more would even out the work, but each has much to learn again
 
 
-class Orders(NamedTuple):
-    horizon: Horizon
-    cubes: list[Cube]
-    seed: int
-    plan_to_beat: Plan | None  # None if no shorter one is wanted
-    seconds: float = inf
+class Conquest:
+    """`places` is the number of cubes that can be refuted at a time."""
 
-
-def run(orders: Orders, folder: Path, progress: Progress) -> None:
-    """Raises Satisfiable."""
-    horizon = orders.horizon
-    piece = LogPiece(folder / f"{uuid4().hex}.log")
-    with Refutation(horizon, piece.log, progress) as refutation:
-        _Run(orders, Shelf(folder, horizon), piece, refutation, progress).work()
-
-
-def run_elsewhere(orders: Orders, progress: Progress) -> dict[str, bytes]:
-    """On a machine without the shelf. Returns the files of its piece, the ledger last."""
-    with scratch_folder() as scratch:
-        run(orders, Path(scratch), progress)
-        paths = [*Path(scratch).glob("*.log"), *Path(scratch).glob("*.jsonl")]
-        return {path.name: path.read_bytes() for path in paths}
-
-
-class _Run:
     def __init__(
-        self,
-        orders: Orders,
-        shelf: Shelf,
-        piece: LogPiece,
-        refutation: Refutation,
-        progress: Progress,
+        self, instance: Instance, store: FragmentStore, progress: Progress, places: int
     ) -> None:
-        self._orders = orders
-        self._shelf = shelf
-        self._piece = piece
-        self._refutation = refutation
+        self._instance = instance
+        self._store = store
         self._progress = progress
-        self._random = Random(orders.seed)
-        self._unwritten: dict[Cube, int] = {}  # refuted cubes, with their selectors
-        progress.best_plan = orders.plan_to_beat
-        self._beam: Pausable[None] | None = None
-        if orders.plan_to_beat is not None:
-            self._beam = Beam(orders.horizon.level, progress, seed=orders.seed).search()
+        self._places = places
 
-    def work(self) -> None:
-        self._shelf.catch_up()
-        waiting = self._orders.cubes[::-1]
-        began = last_entry = time.perf_counter()
-        while waiting:
-            waiting += self._left_after_trying(waiting.pop())
-            now = time.perf_counter()
-            if self._unwritten and now > began + self._orders.seconds:
+    def refute(self, options: ProofOptions, budget: float, draft: Path) -> Steps[Claim]:
+        """Leave the evidence in the draft. Raises Satisfiable."""
+        instance = self._instance
+        self._progress.activity = f"horizon {instance.horizon}"
+        claim: Claim | None = None
+        if options.kind == "drat":
+            source = options.options.get("source")
+            claim = yield from _evidence("refuting", partial(drat.write, instance, source, draft))
+        elif not self._store.files(instance):
+            can_split = options.has_cubes(instance.level) and instance.horizon > 0
+            first_budget = min(budget, FIRST_BUDGET) if self._places > 1 else budget
+            work = partial(lrat.write, instance, first_budget if can_split else inf, draft)
+            claim = yield from _evidence("refuting", work)
+        return claim or (yield from self._refute_in_cubes(budget, draft))
+
+    def _refute_in_cubes(self, budget: float, draft: Path) -> Steps[Claim]:
+        instance = self._instance
+        refuted = yield from self._sound_fragments()
+        while cubes := open_cubes(refuted, instance.level):
+            yield from self._conquer(self._split_for_places(cubes), len(refuted), budget)
+            refuted = yield from self._sound_fragments()
+        self._show(f"all {len(refuted)} cubes refuted; only the joining remains")
+        work = partial(lrat.join, instance, refuted, draft)
+        claim: Claim = yield from _evidence("joining", work)
+        return claim
+
+    def _conquer(self, cubes: list[Cube], done: int, budget: float) -> Steps[None]:
+        tasks = {self._task_for(cube, budget): cube for cube in cubes}
+        while tasks:
+            self._show(f"{done} of {done + len(tasks)} cubes refuted")
+            task, outcome = yield list(tasks)
+            cube = tasks.pop(task)
+            if fragment := _unless_satisfiable(outcome):
+                self._store.add(self._instance, cube, fragment)
+                self._count(outcome.seconds)
+                done += 1
+            else:
+                parts = parts_of(cube, self._instance.level)
+                tasks = {self._task_for(part, budget): part for part in parts} | tasks
+
+    def _task_for(self, cube: Cube, budget: float) -> Task:
+        can_split = len(cube) < self._instance.horizon
+        work = partial(fragments.refute, self._instance, cube, budget if can_split else inf)
+        return Task(f"cube {cube}", partial(_or_model, work))
+
+    def _split_for_places(self, cubes: list[Cube]) -> list[Cube]:
+        """The widest first, until no place need be idle."""
+        wanted = CUBES_PER_PLACE * self._places if self._places > 1 else 1
+        while len(cubes) < wanted or cubes == [WHOLE]:
+            widest = min(cubes, key=len)
+            if len(widest) == self._instance.horizon:
                 break
-            if self._unwritten and now > last_entry + ENTRY_SECONDS:
-                self._write_entry()
-                self._look_for_plans(BEAM_SHARE / (1 - BEAM_SHARE) * (now - last_entry))
-                self._shelf.catch_up()
-                last_entry = time.perf_counter()
-        self._write_entry()
+            at = cubes.index(widest)
+            cubes = [*cubes[:at], *parts_of(widest, self._instance.level), *cubes[at + 1 :]]
+        return cubes
 
-    def _left_after_trying(self, cube: Cube) -> list[Cube]:
-        """Its parts, with the next one last. None are left if it is refuted."""
-        tree = self._shelf.tree
-        if tree.is_refuted(cube):
-            return []
-        has_proved_hard = tree.is_begun(cube)  # for another run, which has split it
-        if not has_proved_hard and self._refutes(cube):
-            return []
-        parts = tree.parts_of(cube)
-        return parts[::-1] if cube == WHOLE else self._random.sample(parts, len(parts))
+    def _sound_fragments(self) -> Steps[dict[Cube, Path]]:
+        """One that has been copied or changed is checked again."""
+        instance = self._instance
+        files = self._store.files(instance)
+        tasks = {
+            Task("checking", partial(fragments.fault_in, instance, cube, path), travels=False): path
+            for cube, path in files.items()
+            if not self._store.is_ours(path)
+        }
+        while tasks:
+            task, outcome = yield list(tasks)
+            self._store.note_check(tasks.pop(task), fault=value_of(outcome))
+        return self._store.files(instance)
 
-    def _refutes(self, cube: Cube) -> bool:
-        refutation = self._refutation
-        can_split = self._shelf.tree.can_split(cube)
-        if cube == WHOLE:
-            if is_refuted := refutation.refutes(WHOLE_CONFLICTS if can_split else inf):
-                self._unwritten[WHOLE] = 0  # it needs no selector
-            return is_refuted
-        began = time.perf_counter()
-        denial = denial_of(cube, refutation.formula)
-        if selector := refutation.proves(denial, CUBE_CONFLICTS if can_split else inf):
-            self._unwritten[cube] = selector
-        seconds = time.perf_counter() - began
+    def _show(self, news: str) -> None:
+        self._progress.activity = f"horizon {self._instance.horizon}: {news}"
+        self._progress.log(self._progress.activity)
+
+    def _count(self, seconds: float) -> None:
         dearest = max(seconds, self._progress.counts.get("most_cube_seconds", 0))
-        self._progress.count(cube_seconds=seconds)
+        self._progress.count(cubes=1, cube_seconds=seconds)
         self._progress.note(most_cube_seconds=dearest)
-        return bool(selector)
 
-    def _write_entry(self) -> None:
-        if self._unwritten:
-            self._refutation.flush()
-            self._piece.write_entry(self._orders.horizon, self._unwritten)
-            self._unwritten = {}
 
-    def _look_for_plans(self, seconds: float) -> None:
-        if self._beam is None:
-            return
-        self._progress.route = Route.BEAM
-        deadline = time.perf_counter() + seconds
-        for _ in self._beam:
-            if time.perf_counter() > deadline:
-                break
-        self._progress.route = None
+def _evidence(name: str, work: Work) -> Steps[Any]:
+    outcome = yield from outcome_of(Task(name, partial(_or_model, work), travels=False))
+    return _unless_satisfiable(outcome)
+
+
+def _or_model(work: Work, progress: Progress) -> Any:
+    """A model is no fault, so it leaves the task as a value."""
+    try:
+        return work(progress)
+    except Satisfiable as model:
+        return model
+
+
+def _unless_satisfiable(outcome: Outcome) -> Any:
+    if isinstance(outcome.value, Satisfiable):
+        raise outcome.value
+    return value_of(outcome)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from math import inf
 from pathlib import Path
 
 from planner.encodings.placements import PlacementEncoding
@@ -11,36 +12,39 @@ from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.search import plan_of, space_of
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import from_positions
-from planner.proofs.writing.cubes import Horizon
-from planner.proofs.writing.jobs import Inbox
+from planner.proofs.writing.checking import checked
+from planner.proofs.writing.cubes import Instance
 from planner.proofs.writing.refutation import Refutation, Satisfiable
-from planner.proofs.writing.trimming import expecting_damage
 from planner.puzzle.level import Level, Position
 
 
-def write(horizon: Horizon, source: str | None, inbox: Inbox, progress: Progress) -> None:
+def write(instance: Instance, source: str | None, draft: Path, progress: Progress) -> Claim:
     """Raises Satisfiable."""
-    folder = inbox.new_folder()
-    level, turns, *_ = horizon
-    if source == "layers":
-        encoding = PlacementEncoding(level)
-        depths = _depths(level, turns)
-        from_positions.write_proof(encoding, depths, turns, folder / "proof.drat", progress)
-    else:
-        _by_solver(horizon, folder, progress)
-    dimacs.write_formula(horizon.formula(), turns, folder / "formula.cnf")
-    inbox.hand_in(folder, Claim.of_bound(turns + 1, "drat"), progress)
+    level, horizon, *_ = instance
+    claim = Claim.of_bound(horizon + 1, "drat")
+    dimacs.write_formula(instance.formula(), horizon, draft / "formula.cnf")
+    if source != "layers":
+        _by_solver(instance, draft, progress)
+        return claim
+    depths = _depths(level, horizon)
+    encoding = PlacementEncoding(level)
+    from_positions.write_proof(encoding, depths, horizon, draft / "proof.drat", progress)
+    return checked(claim, draft, progress)
 
 
-def _by_solver(horizon: Horizon, folder: Path, progress: Progress) -> None:
-    with Refutation(horizon, folder / "solver.log", progress) as refutation:
-        refutation.to_the_end()
-    with expecting_damage():
-        with (folder / "proof.drat").open("wb") as file:
-            refutation.log().write_drat(file)
-        with (folder / "proof.lrat").open("wb") as file:  # only for the check
-            refutation.log().write_lrat(file)
-    refutation.conclude()
+def _by_solver(instance: Instance, draft: Path, progress: Progress) -> None:
+    """The same steps are checked as LRAT, whose hints make that far quicker."""
+    with Refutation(instance, draft / "solver.log", progress) as refutation:
+        refutation.refutes_within(inf)
+    log, core = refutation.trimmed()
+    with (draft / "proof.drat").open("wb") as file:
+        log.write_drat(file)
+    with (draft / "proof.lrat").open("wb") as file:
+        ids = {position: position + 1 for position in core}
+        log.write_lrat(file, ids, refutation.formula.clause_count(instance.horizon))
+    checked(Claim.of_bound(instance.horizon + 1, "lrat", encoding="placements"), draft, progress)
+    (draft / "solver.log").unlink()
+    (draft / "proof.lrat").unlink()
 
 
 def _depths(level: Level, horizon: int) -> dict[Position, int]:

@@ -16,7 +16,7 @@ from planner.proofs.trusted.claim import KINDS, Claim
 from planner.proofs.trusted.inventory import holds
 from planner.proofs.trusted.judgement import check_upper_bound
 from planner.proofs.verifying import check_evidence
-from planner.proofs.writing.staging import Place, share
+from planner.proofs.writing.directory import Directory, share
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Plan
 from planner.puzzle.rules import require_win
@@ -48,29 +48,29 @@ def examine(folder: Path, progress: Progress) -> Examination:
     return Examination(None, plan_fault, accepted.files)
 
 
-def mend(place: Place, found: Examination, draft: Path, tell: Tell) -> None:
-    """Afterwards the place holds a certificate that verifies. `draft` is a new folder."""
-    certificate = read_certificate(place.folder)
-    place.adopt(["claim.json", certificate.level_file.name, *found.evidence])
+def mend(directory: Directory, found: Examination, draft: Path, tell: Tell) -> None:
+    """Afterwards the directory holds a certificate that verifies. `draft` is a new folder."""
+    certificate = read_certificate(directory.folder)
+    directory.adopt(["claim.json", certificate.level_file.name, *found.evidence])
     guides = guides_for(certificate.claim, certificate.level_file)
-    place.adopt(name for name, text in guides.items() if holds(place.folder / name, text))
+    directory.adopt(name for name, text in guides.items() if holds(directory.folder / name, text))
     if not found.plan_fault:
-        place.adopt(["plan.txt"])
+        directory.adopt(["plan.txt"])
     if not (fault := found.bound_fault or found.plan_fault):
-        place.note_as_sound()
+        directory.note_as_sound()
         return
-    tell(f"{place.folder}: it does not verify ({fault}); whatever still checks is kept")
+    tell(f"{directory.folder}: it does not verify ({fault}); whatever still checks is kept")
     plan = _winning_plan_in(certificate, tell)
     claim = replace(certificate.claim, version=Claim.NEWEST)
     draft.mkdir()
     share(certificate.level_file, draft)
     if found.bound_fault:
-        place.back_up_claim()
-        place.set_aside(KINDS[claim.kind].files if claim.kind in KINDS else ())
+        directory.back_up_claim()
+        directory.set_aside(KINDS[claim.kind].files if claim.kind in KINDS else ())
         claim = Claim.of_bound(0, "none")
-    place.share_evidence(claim, draft)
+    directory.share_evidence(claim, draft)
     upper_bound = None if plan is None else len(plan)
-    place.publish(draft, claim.between(claim.lower_bound, upper_bound), plan)
+    directory.publish(draft, claim.between(claim.lower_bound, upper_bound), plan)
 
 
 def _winning_plan_in(certificate: Certificate, tell: Tell) -> Plan | None:

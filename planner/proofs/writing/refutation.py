@@ -7,114 +7,166 @@ before it may use it, so that they are steps of the same log.
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
-from itertools import count
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, count
 from math import inf
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from planner.encodings.cnf import Clause, Literal
-from planner.encodings.flow import Group
 from planner.encodings.turn import TurnEncoding
-from planner.encodings.unrolled_flow import UnrolledFlow
-from planner.methods.contract import Progress, finish
+from planner.encodings.unrolled_flow import AnyUnrolled, Section, UnrolledFlow
+from planner.methods.contract import Crash, Progress, finish
 from planner.methods.deepening import horizon_words
 from planner.methods.sat.backends.pysat_core import LratLogger
 from planner.methods.sat.unrolling.horizon import has_model, load
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
-from planner.proofs.writing.cubes import Horizon
+from planner.proofs.writing.cubes import WHOLE, Cube, Instance, Literals, is_wide, negated
 from planner.proofs.writing.trimming import SolverLog
 from planner.puzzle.level import Plan
 
 CHEAP_CONFLICTS = 10_000  # before it looks for lemmas
+FIRST_CONFLICTS = 1000  # before the first look at the size of the log
+MOST_GROWTH = 4  # of the conflicts so far, from one look to the next
 _NEVER = 2**30  # conflicts before a pause: nobody takes turns with this solver
 
-# Elimination would take the variables that later lemmas name. The others do not pay here.
+# Elimination would take the variables that later clauses name. The others do not pay here.
 _SWITCHED_OFF = ("elim", "preprocesslight", "congruence", "sweep", "lucky", "walk")
-# Shrinking would put a cube's selector into what is learnt, which no other cube could then use.
 _ALSO_OFF_IF_WIDE = ("shrink", "inprocessing", "stabilize", "chrono")
+
+GIVEN = "given"  # as the family of a negated cube
+
+
+class NamedClause(NamedTuple):
+    family: str
+    turn: int
+    literals: Literals
 
 
 class Satisfiable(Exception):
     """The formula has a model, with these moves. They have not been replayed."""
 
-    def __init__(self, moves: Plan, unfounded: Iterable[Group] = ()) -> None:
+    def __init__(self, moves: Plan) -> None:
+        super().__init__(moves)
         self.moves = moves
-        self.unfounded = tuple(unfounded)  # the groups that push only each other in it
 
 
 class Refutation:
-    """One solver with the formula, for a `with` block. After the block, its `log` is complete."""
+    """One solver, for a `with` block. After the block, its log is complete.
 
-    def __init__(self, horizon: Horizon, log: Path, progress: Progress) -> None:
-        self.formula = horizon.formula()
-        self._turns = horizon.turns
-        self._is_wide = horizon.is_wide
+    It has the formula, a unit clause for each literal of `cube`, and each `refuted` cube negated.
+    """
+
+    def __init__(
+        self,
+        instance: Instance,
+        log: Path,
+        progress: Progress,
+        cube: Cube = WHOLE,
+        refuted: Collection[Cube] = (),
+    ) -> None:
+        progress.route = "refuting"
+        self._began = time.perf_counter()
+        self.formula = instance.formula()
+        self.groups = instance.groups  # and those that its models show to be needed
+        self._horizon = instance.horizon
+        self._is_wide = is_wide(instance.level, instance.encoding)
+        self._is_whole = not cube and not refuted
         self._path = log
         self._progress = progress
-        self._selectors = count(self.formula.variable_count(self._turns) + 1)
+        self._units = [[-literal] for literal in negated(cube, self.formula)]
+        self._given = Section(GIVEN, 0, [negated(each, self.formula) for each in refuted])
+        self._later_loops: list[Section] = []
+        self._selectors = count(self.formula.variable_count(self._horizon) + 1)
         self._lemmas: dict[Literal, Clause] = {}  # by selector
 
     def __enter__(self) -> Self:
-        self._began = time.perf_counter()
         off = _SWITCHED_OFF + (_ALSO_OFF_IF_WIDE if self._is_wide else ())
         self._solver = LratLogger(self._path, self._progress, dict.fromkeys(off, 0))
-        self.input_clauses = finish(load(self.formula, self._turns, self._solver))
+        self._solver.add([*self._units, *self._given.clauses])
+        finish(load(self.formula, self._horizon, self._solver))
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._conflicts = self._solver.effort()["conflicts"]
         self._solver.close()
 
-    def flush(self) -> None:
-        self._solver.flush()
+    def refutes_within(self, budget: float) -> bool:
+        """False if the log outgrows so many bytes first. Raises Satisfiable."""
+        if not self._is_wide and not self._refutes(CHEAP_CONFLICTS):
+            assert isinstance(self.formula.turn, TurnEncoding)
+            for lemma in _helpful_lemmas(self.formula.turn, self._horizon, self._progress):
+                self._prove(lemma)
+        conflicts: float = FIRST_CONFLICTS if budget < inf else inf
+        while not self._refutes(conflicts):
+            if (size := self._path.stat().st_size + 1) > budget:
+                return False
+            # Each pause sets the solver back, so the next aims at the budget, by the rate so far.
+            growth = min(budget / size, MOST_GROWTH)
+            conflicts = max(FIRST_CONFLICTS, (growth - 1) * self._solver.effort()["conflicts"], 1)
+        if self._is_whole:
+            conflicts = self._solver.effort()["conflicts"]
+            costs = self._progress.formula_size, conflicts, time.perf_counter() - self._began
+            self._progress.log(horizon_words(self._horizon, "refuted", *costs))
+        return True
 
-    def take_as_proved(self, clauses: list[Clause]) -> None:
-        """They are numbered on from the formula, so this has to come first."""
-        self._solver.add(clauses)
+    def trimmed(self) -> tuple[SolverLog, dict[int, NamedClause]]:
+        """With its *core*: the clauses that it uses, by their position among the solver's inputs.
 
-    def refutes(self, conflicts: float = inf, assumptions: Iterable[Literal] = ()) -> bool:
-        """False if that takes more conflicts. Raises Satisfiable."""
-        satisfiable = finish(has_model(self._solver, conflicts, list(assumptions), _NEVER))
-        if satisfiable:
-            formula = self.formula
-            model = self._solver.model()
-            unfounded = []
-            if isinstance(formula, UnrolledFlow):
-                unfounded = formula.unfounded_groups(model, self._turns)
-            raise Satisfiable(formula.plan_in(model, self._turns), unfounded)
+        The cube's units and the selectors' clauses are left out, since the proof does without them.
+        """
+        self._progress.route = "trimming"
+        log = SolverLog(self._path, self._lemmas)
+        core = {}
+        first = len(self._units)
+        sections = sections_of(self.formula, self._horizon)
+        for family, t, clauses in chain([self._given], sections, self._later_loops):
+            end = first + len(clauses)
+            used = log.inputs_in_use
+            for position in used[bisect_left(used, first) : bisect_left(used, end)]:
+                core[position] = NamedClause(family, t, tuple(clauses[position - first]))
+            first = end
+        return log, core
+
+    def _refutes(self, conflicts: float, assumptions: Iterable[Literal] = ()) -> bool:
+        """False if that takes more conflicts."""
+        while satisfiable := finish(has_model(self._solver, conflicts, list(assumptions), _NEVER)):
+            self._exclude(self._solver.model())
         return satisfiable is False
 
-    def proves(self, lemma: Clause, conflicts: float = inf) -> Literal | None:
-        """Returns its *selector*, a new variable that denies it; None if that takes more conflicts.
+    def _exclude(self, model: list[Literal]) -> None:
+        """By loop clauses. Raises Satisfiable unless some molecules in it push only each other."""
+        formula = self.formula
+        horizon = self._horizon
+        groups = isinstance(formula, UnrolledFlow) and formula.unfounded_groups(model, horizon)
+        if not groups:
+            raise Satisfiable(formula.plan_in(model, horizon))
+        if set(groups).intersection(self.groups):
+            raise Crash("a molecule moves unchosen and unpushed, despite its loop clauses")
+        assert isinstance(formula, UnrolledFlow)
+        self.groups += tuple(groups)
+        for t in range(horizon):
+            self._later_loops.append(Section("loop", t, formula.loops_at(t, groups)))
+            self._solver.add(self._later_loops[-1].clauses)
+
+    def _prove(self, lemma: Clause) -> None:
+        """Its *selector* is a new variable that denies it.
 
         The solver does not log what it concludes under several assumptions. With the selector as
         the only one, it concludes the unit ¬selector, which it does log.
         """
         selector = next(self._selectors)
         self._solver.add([-selector, -literal] for literal in lemma)
-        if not self.refutes(conflicts, [selector]):
-            return None
+        self._refutes(inf, [selector])
         self._lemmas[selector] = lemma
         self._solver.add([[*lemma, selector]])
-        return selector
 
-    def to_the_end(self) -> None:
-        if not self._is_wide and not self.refutes(CHEAP_CONFLICTS):
-            assert isinstance(self.formula.turn, TurnEncoding)
-            for lemma in _helpful_lemmas(self.formula.turn, self._turns, self._progress):
-                self.proves(lemma)
-        self.refutes()
 
-    def log(self) -> SolverLog:
-        return SolverLog(self._path, self.input_clauses, self._lemmas)
-
-    def conclude(self) -> None:
-        """For a horizon that this solver has refuted alone, once the proof is written."""
-        self._path.unlink()
-        seconds = time.perf_counter() - self._began
-        size = self.formula.variable_count(self._turns), self.input_clauses
-        self._progress.log(horizon_words(self._turns, "refuted", size, self._conflicts, seconds))
+def sections_of(formula: AnyUnrolled, horizon: int) -> Iterator[Section]:
+    """Only the flow encoding names the families of its clauses."""
+    if isinstance(formula, UnrolledFlow):
+        return formula.sections(horizon)
+    return (Section("", 0, clauses) for clauses in formula.parts(horizon))
 
 
 def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> list[Clause]:

@@ -38,8 +38,9 @@ def honest_proofs(formula, folder):
         solver.add(formula)
         assert solver.solve([]) is False
     with (folder / "lrat").open("wb") as lrat, (folder / "drat").open("wb") as drat:
-        SolverLog(folder / "log", len(formula), {}).write_lrat(lrat)
-        SolverLog(folder / "log", len(formula), {}).write_drat(drat)
+        log = SolverLog(folder / "log", {})
+        log.write_lrat(lrat, {at: at + 1 for at in log.inputs_in_use}, len(formula))
+        log.write_drat(drat)
     return [
         [line.split() for line in (folder / name).read_text().splitlines()]
         for name in ("lrat", "drat")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from planner.encodings.frozen import CERTIFIABLE, STRICTER
 from planner.proofs.trusted.claim import KINDS, Claim
+from planner.proofs.writing.cubes import is_wide
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Level, Plan
@@ -28,14 +29,14 @@ PREFERENCES = {
 }
 
 
-class Wishes(NamedTuple):
+class ProofOptions(NamedTuple):
     kind: str
     options: dict[str, str]  # those that are not AUTO
     gap: float | None = None  # the turns above the lower bound that are good enough
     plan: Plan | None = None  # one to start from, which has been replayed
 
     @classmethod
-    def of(cls, kind: str = AUTO, **options: str) -> Wishes:
+    def of(cls, kind: str = AUTO, **options: str) -> ProofOptions:
         """Raises InputError."""
         for name, value in {"kind": kind, **options}.items():
             allowed = (AUTO, *PREFERENCES[name].choices)
@@ -47,9 +48,14 @@ class Wishes(NamedTuple):
                 raise InputError(f"--{name} goes with --kind {PREFERENCES[name].kind}")
         return cls(kind, given)
 
-    def encoding_for(self, level: Level) -> str:
+    def encoding_for(self, level: Level, so_far: Claim) -> str:
+        """If a shorter horizon had a model that is no plan, every longer one has it too."""
         suited = "flow" if is_large(level) and self.kind != "drat" else "placements"
-        return self.options.get("encoding", suited)
+        wanted = self.options.get("encoding", suited)
+        return STRICTER[wanted] if STRICTER.get(wanted, "") == so_far.encoding else wanted
+
+    def has_cubes(self, level: Level) -> bool:
+        return self.kind != "drat" and is_wide(level, self.options.get("encoding"))
 
     def admit(self, claim: Claim) -> bool:
         """Whether its evidence is of the kind that is asked for."""

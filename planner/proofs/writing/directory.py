@@ -1,4 +1,4 @@
-"""A certificate's place on the disk. Whenever we are killed, the last certificate there verifies.
+"""A certificate's directory. Whenever we are killed, the last certificate there verifies.
 
 Only one file can be replaced at a stroke, and that is claim.json. So a narrower certificate first
 goes whole into a subfolder, and its claim says that it is *moving*. Then its files take the place
@@ -27,18 +27,18 @@ from planner.puzzle.level import Plan
 LEVEL_FILES = ("level.txt", "level.json")
 
 
-class Place:
+class Directory:
     def __init__(self, output: Output, folder: Path, *, force: bool = False) -> None:
         self.folder = folder
         self.is_renewed = False  # whether this command has published here
-        self._output = output
+        self.output = output
         self._force = force
-        self._prefix = "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
+        self.prefix = "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
 
     def publish(self, draft: Path, claim: Claim, plan: Plan | None) -> None:
         """The draft has the level and the evidence, which has been checked. It is used up."""
         (draft / "plan.txt").write_bytes(format_plan(plan or ()).encode())
-        self._output.require_writable(self._prefix + name for name in CERTIFICATE_FILES)
+        self.output.require_writable(self.prefix + name for name in CERTIFICATE_FILES)
         if (self.folder / "claim.json").is_file():
             shutil.rmtree(self.folder / MOVING, ignore_errors=True)
             draft.rename(self.folder / MOVING)
@@ -62,44 +62,44 @@ class Place:
         """With --force, they are left to be replaced."""
         if not self._force:
             for name in names:
-                self._output.set_aside(self._prefix + name)
+                self.output.set_aside(self.prefix + name)
 
     def back_up_claim(self) -> None:
         """Evidence that is set aside means nothing without it."""
         if not self._force:
-            self._output.back_up(self._prefix + "claim.json")
+            self.output.back_up(self.prefix + "claim.json")
 
     def adopt(self, names: Iterable[str]) -> None:
         """What verifies is ours, wherever it was written."""
         for name in names:
             if (self.folder / name).is_file():
-                self._output.note_as_ours(self._prefix + name, self.folder / name)
+                self.output.note_as_ours(self.prefix + name, self.folder / name)
 
     def finish_moving(self) -> None:
         claim = read_claim(self.folder / "claim.json")
         if not claim.moving:  # a kill may have come just before the move, or just after
             shutil.rmtree(self.folder / MOVING, ignore_errors=True)
             return
-        with scratch_folder(self._output.folder) as scratch:
+        with scratch_folder(self.output.folder) as scratch:
             for path in files_of(self.folder / MOVING):
                 share(path, Path(scratch))
             self._move_in(Path(scratch), replace(claim, moving=False))
 
     def note_as_sound(self) -> None:
         """All of it has just been checked. One receipt covers all of its files together."""
-        self._output.receipts.add(*self._receipt())
+        self.output.receipts.add(*self._receipt())
 
     def is_known_sound(self) -> bool:
-        return self._output.receipts.has(*self._receipt())
+        return self.output.receipts.has(*self._receipt())
 
     def _move_in(self, draft: Path, claim: Claim) -> None:
         for name in reversed(CERTIFICATE_FILES[1:]):
             if (draft / name).exists():
-                self._output.move_in(self._prefix + name, draft / name, force=self._force)
+                self.output.move_in(self.prefix + name, draft / name, force=self._force)
             elif name in LEVEL_FILES:  # a certificate has only one
-                self._output.vacate(self._prefix + name)
+                self.output.vacate(self.prefix + name)
             else:
-                self._output.remove(self._prefix + name)
+                self.output.remove(self.prefix + name)
         self._write_guides(claim)
         self._write_claim(claim)
         shutil.rmtree(self.folder / MOVING, ignore_errors=True)
@@ -109,15 +109,15 @@ class Place:
         for name, text in guides_for(claim, level_file_in(self.folder)).items():
             path = self.folder / name
             if not os.path.lexists(path) or _is_guide(path):
-                self._output.write(self._prefix + name, text, force=self._force)
+                self.output.write(self.prefix + name, text, force=self._force)
             elif not self.is_renewed:
-                self._output.tell(f"{path} is yours, so the certificate goes without its own")
+                self.output.tell(f"{path} is yours, so the certificate goes without its own")
 
     def _write_claim(self, claim: Claim) -> None:
-        self._output.write(self._prefix + "claim.json", records.encode(claim), force=self._force)
+        self.output.write(self.prefix + "claim.json", records.encode(claim), force=self._force)
 
     def _receipt(self) -> tuple[str, str]:
-        return self._prefix + "(checked)", digest_of(*files_of(self.folder))
+        return self.prefix + "(checked)", digest_of(*files_of(self.folder))
 
 
 def _is_guide(path: Path) -> bool:

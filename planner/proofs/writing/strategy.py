@@ -1,0 +1,128 @@
+"""The choices in the loop of `certifying.py`. None of them can make a certificate wrong."""
+
+from __future__ import annotations
+
+from math import inf
+from typing import NamedTuple
+
+from planner.methods.contract import Progress, Route
+from planner.proofs.trusted.claim import KINDS
+from planner.proofs.writing.bounds import CertifiedBounds
+from planner.proofs.writing.options import AUTO, ProofOptions
+from planner.proofs.writing.statistics import Statistics
+from planner.proofs.writing.steps import Halted
+from planner.puzzle.errors import InputError
+from planner.puzzle.geometry import is_large, steps_to_exit
+from planner.solving.result import Result
+from planner.wording.stops import Stop
+
+# Tuned on the large and dense sets.
+FIRST_SECONDS = 2.0  # for `solve`; it is brief, so that there soon is a certificate
+LATER_SECONDS = 15.0
+LEAST_SECONDS = 0.1
+GROWTH = 3  # solving and listing start afresh, so each time they need longer than before
+CERTIFYING_COST = 4  # times what `solve` takes to reach the same bound
+BUDGET = 250_000_000  # bytes of a solver's log
+LOG_RATE = 3_000_000  # about so many in a second
+
+# If `solve` has got furthest by one of these, the positions are few enough to list.
+_LISTING_ROUTES = (Route.FRONTIER, Route.BOUNDED_FRONTIER)
+
+
+class Advice(NamedTuple):
+    """What `solve` has said of the lower bound. Nothing that is published rests on it."""
+
+    seconds_to: dict[float, float]  # each bound that it has reached; infinite if there is no plan
+    route: str | None = None  # that has got furthest
+
+    @classmethod
+    def of(cls, result: Result, progress: Progress) -> Advice:
+        last = inf if result.lower_bound is None else result.lower_bound
+        seconds_to: dict[float, float] = {turns + 1: seconds for turns, seconds in result.horizons}
+        seconds_to.setdefault(last, result.seconds)
+        return cls(seconds_to, result.route or progress.lower_bound_from)
+
+    @property
+    def lower(self) -> float:
+        return max(self.seconds_to)
+
+
+class Strategy:
+    def __init__(self, bounds: CertifiedBounds, options: ProofOptions, clock: Statistics) -> None:
+        self.may_list = options.kind in (AUTO, "layers")
+        self._bounds = bounds
+        self._options = options
+        self._clock = clock
+        self._distance = steps_to_exit(bounds.level) or 0
+        self._first_lower = bounds.lower
+        self._solving_seconds = 0.0  # that `solve` was given the last time
+
+    def enough(self) -> float:
+        """The lower bound at which the interval is as narrow as the user wants it."""
+        if self._bounds.plan is None:
+            return inf
+        return max(self._distance, self._bounds.upper - (self._options.gap or 0))
+
+    def begins_with_a_list(self) -> bool:
+        """On most small boards, all positions are listed sooner than `solve` could say so."""
+        return self.may_list and not self._bounds.lower and not is_large(self._bounds.level)
+
+    def suits_listing(self, advice: Advice) -> bool:
+        if advice.route is None:
+            return self.may_list and "layers" in (self._options.kind, self._bounds.claim.kind)
+        is_narrow = advice.route in _LISTING_ROUTES or advice.lower == inf
+        return self.may_list and (is_narrow or self._options.kind == "layers")
+
+    def can_rise(self, advice: Advice) -> bool:
+        return advice.lower > self._bounds.lower or self._can_go_ahead(advice)
+
+    def next_bound(self, advice: Advice, begun: list[int]) -> float:
+        """A bound needs the proof of its last horizon alone. Those `begun` have fragments."""
+        kind = self._options.kind
+        if advice.lower == inf and kind != AUTO and not KINDS[kind].shows_unsolvable:
+            cause = f"a proof of kind {kind} cannot show 'unsolvable'; use --kind layers"
+            raise Halted(Stop.UNSUPPORTED, InputError(f"no plan exists, and {cause}"))
+        bounds: list[float] = [self._distance, *[horizon + 1 for horizon in begun]]
+        if self.can_rise(advice):
+            bounds.append(self._bounds.lower + 1)
+        affordable = self._clock.seconds_left / CERTIFYING_COST
+        bounds += [bound for bound, seconds in advice.seconds_to.items() if seconds < affordable]
+        return min(max(bounds), self.enough())
+
+    def seconds_for_solving(self, advice: Advice) -> float:
+        """0 if this round does without it."""
+        if advice.lower > self._bounds.lower:
+            return 0
+        can_go_ahead = self._can_go_ahead(advice)
+        seconds = self._seconds_for_plans() if can_go_ahead else self.seconds_for_a_new_try()
+        if not self._solving_seconds:
+            seconds = min(seconds, FIRST_SECONDS)
+        self._solving_seconds = seconds or self._solving_seconds
+        return seconds
+
+    def seconds_for_a_new_try(self) -> float:
+        """At solving or listing. What that finds takes about as long again to certify."""
+        wanted = max(LATER_SECONDS, GROWTH * self._clock.seconds)
+        return min(wanted, max(self._clock.seconds_left / 2, LEAST_SECONDS))
+
+    def budget(self) -> float:
+        """A command that is run again and again has to finish some cubes within its time limit."""
+        seconds = self._clock.timeout / 5 if self._bounds.is_resumed else inf
+        return min(BUDGET, LOG_RATE * seconds)
+
+    def _seconds_for_plans(self) -> float:
+        """Certifying can do without `solve` now, which may still find a shorter plan."""
+        bounds = self._bounds
+        is_last_round = bounds.lower + 1 == self.enough()
+        has_just_resumed = bounds.is_resumed and bounds.lower == self._first_lower
+        if is_last_round or has_just_resumed:
+            return 0
+        seconds = min(
+            max(LATER_SECONDS, self._clock.seconds / GROWTH), self._clock.timeout / GROWTH
+        )
+        return seconds if seconds >= 2 * self._solving_seconds else 0
+
+    def _can_go_ahead(self, advice: Advice) -> bool:
+        """Of the advice. Without a plan there may be none, and without cubes `solve` is quicker."""
+        has_cubes = self._options.has_cubes(self._bounds.level)
+        return self.suits_listing(advice) or (has_cubes and self._bounds.plan is not None)
