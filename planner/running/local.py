@@ -81,7 +81,9 @@ class LocalPool:
         return outcome
 
     def close(self) -> None:
-        for child in [*self.running.values(), *self._idle]:
+        for number in list(self.running):
+            self.stop(number, Stop.GAVE_UP)  # which also clears away its scratch files
+        for child in self._idle:
             child.kill()
 
     def _start(self, number: int) -> None:

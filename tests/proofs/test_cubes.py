@@ -113,7 +113,7 @@ def test_a_cube_that_outlasts_its_budget_is_split_again(tmp_path, split, monkeyp
     one_short(folder := tmp_path / "c")
     monkeypatch.setattr(refutation.LratLogger, "close", note_size_and_close)
     monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 20)
-    monkeypatch.setattr(strategy, "BUDGET", budget := 100_000)
+    monkeypatch.setattr(strategy, "BUDGET", budget := 300_000)
     assert prove(DENSE, folder, jobs=1).counts["cubes"] > 4
     assert budget < max(map(int, sizes.read_text().split())) < 2 * budget
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)

@@ -2,10 +2,12 @@
 
     certifying.py, strategy.py    the loop for one level, and the choices that it makes
     conquering.py, cubes.py       one horizon, which is split into cubes if it is hard
-    scheduling.py, statistics.py  running the loops' tasks, and what they have cost
+    steps.py, scheduling.py       running the loops' tasks
+    statistics.py                 what they have cost
     layers.py, lrat.py, drat.py   the tasks that write each kind of evidence
     refutation.py, trimming.py    the solver with its log, and from that log to a proof
     fragments.py                  the proof of one cube
+    checking.py                   handing all of those to the trusted checkers
     bounds.py, directory.py       the interval so far, and its certificate on the disk
     mending.py                    going on from a certificate that somebody has changed
 

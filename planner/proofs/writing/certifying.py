@@ -16,7 +16,7 @@ from planner.proofs.writing.fragments import FragmentStore
 from planner.proofs.writing.options import AUTO, ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
 from planner.proofs.writing.statistics import Statistics
-from planner.proofs.writing.steps import Halted, Steps, outcome_of, value_of
+from planner.proofs.writing.steps import Halted, Steps, outcome_of
 from planner.proofs.writing.strategy import Advice, Strategy
 from planner.puzzle.level import Level
 from planner.puzzle.rules import IllegalMove, require_win
@@ -33,6 +33,7 @@ class Certifier:
         self, name: str, bounds: CertifiedBounds, options: ProofOptions, timeout: float | None
     ) -> None:
         self.statistics = Statistics(name, timeout)
+        self.folder = bounds.directory.folder
         self._bounds = bounds
         self._options = options
         self._strategy = Strategy(bounds, options, self.statistics)
@@ -68,12 +69,15 @@ class Certifier:
 
     def result(self, halted: Halted | None) -> Result:
         """Once none of its tasks runs any more."""
-        self._bounds.discard_draft()
-        return self.statistics.result(self._bounds, halted or Halted(Stop.GAP))
+        bounds = self._bounds
+        bounds.discard_draft()
+        self._fragments.drop_outside(bounds.lower, bounds.upper)
+        return self.statistics.result(bounds, halted or Halted(Stop.GAP))
 
     def _solve(self, seconds: float) -> Steps[Advice]:
         bounds = self._bounds
-        terms = Terms(self._options.gap, timed=True, plan=bounds.plan)
+        self.statistics.progress.activity = "solving"
+        terms = Terms(self._strategy.gap_for_solving(), timed=True, plan=bounds.plan)
         work = partial(_solve_from, bounds.level, int(bounds.lower), terms)
         outcome = yield from outcome_of(Task("solving", work, seconds, travels=False))
         result = judge(bounds.level, "sat", outcome)
@@ -81,13 +85,13 @@ class Certifier:
             raise Halted(Stop.CRASH, Crash(result.error))
         bounds.publish_plan(result.best_plan, result.upper_bound_from)
         advice = Advice.of(result, outcome.progress)
-        is_cut_short = outcome.stopped and outcome.seconds < seconds  # another try would be too
-        if is_cut_short and not self._strategy.can_rise(advice):
-            value_of(outcome)
+        if outcome.stopped and outcome.seconds < seconds and not self._strategy.can_rise(advice):
+            raise Halted(outcome.stopped)  # another try would be cut short too
         return advice
 
     def _list_positions(self, advice: Advice, most: float = inf) -> Steps[None]:
         bounds = self._bounds
+        self.statistics.progress.activity = "listing positions"
         effort = layers.Effort(bounds.lower, self._strategy.seconds_for_a_new_try(), most)
         is_locked_in = advice.lower == inf and advice.route == Route.RELAXED
         work = partial(layers.write, bounds.level, effort, is_locked_in, bounds.new_draft())
@@ -97,9 +101,9 @@ class Certifier:
             bounds.publish_bound(outcome.value, plan, "search")
         bounds.publish_plan(plan, "search")
         if outcome.stopped is Stop.MEMORY and self._options.kind == AUTO and advice.lower < inf:
-            self._strategy.may_list = False
-        else:
-            value_of(outcome)
+            self._strategy.may_list = False  # a refutation may fit
+        elif outcome.stopped:
+            raise Halted(outcome.stopped, outcome.error)
 
     def _refute(self, horizon: int, places: int) -> Steps[None]:
         bounds = self._bounds

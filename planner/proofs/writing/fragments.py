@@ -23,7 +23,7 @@ from planner.formats import records
 from planner.formats.levels import fingerprint
 from planner.methods.contract import Progress
 from planner.outputs.output import faults_named
-from planner.outputs.scratch import scratch_folder
+from planner.outputs.scratch import remove_abandoned, scratch_folder
 from planner.proofs.trusted.check_layers import require
 from planner.proofs.trusted.check_lrat import check_steps
 from planner.proofs.trusted.inventory import FRAGMENTS, OLD_CUBES
@@ -137,6 +137,7 @@ class FragmentStore:
         self._level_mark = fingerprint(level)[:16]
 
     def take_up(self, *, is_resumed: bool) -> None:
+        remove_abandoned()  # the logs of a command that was killed
         if not is_resumed:
             shutil.rmtree(self._folder, ignore_errors=True)
         if (old := self._directory.folder / OLD_CUBES).exists():

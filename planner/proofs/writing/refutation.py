@@ -32,8 +32,8 @@ MOST_GROWTH = 4  # of the conflicts so far, from one look to the next
 _NEVER = 2**30  # conflicts before a pause: nobody takes turns with this solver
 
 # Elimination would take the variables that later clauses name. The others do not pay here.
-_SWITCHED_OFF = ("elim", "preprocesslight", "congruence", "sweep", "lucky", "walk")
-_ALSO_OFF_IF_WIDE = ("shrink", "inprocessing", "stabilize", "chrono")
+_OPTIONS = dict.fromkeys(["elim", "preprocesslight", "congruence", "sweep", "lucky", "walk"], 0)
+_ALSO_IF_WIDE = {"shrink": 0, "inprocessing": 0, "stabilize": 0, "chrono": 0, "restartint": 50}
 
 GIVEN = "given"  # as the family of a negated cube
 
@@ -82,8 +82,11 @@ class Refutation:
         self._lemmas: dict[Literal, Clause] = {}  # by selector
 
     def __enter__(self) -> Self:
-        off = _SWITCHED_OFF + (_ALSO_OFF_IF_WIDE if self._is_wide else ())
-        self._solver = LratLogger(self._path, self._progress, dict.fromkeys(off, 0))
+        # Release 1.9.5 needs a quarter fewer conflicts on wide boards. But it walks through every
+        # clause after each call, and a small board has a call for each lemma.
+        release = "cadical195" if self._is_wide else "cadical300"
+        options = _OPTIONS | (_ALSO_IF_WIDE if self._is_wide else {})
+        self._solver = LratLogger(release, self._path, self._progress, options)
         self._solver.add([*self._units, *self._given.clauses])
         finish(load(self.formula, self._horizon, self._solver))
         return self
@@ -99,11 +102,13 @@ class Refutation:
                 self._prove(lemma)
         conflicts: float = FIRST_CONFLICTS if budget < inf else inf
         while not self._refutes(conflicts):
+            self._solver.flush()
             if (size := self._path.stat().st_size + 1) > budget:
                 return False
             # Each pause sets the solver back, so the next aims at the budget, by the rate so far.
             growth = min(budget / size, MOST_GROWTH)
-            conflicts = max(FIRST_CONFLICTS, (growth - 1) * self._solver.effort()["conflicts"], 1)
+            more = (growth - 1) * self._solver.effort()["conflicts"]
+            conflicts = max(FIRST_CONFLICTS, int(more) + 1)
         if self._is_whole:
             conflicts = self._solver.effort()["conflicts"]
             costs = self._progress.formula_size, conflicts, time.perf_counter() - self._began

@@ -7,11 +7,12 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from math import inf
 
 from planner.methods.contract import Progress
+from planner.outputs.output import faults_named
 from planner.proofs.writing.certifying import Certifier
 from planner.proofs.writing.steps import Halted, Steps
 from planner.running.executor import Executor
@@ -83,12 +84,13 @@ class Scheduler(Watcher):
             over = next((loop for loop in self._loops if not loop.running), None)
             if not over:
                 return
+            result = over.certifier.result(over.halted)
             self._loops.remove(over)
-            yield over.number, over.certifier.result(over.halted)
+            yield over.number, result
 
     def _share(self) -> int:
         """Of this machine's places, for each level."""
-        return self._places // len(self._loops) if not self._waiting else 1
+        return max(1, self._places // (len(self._loops) + len(self._waiting)))
 
     def _cube_places(self) -> int:
         if self._executor.scheduler:
@@ -114,7 +116,8 @@ class Scheduler(Watcher):
         loop.certifier.statistics.charge(outcome)
         if number in self._cancelled:
             return
-        outcome.raise_bad_input()
+        with nullcontext() if task.travels else faults_named(loop.certifier.folder):
+            outcome.raise_bad_input()  # a task that travels has named its scratch folder
         if outcome.stopped is Stop.CRASH and self._failures[task] + 1 < ATTEMPTS:
             self._failures[task] += 1
             self.remark(f"{self._tasks[number].name}: {outcome.error}; it begins again")

@@ -19,9 +19,10 @@ from planner.wording.stops import Stop
 # Tuned on the large and dense sets.
 FIRST_SECONDS = 2.0  # for `solve`; it is brief, so that there soon is a certificate
 LATER_SECONDS = 15.0
-LEAST_SECONDS = 0.1
+LEAST_SECONDS = 0.1  # as the time limit draws near
 GROWTH = 3  # solving and listing start afresh, so each time they need longer than before
-CERTIFYING_COST = 4  # times what `solve` takes to reach the same bound
+SOLVING_SHARE = 1 / 3  # of the time so far and of the limit, once certifying can do without it
+CERTIFYING_COST = 2  # times what `solve` takes to reach the same bound
 BUDGET = 250_000_000  # bytes of a solver's log
 LOG_RATE = 3_000_000  # about so many in a second
 
@@ -55,7 +56,7 @@ class Strategy:
         self._clock = clock
         self._distance = steps_to_exit(bounds.level) or 0
         self._first_lower = bounds.lower
-        self._solving_seconds = 0.0  # that `solve` was given the last time
+        self._solving_seconds = 0.0  # that `solve` has been given so far
 
     def enough(self) -> float:
         """The lower bound at which the interval is as narrow as the user wants it."""
@@ -68,10 +69,11 @@ class Strategy:
         return self.may_list and not self._bounds.lower and not is_large(self._bounds.level)
 
     def suits_listing(self, advice: Advice) -> bool:
+        if self._options.kind == "layers" or advice.lower == inf:
+            return True
         if advice.route is None:
-            return self.may_list and "layers" in (self._options.kind, self._bounds.claim.kind)
-        is_narrow = advice.route in _LISTING_ROUTES or advice.lower == inf
-        return self.may_list and (is_narrow or self._options.kind == "layers")
+            return self.may_list and self._bounds.claim.kind == "layers"
+        return self.may_list and advice.route in _LISTING_ROUTES
 
     def can_rise(self, advice: Advice) -> bool:
         return advice.lower > self._bounds.lower or self._can_go_ahead(advice)
@@ -91,14 +93,24 @@ class Strategy:
 
     def seconds_for_solving(self, advice: Advice) -> float:
         """0 if this round does without it."""
-        if advice.lower > self._bounds.lower:
+        if advice.lower > self._bounds.lower:  # its last bound is still to be certified
             return 0
         can_go_ahead = self._can_go_ahead(advice)
         seconds = self._seconds_for_plans() if can_go_ahead else self.seconds_for_a_new_try()
         if not self._solving_seconds:
             seconds = min(seconds, FIRST_SECONDS)
-        self._solving_seconds = seconds or self._solving_seconds
+        self._solving_seconds += seconds
         return seconds
+
+    def gap_for_solving(self) -> float | None:
+        """The last horizon is refuted in any case, so `solve` need not go on at that.
+
+        Only a first round has to, or an easy level would get a needless certificate on the way.
+        """
+        gap = self._options.gap
+        if self._bounds.lower and self._options.has_cubes(self._bounds.level):
+            return (gap or 0) + 1
+        return gap
 
     def seconds_for_a_new_try(self) -> float:
         """At solving or listing. What that finds takes about as long again to certify."""
@@ -117,12 +129,12 @@ class Strategy:
         has_just_resumed = bounds.is_resumed and bounds.lower == self._first_lower
         if is_last_round or has_just_resumed:
             return 0
-        seconds = min(
-            max(LATER_SECONDS, self._clock.seconds / GROWTH), self._clock.timeout / GROWTH
-        )
-        return seconds if seconds >= 2 * self._solving_seconds else 0
+        wanted = max(LATER_SECONDS, self._clock.seconds * SOLVING_SHARE)
+        seconds = min(wanted, self._clock.timeout * SOLVING_SHARE - self._solving_seconds)
+        return seconds if seconds > 2 * self._solving_seconds else 0  # or it gets no further
 
     def _can_go_ahead(self, advice: Advice) -> bool:
-        """Of the advice. Without a plan there may be none, and without cubes `solve` is quicker."""
+        """To a bound that `solve` has not reached. Without a plan there may be none, and without
+        cubes `solve` gets further."""
         has_cubes = self._options.has_cubes(self._bounds.level)
         return self.suits_listing(advice) or (has_cubes and self._bounds.plan is not None)

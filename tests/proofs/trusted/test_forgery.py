@@ -34,7 +34,7 @@ def on_the_edge(seed):
 
 
 def honest_proofs(formula, folder):
-    with closing(LratLogger(folder / "log", Progress(), {})) as solver:
+    with closing(LratLogger("cadical195", folder / "log", Progress(), {})) as solver:
         solver.add(formula)
         assert solver.solve([]) is False
     with (folder / "lrat").open("wb") as lrat, (folder / "drat").open("wb") as drat:

@@ -105,9 +105,10 @@ class PySatCore(Backend):
 class LratLogger(PySatCore):
     """CaDiCaL, logging its proof as text LRAT. The log is complete once it is closed."""
 
-    def __init__(self, log: Path, progress: Progress, options: Mapping[str, int]) -> None:
-        # Release 1.9.5 would walk through every clause after each call.
-        super().__init__("cadical300", progress)
+    def __init__(
+        self, name: str, log: Path, progress: Progress, options: Mapping[str, int]
+    ) -> None:
+        super().__init__(name, progress)
         self._set({"lrat": 1, "binary": 0, **options})
         self._log = log.open("w+b", buffering=0)
         self._stream = self._function("tracepr")(self._log)
