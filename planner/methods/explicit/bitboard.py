@@ -5,9 +5,10 @@ their bits, which merges the positions that differ only by swapping them. The lo
 with `bits & -bits`, which is its lowest bit.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 Cells = frozenset[tuple[int, int]]
+Anchors = tuple[tuple[int, int], ...]
 
 # For one direction, by bit: the bit one step on, and all the bits that would be in its way.
 Pushes = dict[int, tuple[int, int]]
@@ -116,15 +117,21 @@ class Space:
         moved = [union for sets in unions.values() for union in sets[1:]]  # not the empty set
         return [(position ^ gone) | come for gone, come in moved]
 
-    def anchors(self, position: int, molecules: Sequence[int]) -> tuple[tuple[int, int], ...]:
-        """The least cell of each molecule in a position. Within a kind, labels go in order."""
-        anchor_of = {}
+    def anchor_reader(self, molecules: Sequence[int]) -> Callable[[int], Anchors]:
+        """It gives the least cell of each molecule in a position. In a kind, labels go in order."""
+        least = {bit: min(cells) for bit, cells in self.cells.items()}
         in_order_of_bits = [index for kind in self.kinds for index in kind if index in molecules]
-        for index in in_order_of_bits:
-            bit = position & -position
-            position ^= bit
-            anchor_of[index] = min(self.cells[bit])
-        return tuple([anchor_of[index] for index in molecules])
+        ranks = [in_order_of_bits.index(index) for index in molecules]
+
+        def anchors(position: int) -> Anchors:
+            found = []
+            while position:
+                bit = position & -position
+                position ^= bit
+                found.append(least[bit])
+            return tuple([found[rank] for rank in ranks])
+
+        return anchors
 
     def labelled(self, path: Sequence[int]) -> list[tuple[list[Cells], int, str]]:
         """For each turn along a path: every molecule's cells, the one to choose, the direction."""

@@ -54,9 +54,6 @@ def _depths(level: Level, horizon: int) -> dict[Position, int]:
     assert explored
     if explored.path and len(plan := plan_of(level, space, explored)) <= horizon:
         raise Satisfiable(plan)
-    everyone = range(len(level.molecules))
-    return {
-        space.anchors(position, everyone): depth
-        for position, depth in explored.depths.items()
-        if depth <= horizon
-    }
+    anchors = space.anchor_reader(range(len(level.molecules)))
+    depths = explored.depths.items()
+    return {anchors(position): depth for position, depth in depths if depth <= horizon}

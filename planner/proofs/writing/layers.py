@@ -83,8 +83,10 @@ def _write(
     level: Level, space: Space, indices: list[int], labelled: Iterable[tuple[int, int]], path: Path
 ) -> None:
     ids = " ".join(str(level.ids[index]) for index in indices)
+    anchors = space.anchor_reader(indices)
+    spelled = {(x, y): f"{x},{y}" for x, y in level.open_cells}
     with path.open("w", encoding="ascii", newline="") as file:
         file.write(f"# a label, then the least cell of the molecules {ids}\n")
         for position, label in sorted(labelled, key=lambda entry: entry[1]):
-            cells = " ".join([f"{x},{y}" for x, y in space.anchors(position, indices)])
+            cells = " ".join(map(spelled.__getitem__, anchors(position)))
             file.write(f"{label} {cells}\n")

@@ -88,7 +88,11 @@ class Refutation:
         options = _OPTIONS | (_ALSO_IF_WIDE if self._is_wide else {})
         self._solver = LratLogger(release, self._path, self._progress, options)
         self._solver.add([*self._units, *self._given.clauses])
-        finish(load(self.formula, self._horizon, self._solver))
+        # The flow encoding's clauses are few enough to keep, which saves making them twice.
+        sections = sections_of(self.formula, self._horizon)
+        self._kept = list(sections) if isinstance(self.formula, UnrolledFlow) else None
+        parts = (section.clauses for section in self._kept or sections)
+        finish(load(parts, self.formula.variable_count(self._horizon), self._solver))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -124,7 +128,7 @@ class Refutation:
         log = SolverLog(self._path, self._lemmas)
         core = {}
         first = len(self._units)
-        sections = sections_of(self.formula, self._horizon)
+        sections = self._kept or sections_of(self.formula, self._horizon)
         for family, t, clauses in chain([self._given], sections, self._later_loops):
             end = first + len(clauses)
             used = log.inputs_in_use

@@ -72,7 +72,7 @@ class FlowPlanner:
     def plan_within(self, horizon: int) -> Pausable[Plan | None]:
         formula = self._formula
         backend = PySatCore(self._solver, self._progress)
-        clauses = yield from load(formula, horizon, backend)
+        clauses = yield from load(formula.parts(horizon), formula.variable_count(horizon), backend)
         self._was_easy = False
         while (yield from has_model(backend)):
             model = backend.model()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -11,22 +11,23 @@ from planner.methods.contract import Pausable
 from planner.methods.sat import tuning
 
 if TYPE_CHECKING:  # the caller loads only those that it uses
-    from planner.encodings.unrolled_flow import AnyUnrolled
     from planner.methods.sat.backends.pysat_core import PySatCore
     from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 
 
-def load(formula: AnyUnrolled, horizon: int, backend: PySatCore) -> Pausable[int]:
-    """Returns the number of clauses."""
+def load(
+    parts: Iterable[Sequence[Sequence[Literal]]], variables: int, backend: PySatCore
+) -> Pausable[int]:
+    """The clauses of a formula, part by part. Returns their number."""
     progress = backend.progress
     size = 0
-    for clauses in formula.parts(horizon):
+    for clauses in parts:
         backend.add(clauses)
         progress.count(clauses=len(clauses))
         size += len(clauses)
         yield
-    progress.count(variables=formula.variable_count(horizon))
-    progress.formula_size = formula.variable_count(horizon), size
+    progress.count(variables=variables)
+    progress.formula_size = variables, size
     return size
 
 
