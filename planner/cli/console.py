@@ -50,11 +50,15 @@ class Console(Watcher):
         for counter in ("positions", "proof_steps", "layouts"):
             if counter in progress.counts:
                 parts.append(f"{int(progress.counts[counter]):,} {counter.replace('_', ' ')}")
-        activity = f"; {progress.activity}" if progress.activity else ""
-        if self._bar:
-            self._show(self._bar, self._tally + activity)
+        if progress.activity:
+            parts.append(progress.activity)
+        opening = f"{name[-_NAME_WIDTH:]}: "
+        if not self._bar:
+            self._show(opening, ", ".join(parts))
+        elif progress.activity:
+            self._show(f"{self._bar}{self._tally}; {opening}", progress.activity)
         else:
-            self._show(f"{name[-_NAME_WIDTH:]}: ", ", ".join(parts) + activity)
+            self._show(self._bar, self._tally)
 
     def advanced(self, done: int, total: int) -> None:
         self._first = self._first or (time.perf_counter(), done)

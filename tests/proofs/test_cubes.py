@@ -17,6 +17,7 @@ from planner import Progress, Watcher, format_level, prove, prove_all, solve, ve
 from planner.proofs.trusted.inventory import FRAGMENTS
 from planner.proofs.writing import conquering, fragments, refutation, strategy
 from planner.proofs.writing.cubes import Instance, open_cubes
+from planner.proofs.writing.fragment_store import FragmentStore
 from tests.encodings.plans import INTERLOCKED
 from tests.proofs.certificates import (
     DENSE,
@@ -28,7 +29,16 @@ from tests.proofs.certificates import (
     with_detour,
 )
 from tests.running.test_cluster import running_cluster
-from tests.support import EASY, Listener, answer_of, cli, random_level, start, wait_for
+from tests.support import (
+    EASY,
+    Listener,
+    answer_of,
+    cli,
+    on_a_terminal,
+    random_level,
+    start,
+    wait_for,
+)
 
 LAST = DENSE_TURNS - 1
 
@@ -63,7 +73,7 @@ def one_short(folder, level=DENSE, **settings):
 
 def stop_with_fragments(folder, level=DENSE, **settings):
     """As soon as there are two. Returns them."""
-    add = fragments.FragmentStore.add
+    add = FragmentStore.add
 
     def add_and_stop(*arguments):
         add(*arguments)
@@ -71,7 +81,7 @@ def stop_with_fragments(folder, level=DENSE, **settings):
             raise KeyboardInterrupt
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(fragments.FragmentStore, "add", add_and_stop)
+        patch.setattr(FragmentStore, "add", add_and_stop)
         prove(level, one_short(folder, level, **settings), jobs=2, **settings)
     return fragments_in(folder)
 
@@ -243,6 +253,14 @@ def test_the_watcher_is_shown_the_cubes(tmp_path, split):
     prove(DENSE, one_short(tmp_path), jobs=2, watcher=Noting())
     assert (LAST, f"horizon {LAST}: 0 of 4 cubes refuted") in shown
     assert (LAST, f"horizon {LAST}: all 4 cubes refuted; only the joining remains") in shown
+
+
+@pytest.mark.parametrize("source", ["levels", "levels/wide.json"])
+def test_the_terminal_shows_what_a_level_is_at(tmp_path, source):
+    (tmp_path / "levels").mkdir()
+    (tmp_path / "levels" / "wide.json").write_text(format_level(HARD_DENSE))
+    _, shown = on_a_terminal("prove", tmp_path / source, "--out", tmp_path / "c", "--gap=any")
+    assert re.search(rb"wide\.json: [^\r]*(solving|horizon \d+)\x1b", shown)
 
 
 def test_finished_cubes_survive_a_kill_and_no_log_does(tmp_path, eager):

@@ -12,7 +12,7 @@ from planner.proofs.writing import layers
 from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.conquering import Conquest
 from planner.proofs.writing.cubes import Instance
-from planner.proofs.writing.fragments import FragmentStore
+from planner.proofs.writing.fragment_store import FragmentStore
 from planner.proofs.writing.options import AUTO, ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
 from planner.proofs.writing.statistics import Statistics
@@ -85,8 +85,10 @@ class Certifier:
             raise Halted(Stop.CRASH, Crash(result.error))
         bounds.publish_plan(result.best_plan, result.upper_bound_from)
         advice = Advice.of(result, outcome.progress)
-        if outcome.stopped and outcome.seconds < seconds and not self._strategy.can_rise(advice):
-            raise Halted(outcome.stopped)  # another try would be cut short too
+        # The level's time limit or the memory has run out then, so another try gets no further.
+        ended_early = outcome.seconds < seconds
+        if outcome.stopped and ended_early and not self._strategy.can_rise(advice):
+            raise Halted(outcome.stopped)
         return advice
 
     def _list_positions(self, advice: Advice, most: float = inf) -> Steps[None]:

@@ -14,7 +14,7 @@ from planner.methods.contract import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import drat, fragments, lrat
 from planner.proofs.writing.cubes import WHOLE, Cube, Instance, open_cubes, parts_of
-from planner.proofs.writing.fragments import FragmentStore
+from planner.proofs.writing.fragment_store import FragmentStore
 from planner.proofs.writing.options import ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
 from planner.proofs.writing.steps import Steps, outcome_of, value_of

@@ -1,16 +1,12 @@
 """A *fragment* is the proof that a cube has no model: LRAT steps that end in the negated cube.
 
 Its file has a header line with the m clauses of the formula that it uses, and then the steps. Those
-clauses have the ids 1 to m, and the steps go on from there. A file never changes, and the files are
-all that is kept of a horizon under way.
+clauses have the ids 1 to m, and the steps go on from there. A file never changes.
 """
 
 from __future__ import annotations
 
-import re
-import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from io import BytesIO
 from itertools import islice
@@ -20,20 +16,16 @@ from typing import BinaryIO, ClassVar
 from planner.encodings.cnf import Literal
 from planner.encodings.flow import Group
 from planner.formats import records
-from planner.formats.levels import fingerprint
 from planner.methods.contract import Progress
 from planner.outputs.output import faults_named
-from planner.outputs.scratch import remove_abandoned, scratch_folder
+from planner.outputs.scratch import scratch_folder
 from planner.proofs.trusted.check_layers import require
 from planner.proofs.trusted.check_lrat import check_steps
-from planner.proofs.trusted.inventory import FRAGMENTS, OLD_CUBES
 from planner.proofs.writing.checking import Damaged, expecting_damage
-from planner.proofs.writing.cubes import INITIALS, Cube, Instance, negated
-from planner.proofs.writing.directory import Directory
+from planner.proofs.writing.cubes import Cube, Instance, negated
 from planner.proofs.writing.refutation import NamedClause, Refutation, sections_of
 from planner.proofs.writing.trimming import deletion_line, line_of, read_step
 from planner.puzzle.errors import InputError
-from planner.puzzle.level import Level
 
 
 @dataclass(frozen=True)
@@ -125,60 +117,3 @@ def _check(core: list[NamedClause], steps: Iterable[bytes], conclusion: Iterable
         yield line_of([last_id + 1, 0, *units, last_id])
 
     check_steps(clauses, len(core), and_a_contradiction())
-
-
-class FragmentStore:
-    """The fragments in a certificate's directory, in a hidden folder for each formula."""
-
-    def __init__(self, directory: Directory, level: Level) -> None:
-        self._directory = directory
-        self._output = directory.output
-        self._folder = directory.folder / FRAGMENTS
-        self._level_mark = fingerprint(level)[:16]
-
-    def take_up(self, *, is_resumed: bool) -> None:
-        remove_abandoned()  # the logs of a command that was killed
-        if not is_resumed:
-            shutil.rmtree(self._folder, ignore_errors=True)
-        if (old := self._directory.folder / OLD_CUBES).exists():
-            self._output.tell(f"{old} holds cubes that only release 0.4.0 can finish; they stay")
-
-    def horizons(self, encoding: str) -> list[int]:
-        return [horizon for horizon, its_encoding, _ in self._begun() if its_encoding == encoding]
-
-    def files(self, instance: Instance) -> dict[Cube, Path]:
-        paths = sorted(self._folder_of(instance).glob("*"))
-        is_cube = re.compile(f"[{INITIALS}]{{1,{max(1, instance.horizon)}}}").fullmatch
-        return {path.name: path for path in paths if is_cube(path.name)}
-
-    def add(self, instance: Instance, cube: Cube, fragment: bytes) -> None:
-        self._output.write(self._name_of(self._folder_of(instance) / cube), [fragment])
-
-    def is_ours(self, path: Path) -> bool:
-        return self._output.is_ours(self._name_of(path))
-
-    def note_check(self, path: Path, fault: str | None) -> None:
-        if fault:
-            self._output.tell(f"{path}: {fault}; that cube begins again")
-            path.unlink()
-        else:
-            self._output.note_as_ours(self._name_of(path), path)
-
-    def drop_outside(self, lower: float, upper: float) -> None:
-        """Those of horizons that are refuted, or that have a plan."""
-        for horizon, _, folder in self._begun():
-            if not lower <= horizon < upper:
-                shutil.rmtree(folder, ignore_errors=True)
-        with suppress(OSError):  # unless it is empty
-            self._folder.rmdir()
-
-    def _begun(self) -> Iterator[tuple[int, str, Path]]:
-        for folder in self._folder.glob("*"):
-            if name := re.fullmatch(rf"([0-9]{{1,4}})-(.+)-{self._level_mark}", folder.name):
-                yield int(name[1]), name[2], folder
-
-    def _folder_of(self, instance: Instance) -> Path:
-        return self._folder / f"{instance.horizon}-{instance.encoding}-{self._level_mark}"
-
-    def _name_of(self, path: Path) -> str:
-        return path.relative_to(self._output.folder).as_posix()

@@ -147,12 +147,13 @@ class Refutation:
         """By loop clauses. Raises Satisfiable unless some molecules in it push only each other."""
         formula = self.formula
         horizon = self._horizon
-        groups = isinstance(formula, UnrolledFlow) and formula.unfounded_groups(model, horizon)
+        if not isinstance(formula, UnrolledFlow):
+            raise Satisfiable(formula.plan_in(model, horizon))
+        groups = formula.unfounded_groups(model, horizon)
         if not groups:
             raise Satisfiable(formula.plan_in(model, horizon))
         if set(groups).intersection(self.groups):
             raise Crash("a molecule moves unchosen and unpushed, despite its loop clauses")
-        assert isinstance(formula, UnrolledFlow)
         self.groups += tuple(groups)
         for t in range(horizon):
             self._later_loops.append(Section("loop", t, formula.loops_at(t, groups)))

@@ -1,4 +1,4 @@
-"""One horizon in a solver of its own. `sat` and `prove` refute it so, with or without a log."""
+"""Loading one horizon's formula into a solver and solving it, for `sat` and for `prove`."""
 
 from __future__ import annotations
 
