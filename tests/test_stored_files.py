@@ -57,6 +57,15 @@ def test_stored_cubes_stay_and_their_interval_is_taken_up(tmp_path):
     assert (json_lines(checked.stdout)[0]["claim"]["turns"], checked.stderr) == (4, "")
 
 
+def test_a_version_4_certificate_goes_on_from_its_fragments(tmp_path):
+    folder = shutil.copytree(STORED.with_name("fragments-v1"), tmp_path / "certificate")
+    flags = ["--kind=lrat", "--encoding=flow", "--jobs=1", "-v"]
+    run = cli("prove", STORED / "level.json", "--out", folder, *flags)
+    assert "horizon 3: 2 of 4 cubes refuted" in run.stderr
+    checked = cli("verify", "--json", folder)
+    assert (json_lines(checked.stdout)[0]["claim"]["turns"], checked.stderr) == (4, "")
+
+
 def test_a_version_2_bundle_and_its_receipts(tmp_path):
     bundle = shutil.copytree(STORED.with_name("bundle-v2"), tmp_path / "bundle")
     assert cli("verify", bundle).returncode == 0
