@@ -196,6 +196,8 @@ def with_the_empty_clause_given(_, path):
         lambda data, _: data.replace(b'"push"', b'"flow"'),
         lambda data, _: b"\xff" + data,
         lambda data, _: b"",
+        lambda data, _: data.replace(b"\n", b" \n"),
+        lambda data, _: data + data.splitlines()[-1].split()[0] + b" d 1 0\n",
         lambda _, other: other.read_bytes(),
         with_the_empty_clause_given,
     ],

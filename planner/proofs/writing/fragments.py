@@ -6,6 +6,7 @@ clauses have the ids 1 to m, and the steps go on from there. A file never change
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
@@ -24,8 +25,10 @@ from planner.proofs.trusted.check_lrat import check_steps
 from planner.proofs.writing.checking import Damaged, expecting_damage
 from planner.proofs.writing.cubes import Cube, Instance, negated
 from planner.proofs.writing.refutation import NamedClause, Refutation, sections_of
-from planner.proofs.writing.trimming import deletion_line, line_of, read_step
+from planner.proofs.writing.trimming import deletion_line, line_of, read_deletion, read_step
 from planner.puzzle.errors import InputError
+
+_STEP_OR_DELETION = re.compile(rb"[0-9]+ ((-?[1-9][0-9]* )*0|d) ([1-9][0-9]* )*0\n")
 
 
 @dataclass(frozen=True)
@@ -47,8 +50,7 @@ def copy_steps(path: Path, core_ids: list[int], last_id: int, proof: BinaryIO) -
     ids = [0, *core_ids]  # by the fragment's own
     for line in _steps_in(path):
         if b" d " in line:
-            _, _, *deleted, _ = line.split()
-            proof.write(deletion_line(last_id, [ids[int(id_)] for id_ in deleted]))
+            proof.write(deletion_line(last_id, [ids[id_] for id_ in read_deletion(line)]))
         else:
             literals, hints = read_step(line)
             ids.append(last_id := last_id + 1)
@@ -92,10 +94,24 @@ def fault_in(instance: Instance, cube: Cube, path: Path, progress: Progress) -> 
             for family, t, clauses in sections_of(formula, instance.horizon):
                 strangers.difference_update((family, t, tuple(clause)) for clause in clauses)
             require(not strangers, "it has a clause of another formula")
+            _require_fit_to_join(_steps_in(path), len(header.core))
             _check(header.core, _steps_in(path), negated(cube, formula))
     except (Damaged, InputError) as fault:
         return str(fault)
     return None
+
+
+def _require_fit_to_join(steps: Iterable[bytes], core_size: int) -> None:
+    """The checker lets pass more than `copy_steps` can take. Other fragments share the core."""
+    last_id = core_size
+    for line in steps:
+        require(bool(_STEP_OR_DELETION.fullmatch(line)), "it has a line that is no step")
+        if b" d " in line:
+            is_own = all(core_size < id_ <= last_id for id_ in read_deletion(line))
+            require(is_own, "it deletes a clause that is none of its steps")
+        else:
+            last_id += 1
+        require(line.startswith(b"%d " % last_id), "its steps are not numbered in a row")
 
 
 @expecting_damage()
@@ -107,10 +123,7 @@ def _check(core: list[NamedClause], steps: Iterable[bytes], conclusion: Iterable
     def and_a_contradiction() -> Iterator[bytes]:
         last_id = len(core)
         for line in steps:
-            require(line[:1].isdigit() and line.endswith(b"\n"), "it has a line that is no step")
-            is_deletion = b" d " in line
-            last_id += not is_deletion
-            require(line.startswith(b"%d " % last_id), "its steps are not numbered in a row")
+            last_id += b" d " not in line
             yield line
         units = {-n: frozenset([-literal]) for n, literal in enumerate(conclusion, 1)}
         clauses.update(units)

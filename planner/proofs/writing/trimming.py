@@ -151,6 +151,11 @@ def read_step(line: bytes) -> tuple[Clause, list[int]]:
     return numbers[1:end], numbers[end + 1 : -1]
 
 
+def read_deletion(line: bytes) -> list[int]:
+    """The ids of a line `id d ids 0`."""
+    return list(map(int, line.split()[2:-1]))
+
+
 def line_of(numbers: list[int]) -> bytes:
     """With its final 0."""
     return msgspec.json.encode([*numbers, 0])[1:-1].replace(b",", b" ") + b"\n"
