@@ -47,11 +47,7 @@ class Console(Watcher):
             parts.append(f"{progress.lower_bound} to {progress.upper_bound} turns")
         elif progress.lower_bound:
             parts.append(f"horizon {progress.lower_bound - 1} ruled out")
-        for counter in ("positions", "proof_steps", "layouts"):
-            if counter in progress.counts:
-                parts.append(f"{int(progress.counts[counter]):,} {counter.replace('_', ' ')}")
-        if progress.activity:
-            parts.append(progress.activity)
+        parts += [progress.activity] if progress.activity else _counts_in(progress)
         opening = f"{name[-_NAME_WIDTH:]}: "
         if not self._bar:
             self._show(opening, ", ".join(parts))
@@ -96,6 +92,11 @@ class Console(Watcher):
     def _write(self, text: str) -> None:
         with suppress(OSError):
             print(text, end="", file=sys.stderr, flush=True)
+
+
+def _counts_in(progress: Progress) -> list[str]:
+    counters = [each for each in ("positions", "proof_steps", "layouts") if each in progress.counts]
+    return [f"{int(progress.counts[each]):,} {each.replace('_', ' ')}" for each in counters]
 
 
 def _fitted(opening: str, news: str, width: int) -> str:

@@ -98,7 +98,7 @@ def test_a_joined_proof_verifies(tmp_path, split, caplog, jobs, cubes):
     result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=jobs)
     assert (result.turns, result.counts["cubes"]) == (DENSE_TURNS, cubes)
     assert f"horizon {LAST}: 1 of {cubes} cubes refuted" in caplog.text
-    assert f"horizon {LAST}: all {cubes} cubes refuted; only the joining remains" in caplog.text
+    assert f"horizon {LAST}: only the joining of {cubes} cubes remains" in caplog.text
     assert (bounds_of(tmp_path), verify(tmp_path).unvouched) == ((DENSE_TURNS, DENSE_TURNS), ())
     assert not (tmp_path / FRAGMENTS).exists()
     assert unused_in(tmp_path) == []
@@ -254,7 +254,7 @@ def test_the_watcher_is_shown_the_cubes(tmp_path, split):
     shown = set()
     prove(DENSE, one_short(tmp_path), jobs=2, watcher=Noting())
     assert (LAST, f"horizon {LAST}: 0 of 4 cubes refuted") in shown
-    assert (LAST, f"horizon {LAST}: all 4 cubes refuted; only the joining remains") in shown
+    assert (LAST, f"horizon {LAST}: only the joining of 4 cubes remains") in shown
 
 
 @pytest.mark.parametrize("source", ["levels", "levels/wide.json"])
@@ -276,7 +276,8 @@ def test_finished_cubes_survive_a_kill_and_no_log_does(tmp_path, eager):
     assert cli("verify", out, "--gap=any").returncode == 0
     done = len(fragments_in(out))
     with start(*command, env=env) as process:
-        assert any(re.search(f"({done} of \\d+|all {done}) cubes", line) for line in process.stderr)
+        goes_on = f"({done} of \\d+|joining of {done}) cubes"
+        assert any(re.search(goes_on, line) for line in process.stderr)
         process.send_signal(signal.SIGINT)
         process.communicate(timeout=60)
     assert not [*scratch.rglob("*.log"), *out.rglob("*.log")]

@@ -56,7 +56,7 @@ class Conquest:
         while cubes := open_cubes(refuted, instance.level):
             yield from self._conquer(self._split_for_places(cubes), len(refuted), budget)
             refuted = yield from self._sound_fragments()
-        self._show(f"all {len(refuted)} cubes refuted; only the joining remains")
+        self._show(f"only the joining of {len(refuted)} cubes remains")
         work = partial(lrat.join, instance, refuted, draft)
         claim: Claim = yield from _evidence("joining", work)
         return claim
