@@ -63,7 +63,7 @@ def test_the_next_prove_clears_away_what_a_killed_one_left(tmp_path):
     with start(
         "prove", CROWDED, "--kind", "drat", "--source", "layers", "--out", tmp_path
     ) as first:
-        wait_for(lambda: list(tmp_path.glob(".unfinished-*/*/*/proof.drat")))
+        wait_for(lambda: list(tmp_path.glob(".unfinished-*/*/formula.cnf")))
         first.kill()
     assert cli("prove", CROWDED, "--out", tmp_path).returncode == 0
     assert not list(tmp_path.glob(".*/"))
