@@ -85,7 +85,7 @@ class Certifier:
             raise Halted(Stop.CRASH, Crash(result.error))
         bounds.publish_plan(result.best_plan, result.upper_bound_from)
         advice = Advice.of(result, outcome.progress)
-        # The level's time limit or the memory has run out then, so another try gets no further.
+        # If the level's time or the memory has run out, another try would get no further.
         ended_early = outcome.seconds < seconds
         if outcome.stopped and ended_early and not self._strategy.can_rise(advice):
             raise Halted(outcome.stopped)

@@ -123,7 +123,8 @@ def _check(core: list[NamedClause], steps: Iterable[bytes], conclusion: Iterable
     def and_a_contradiction() -> Iterator[bytes]:
         last_id = len(core)
         for line in steps:
-            last_id += b" d " not in line
+            if b" d " not in line:
+                last_id += 1
             yield line
         units = {-n: frozenset([-literal]) for n, literal in enumerate(conclusion, 1)}
         clauses.update(units)
