@@ -25,7 +25,7 @@ from planner.proofs.trusted.check_lrat import check_steps
 from planner.proofs.writing.checking import Damaged, expecting_damage
 from planner.proofs.writing.cubes import Cube, Instance, negated
 from planner.proofs.writing.refutation import NamedClause, Refutation, sections_of
-from planner.proofs.writing.trimming import deletion_line, line_of, read_deletion, read_step
+from planner.proofs.writing.trimming import line_of, numbers_in
 from planner.puzzle.errors import InputError
 
 _STEP_OR_DELETION = re.compile(rb"[0-9]+ ((-?[1-9][0-9]* )*0|d) ([1-9][0-9]* )*0\n")
@@ -47,14 +47,17 @@ def read_header(path: Path) -> FragmentHeader:
 
 def copy_steps(path: Path, core_ids: list[int], last_id: int, proof: BinaryIO) -> int:
     """With these ids for its core, and the next ones for its steps. Returns the last."""
-    ids = [0, *core_ids]  # by the fragment's own
+    ids = [b"%d" % id_ for id_ in (0, *core_ids)]  # by the fragment's own; the final 0 stays 0
     for line in _steps_in(path):
-        if b" d " in line:
-            proof.write(deletion_line(last_id, [ids[id_] for id_ in read_deletion(line)]))
-        else:
-            literals, hints = read_step(line)
-            ids.append(last_id := last_id + 1)
-            proof.write(line_of([last_id, *literals, 0, *map(ids.__getitem__, hints)]))
+        is_deletion = b" d " in line
+        if not is_deletion:
+            last_id += 1
+            ids.append(b"%d" % last_id)
+        # Other cores wait for this, so the literals stay text and each id is formatted only once.
+        head, separator, old_ids = line.partition(b" d " if is_deletion else b" 0 ")
+        literals = head.lstrip(b"0123456789")
+        new_ids = b" ".join(map(ids.__getitem__, numbers_in(old_ids)))
+        proof.write(b"%d%s%s%s\n" % (last_id, literals, separator, new_ids))
     return last_id
 
 
@@ -107,7 +110,8 @@ def _require_fit_to_join(steps: Iterable[bytes], core_size: int) -> None:
     for line in steps:
         require(bool(_STEP_OR_DELETION.fullmatch(line)), "it has a line that is no step")
         if b" d " in line:
-            is_own = all(core_size < id_ <= last_id for id_ in read_deletion(line))
+            *deleted, _ = numbers_in(line.partition(b" d ")[2])
+            is_own = all(core_size < id_ <= last_id for id_ in deleted)
             require(is_own, "it deletes a clause that is none of its steps")
         else:
             last_id += 1

@@ -64,7 +64,7 @@ class SolverLog:
             if clause is not None:
                 file.write(line_of([id_, *clause, *weakened_by, 0, *hints]))
             if done_with:
-                file.write(deletion_line(id_, done_with))
+                file.write(b"%d d %s" % (id_, line_of(done_with)))
 
     @expecting_damage()
     def write_drat(self, file: BinaryIO) -> None:
@@ -134,7 +134,7 @@ class SolverLog:
     def _read(self, log: BinaryIO, id_: int) -> tuple[Clause | None, list[int]]:
         """A step's clause without selectors, and its hints. A tautology is None, and needs none."""
         log.seek(self._offsets[id_])
-        literals, hints = read_step(log.readline())
+        literals, hints = _read_step(log.readline())
         if self._lemmas.keys().isdisjoint(literals):
             return literals, hints
         clause = dict.fromkeys(each for lit in literals for each in self._lemmas.get(lit, [lit]))
@@ -144,16 +144,9 @@ class SolverLog:
 # A log has hundreds of millions of numbers. As JSON, they are read and written in one call into C.
 
 
-def read_step(line: bytes) -> tuple[Clause, list[int]]:
-    """The literals and the hints of a line `id literals 0 hints 0`."""
-    numbers: list[int] = msgspec.json.decode(b"[%s]" % line.replace(b" ", b","))
-    end = numbers.index(0)
-    return numbers[1:end], numbers[end + 1 : -1]
-
-
-def read_deletion(line: bytes) -> list[int]:
-    """The ids of a line `id d ids 0`."""
-    return list(map(int, line.split()[2:-1]))
+def numbers_in(text: bytes) -> list[int]:
+    numbers: list[int] = msgspec.json.decode(b"[%s]" % text.replace(b" ", b","))
+    return numbers
 
 
 def line_of(numbers: list[int]) -> bytes:
@@ -161,5 +154,8 @@ def line_of(numbers: list[int]) -> bytes:
     return msgspec.json.encode([*numbers, 0])[1:-1].replace(b",", b" ") + b"\n"
 
 
-def deletion_line(last_id: int, ids: list[int]) -> bytes:
-    return b"%d d %s" % (last_id, line_of(ids))
+def _read_step(line: bytes) -> tuple[Clause, list[int]]:
+    """The literals and the hints of a line `id literals 0 hints 0`."""
+    numbers = numbers_in(line)
+    end = numbers.index(0)
+    return numbers[1:end], numbers[end + 1 : -1]
