@@ -21,6 +21,7 @@ from benchmarks.suites import dense_sets
 from benchmarks.targets import row
 from planner import Result, Status, load_level, prove
 from planner.formats.plans import parse_plan
+from planner.proofs.writing.cubes import Splitting
 from planner.proofs.writing.strategy import Strategy
 from planner.puzzle.level import Plan
 
@@ -89,7 +90,7 @@ def alone(horizon: Refuted) -> Result:
     """The same command with one solver and no budget, while the other cores are idle."""
     level = load_level(horizon.level)
     earlier = prove(level, horizon.before, gap="any")  # a copy is checked first, which is not timed
-    with patch.object(Strategy, "budget", return_value=inf):
+    with patch.object(Strategy, "splitting", return_value=Splitting(inf, 1, inf)):
         result = prove(level, horizon.before, gap=_gap_after_one_more(earlier), jobs=1)
     shutil.rmtree(horizon.before)
     return result

@@ -15,7 +15,7 @@ import pytest
 
 from planner import Progress, Watcher, format_level, prove, prove_all, solve, verify
 from planner.proofs.trusted.inventory import FRAGMENTS
-from planner.proofs.writing import conquering, fragments, refutation, strategy
+from planner.proofs.writing import fragments, refutation, strategy
 from planner.proofs.writing.cubes import Instance, open_cubes
 from planner.proofs.writing.fragment_store import FragmentStore
 from tests.encodings.plans import INTERLOCKED
@@ -46,7 +46,7 @@ LAST = DENSE_TURNS - 1
 @pytest.fixture
 def split(monkeypatch, caplog):
     """Every horizon is split, if there are cores for it."""
-    monkeypatch.setattr(conquering, "FIRST_BUDGET", -1)
+    monkeypatch.setattr(strategy, "FIRST_BUDGET", -1)
     monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 0)
     caplog.set_level(logging.INFO, "planner")
 
@@ -56,7 +56,7 @@ def eager(tmp_path):
     """The same for a command, as its environment."""
     (folder := tmp_path / "site").mkdir()
     (folder / "sitecustomize.py").write_text(
-        "from planner.proofs.writing import conquering\nconquering.FIRST_BUDGET = 1"
+        "from planner.proofs.writing import strategy\nstrategy.FIRST_BUDGET = 1"
     )
     return os.environ | {"PYTHONPATH": str(folder)}
 
@@ -86,14 +86,16 @@ def stop_with_fragments(folder, level=DENSE, **settings):
     return fragments_in(folder)
 
 
-def test_the_open_cubes_and_the_refuted_ones_cover_each_play_once():
-    refuted = ["LLLL", "LULUR", "DDDDDD"]
-    cubes = {*open_cubes(refuted, DENSE), *refuted}
+@pytest.mark.parametrize("depth", [1, 3])
+def test_the_open_cubes_and_the_refuted_ones_cover_each_play_once(depth):
+    refuted = ["LLLL", "LULUR", "U", "DDDDDD"]
+    cubes = {*open_cubes(refuted, DENSE, depth), *refuted}
+    assert min(map(len, cubes - set(refuted))) == depth
     for play in map("".join, product("LURD", repeat=6)):
         assert sum(play[:length] in cubes for length in range(7)) == 1
 
 
-@pytest.mark.parametrize(("jobs", "cubes"), [(2, 4), (3, 7)])
+@pytest.mark.parametrize(("jobs", "cubes"), [(2, 4), (3, 16)])
 def test_a_joined_proof_verifies(tmp_path, split, caplog, jobs, cubes):
     result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=jobs)
     assert (result.turns, result.counts["cubes"]) == (DENSE_TURNS, cubes)
@@ -124,9 +126,18 @@ def test_a_cube_that_outlasts_its_budget_is_split_again(tmp_path, split, monkeyp
     monkeypatch.setattr(refutation.LratLogger, "close", note_size_and_close)
     monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 20)
     monkeypatch.setattr(strategy, "BUDGET", budget := 300_000)
+    monkeypatch.setattr(strategy, "LOG_GROWTH", 0)
     assert prove(DENSE, folder, jobs=1).counts["cubes"] > 4
     assert budget < max(map(int, sizes.read_text().split())) < 2 * budget
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
+
+
+def test_after_a_long_proof_the_first_cubes_are_narrower(tmp_path, split, monkeypatch, caplog):
+    proof_bytes = (one_short(tmp_path) / "proof.lrat").stat().st_size
+    monkeypatch.setattr(strategy, "LOG_GROWTH", 4 * strategy.BUDGET / proof_bytes)
+    assert prove(DENSE, tmp_path, jobs=1).counts["cubes"] == 16
+    assert f"horizon {LAST}: 0 of 16 cubes refuted" in caplog.text
+    assert bounds_of(tmp_path) == (DENSE_TURNS, DENSE_TURNS)
 
 
 @pytest.mark.parametrize("encoding", ["flow", "pruned"])

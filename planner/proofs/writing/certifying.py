@@ -111,10 +111,11 @@ class Certifier:
         bounds = self._bounds
         groups = bounds.claim.groups if bounds.claim.encoding == self._encoding else ()
         instance = Instance(bounds.level, horizon, self._encoding, groups)
-        conquest = Conquest(instance, self._fragments, self.statistics.progress, places)
+        splitting = self._strategy.splitting(horizon, places)
+        conquest = Conquest(instance, self._fragments, self.statistics.progress, splitting)
         draft = bounds.new_draft()
         try:
-            claim = yield from conquest.refute(self._options, self._strategy.budget(), draft)
+            claim = yield from conquest.refute(self._options, draft)
         except Satisfiable as model:
             self._take_model(model)
         else:

@@ -1,7 +1,4 @@
-"""Refuting one horizon. One solver takes it first; if it proves hard, it is split into cubes.
-
-A solver's *budget* is the size that its log may reach.
-"""
+"""Refuting one horizon. One solver takes it first; if it proves hard, it is split into cubes."""
 
 from __future__ import annotations
 
@@ -13,29 +10,24 @@ from typing import Any
 from planner.methods.contract import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import drat, fragments, lrat
-from planner.proofs.writing.cubes import WHOLE, Cube, Instance, open_cubes, parts_of
+from planner.proofs.writing.cubes import Cube, Instance, Splitting, open_cubes, parts_of
 from planner.proofs.writing.fragment_store import FragmentStore
 from planner.proofs.writing.options import ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
 from planner.proofs.writing.steps import Steps, outcome_of, value_of
 from planner.running.tasks import Outcome, Task, Work
 
-FIRST_BUDGET = 4_000_000  # for the whole horizon, while other cores are idle
-CUBES_PER_PLACE = 2  # more would even out the work, but each has much to learn again
-
 
 class Conquest:
-    """`places` is the number of cubes that can be refuted at a time."""
-
     def __init__(
-        self, instance: Instance, store: FragmentStore, progress: Progress, places: int
+        self, instance: Instance, store: FragmentStore, progress: Progress, splitting: Splitting
     ) -> None:
         self._instance = instance
         self._store = store
         self._progress = progress
-        self._places = places
+        self._splitting = splitting
 
-    def refute(self, options: ProofOptions, budget: float, draft: Path) -> Steps[Claim]:
+    def refute(self, options: ProofOptions, draft: Path) -> Steps[Claim]:
         """Leave the evidence in the draft. Raises Satisfiable."""
         instance = self._instance
         self._progress.activity = f"horizon {instance.horizon}"
@@ -45,24 +37,24 @@ class Conquest:
             claim = yield from _evidence("refuting", partial(drat.write, instance, source, draft))
         elif not self._store.files(instance):
             can_split = options.has_cubes(instance.level) and instance.horizon > 0
-            first_budget = min(budget, FIRST_BUDGET) if self._places > 1 else budget
-            work = partial(lrat.write, instance, first_budget if can_split else inf, draft)
-            claim = yield from _evidence("refuting", work)
-        return claim or (yield from self._refute_in_cubes(budget, draft))
+            budget = self._splitting.first_budget if can_split else inf
+            claim = yield from _evidence("refuting", partial(lrat.write, instance, budget, draft))
+        return claim or (yield from self._refute_in_cubes(draft))
 
-    def _refute_in_cubes(self, budget: float, draft: Path) -> Steps[Claim]:
+    def _refute_in_cubes(self, draft: Path) -> Steps[Claim]:
         instance = self._instance
+        depth = min(self._splitting.depth, instance.horizon)
         refuted = yield from self._sound_fragments()
-        while cubes := open_cubes(refuted, instance.level):
-            yield from self._conquer(self._split_for_places(cubes), len(refuted), budget)
+        while cubes := open_cubes(refuted, instance.level, depth):
+            yield from self._conquer(cubes, len(refuted))
             refuted = yield from self._sound_fragments()
         self._show(f"only the joining of {len(refuted)} cubes remains")
         work = partial(lrat.join, instance, refuted, draft)
         claim: Claim = yield from _evidence("joining", work)
         return claim
 
-    def _conquer(self, cubes: list[Cube], done: int, budget: float) -> Steps[None]:
-        tasks = {self._task_for(cube, budget): cube for cube in cubes}
+    def _conquer(self, cubes: list[Cube], done: int) -> Steps[None]:
+        tasks = {self._task_for(cube): cube for cube in cubes}
         while tasks:
             self._show(f"{done} of {done + len(tasks)} cubes refuted")
             task, outcome = yield list(tasks)
@@ -73,23 +65,13 @@ class Conquest:
                 done += 1
             else:
                 parts = parts_of(cube, self._instance.level)
-                tasks = {self._task_for(part, budget): part for part in parts} | tasks
+                tasks = {self._task_for(part): part for part in parts} | tasks
 
-    def _task_for(self, cube: Cube, budget: float) -> Task:
+    def _task_for(self, cube: Cube) -> Task:
         can_split = len(cube) < self._instance.horizon
-        work = partial(fragments.refute, self._instance, cube, budget if can_split else inf)
+        budget = self._splitting.budget if can_split else inf
+        work = partial(fragments.refute, self._instance, cube, budget)
         return Task(f"cube {cube}", partial(_or_model, work))
-
-    def _split_for_places(self, cubes: list[Cube]) -> list[Cube]:
-        """The widest first, until no place need be idle."""
-        wanted = CUBES_PER_PLACE * self._places if self._places > 1 else 1
-        while len(cubes) < wanted or cubes == [WHOLE]:
-            widest = min(cubes, key=len)
-            if len(widest) == self._instance.horizon:
-                break
-            at = cubes.index(widest)
-            cubes = [*cubes[:at], *parts_of(widest, self._instance.level), *cubes[at + 1 :]]
-        return cubes
 
     def _sound_fragments(self) -> Steps[dict[Cube, Path]]:
         """One that has been copied or changed is checked again."""

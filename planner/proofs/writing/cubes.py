@@ -39,6 +39,14 @@ class Instance(NamedTuple):
         return FROZEN[self.encoding](self.level, self.horizon)
 
 
+class Splitting(NamedTuple):
+    """When and how far to split. A solver's *budget* is the size that its log may reach."""
+
+    first_budget: float  # of the whole horizon
+    depth: int  # the turns that the first cubes fix
+    budget: float  # of each cube
+
+
 def is_wide(level: Level, encoding: str | None) -> bool:
     """Whether cubes suit it. On a small board the trouble is a long plan, which lemmas ease."""
     return encoding in ("flow", *FOR_ONE_HORIZON) or is_large(level)
@@ -51,13 +59,16 @@ def parts_of(cube: Cube, level: Level) -> list[Cube]:
     return [cube + direction.name[0] for direction in in_order]
 
 
-def open_cubes(refuted: Collection[Cube], level: Level, within: Cube = WHOLE) -> list[Cube]:
-    """The widest cubes that cover what is left."""
+def open_cubes(
+    refuted: Collection[Cube], level: Level, depth: int, within: Cube = WHOLE
+) -> list[Cube]:
+    """The widest cubes that fix at least `depth` turns, and cover what is left."""
     if within in refuted:
         return []
-    if not any(cube.startswith(within) for cube in refuted):
+    if len(within) >= depth and not any(cube.startswith(within) for cube in refuted):
         return [within]
-    return [cube for part in parts_of(within, level) for cube in open_cubes(refuted, level, part)]
+    parts = parts_of(within, level)
+    return [cube for part in parts for cube in open_cubes(refuted, level, depth, part)]
 
 
 def negated(cube: Cube, formula: AnyUnrolled) -> Literals:
