@@ -113,6 +113,7 @@ def main(out: Path, minutes: float) -> None:
             f"{cubes.cpu_seconds:.0f} s of CPU",
             f"dearest {cubes.counts['most_cube_seconds'] / cubes.counts['cube_seconds']:.0%}",
             f"{horizon.proof_bytes / 1e6:.0f} MB",
+            f"{cubes.peak_memory_mib:.0f} MiB of memory",
         )
         if one.seconds >= HARD and one.lower_bound == horizon.lower:
             speedups.append(one.seconds / cubes.seconds)
