@@ -30,7 +30,7 @@ HARD = 30  # seconds of one solver
 
 
 class Refuted(NamedTuple):
-    """A horizon that was split into cubes."""
+    """A horizon, whether it was split into cubes or not."""
 
     level: Path
     before: Path  # a copy of the certificate that lacked it
@@ -44,6 +44,14 @@ class Refuted(NamedTuple):
     @property
     def lower(self) -> int:
         return self.result.lower_bound or 0
+
+    @property
+    def cubes(self) -> str:
+        counts = self.result.counts
+        if "cubes" not in counts:
+            return "not split"
+        dearest = counts["most_cube_seconds"] / counts["cube_seconds"]
+        return f"{counts['cubes']:.0f} cubes, the dearest {dearest:.0%}"
 
 
 def _best_plan(level: Path) -> Plan | None:
@@ -75,9 +83,8 @@ def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
         row(level.stem, f"{result.lower_bound} to {result.upper_bound}", f"{result.seconds:.0f} s")
         if result.lower_bound != last[level].lower_bound:  # and not just a shorter plan
             costs[level] = result.seconds
-            if "cubes" in result.counts:
-                size = (folder / "proof.lrat").stat().st_size
-                refuted.append(Refuted(level, before, result, size))
+            if (proof := folder / "proof.lrat").exists():
+                refuted.append(Refuted(level, before, result, proof.stat().st_size))
         if result.stopped != "gap":
             del costs[level]
         last[level] = result
@@ -102,26 +109,26 @@ def main(out: Path, minutes: float) -> None:
     speedups = []
     cpu_ratios = []
     for horizon in sorted(refuted, key=lambda each: each.result.seconds):
-        cubes = horizon.result
-        if cubes.cpu_seconds < HARD:
+        default = horizon.result
+        if default.cpu_seconds < HARD:
             continue
         one = alone(horizon)
         row(
             horizon.name,
             f"one solver {one.seconds:.0f} s",
-            f"{cubes.counts['cubes']:.0f} cubes {cubes.seconds:.0f} s",
-            f"{cubes.cpu_seconds:.0f} s of CPU",
-            f"dearest {cubes.counts['most_cube_seconds'] / cubes.counts['cube_seconds']:.0%}",
+            f"all cores {default.seconds:.0f} s",
+            f"{default.cpu_seconds:.0f} s of CPU",
+            horizon.cubes,
             f"{horizon.proof_bytes / 1e6:.0f} MB",
-            f"{cubes.peak_memory_mib:.0f} MiB of memory",
+            f"{default.peak_memory_mib:.0f} MiB of memory",
         )
         if one.seconds >= HARD and one.lower_bound == horizon.lower:
-            speedups.append(one.seconds / cubes.seconds)
-            cpu_ratios.append(cubes.cpu_seconds / one.cpu_seconds)
+            speedups.append(one.seconds / default.seconds)
+            cpu_ratios.append(default.cpu_seconds / one.cpu_seconds)
     if speedups:
         row(
             f"{len(speedups)} hard horizons",
-            f"cubes are {geometric_mean(speedups):.2f}× as fast by the clock",
+            f"all cores are {geometric_mean(speedups):.2f}× as fast by the clock",
             f"and cost {geometric_mean(cpu_ratios):.2f}× one solver's CPU",
         )
 

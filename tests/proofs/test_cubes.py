@@ -82,7 +82,7 @@ def stop_with_fragments(folder, level=DENSE, **settings):
 
     with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(FragmentStore, "add", add_and_stop)
-        prove(level, one_short(folder, level, **settings), jobs=2, **settings)
+        prove(level, one_short(folder, level, **settings), jobs=4, **settings)
     return fragments_in(folder)
 
 
@@ -95,7 +95,7 @@ def test_the_open_cubes_and_the_refuted_ones_cover_each_play_once(depth):
         assert sum(play[:length] in cubes for length in range(7)) == 1
 
 
-@pytest.mark.parametrize(("jobs", "cubes"), [(2, 4), (3, 16)])
+@pytest.mark.parametrize(("jobs", "cubes"), [(4, 4), (15, 4), (16, 16)])
 def test_a_joined_proof_verifies(tmp_path, split, caplog, jobs, cubes):
     result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=jobs)
     assert (result.turns, result.counts["cubes"]) == (DENSE_TURNS, cubes)
@@ -109,7 +109,7 @@ def test_a_joined_proof_verifies(tmp_path, split, caplog, jobs, cubes):
 
 def test_an_easy_horizon_is_not_split(tmp_path, caplog):
     caplog.set_level(logging.INFO, "planner")
-    assert "cubes" not in prove(DENSE, tmp_path, jobs=2).counts
+    assert "cubes" not in prove(DENSE, tmp_path, jobs=4).counts
     assert f"(refuting): horizon {LAST} refuted: " in caplog.text
 
 
@@ -126,18 +126,14 @@ def test_a_cube_that_outlasts_its_budget_is_split_again(tmp_path, split, monkeyp
     monkeypatch.setattr(refutation.LratLogger, "close", note_size_and_close)
     monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 20)
     monkeypatch.setattr(strategy, "BUDGET", budget := 300_000)
-    monkeypatch.setattr(strategy, "LOG_GROWTH", 0)
     assert prove(DENSE, folder, jobs=1).counts["cubes"] > 4
     assert budget < max(map(int, sizes.read_text().split())) < 2 * budget
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
 
 
-def test_after_a_long_proof_the_first_cubes_are_narrower(tmp_path, split, monkeypatch, caplog):
-    proof_bytes = (one_short(tmp_path) / "proof.lrat").stat().st_size
-    monkeypatch.setattr(strategy, "LOG_GROWTH", 4 * strategy.BUDGET / proof_bytes)
-    assert prove(DENSE, tmp_path, jobs=1).counts["cubes"] == 16
-    assert f"horizon {LAST}: 0 of 16 cubes refuted" in caplog.text
-    assert bounds_of(tmp_path) == (DENSE_TURNS, DENSE_TURNS)
+def test_with_fewer_cores_than_cubes_one_solver_has_the_whole_budget(tmp_path, split):
+    result = prove(DENSE, one_short(tmp_path), jobs=3)
+    assert ("cubes" in result.counts, result.turns) == (False, DENSE_TURNS)
 
 
 @pytest.mark.parametrize("encoding", ["flow", "pruned"])
@@ -147,7 +143,7 @@ def test_cubes_that_reach_beyond_a_win_or_to_the_last_turn(tmp_path, split, enco
     plans = {level: plan for level, plan in plans.items() if plan}
     cubes = 0
     for number, (level, plan) in enumerate(plans.items()):
-        result = prove(level, tmp_path / str(number), kind="lrat", encoding=encoding, jobs=3)
+        result = prove(level, tmp_path / str(number), kind="lrat", encoding=encoding, jobs=16)
         assert bounds_of(tmp_path / str(number)) == (len(plan), len(plan))
         cubes += result.counts.get("cubes", 0)
     assert len(plans) > 10 and cubes > 40
@@ -155,7 +151,7 @@ def test_cubes_that_reach_beyond_a_win_or_to_the_last_turn(tmp_path, split, enco
 
 def test_a_cube_with_a_model_gives_a_plan(tmp_path, split, monkeypatch):
     monkeypatch.setattr(strategy.Strategy, "seconds_for_solving", lambda *_: 0)
-    result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=2)
+    result = prove(DENSE, tmp_path, plan=with_detour(DENSE), jobs=4)
     assert (result.upper_bound_from, bounds_of(tmp_path)) == ("unrolled", (DENSE_TURNS,) * 2)
     assert not (tmp_path / FRAGMENTS).exists()
 
@@ -180,7 +176,7 @@ def test_a_resume_goes_straight_on_from_the_fragments(tmp_path, split, caplog, c
 
 
 def test_each_cube_adds_the_loop_clauses_that_it_needs(tmp_path, split):
-    result = prove(INTERLOCKED, tmp_path, kind="lrat", encoding="flow", jobs=2)
+    result = prove(INTERLOCKED, tmp_path, kind="lrat", encoding="flow", jobs=4)
     assert (result.counts["cubes"], bounds_of(tmp_path)) == (4, (7, 7))
     assert verify(tmp_path).claim.groups
 
@@ -244,7 +240,7 @@ def test_a_cube_whose_process_dies_begins_again(tmp_path, split, monkeypatch):
         return trimmed(self)
 
     monkeypatch.setattr(refutation.Refutation, "trimmed", die_once)
-    prove(DENSE, folder, jobs=2, watcher=Listener(remarks := []))
+    prove(DENSE, folder, jobs=4, watcher=Listener(remarks := []))
     assert re.search(r"\(cube [LURD]\): the process died.*begins again", remarks[0])
     assert bounds_of(folder) == (DENSE_TURNS, DENSE_TURNS)
 
@@ -253,7 +249,7 @@ def test_the_last_level_of_a_folder_gets_the_cores_that_are_left(tmp_path, split
     (levels := tmp_path / "levels").mkdir()
     shutil.copy(EASY, levels)
     (levels / "dense.json").write_text(format_level(DENSE))
-    assert prove_all(levels, tmp_path / "out", jobs=2)["dense.json"].counts["cubes"] == 4
+    assert prove_all(levels, tmp_path / "out", jobs=4)["dense.json"].counts["cubes"] == 4
     assert verify(tmp_path / "out")
 
 
@@ -263,7 +259,7 @@ def test_the_watcher_is_shown_the_cubes(tmp_path, split):
             shown.add((progress.lower_bound, progress.activity))
 
     shown = set()
-    prove(DENSE, one_short(tmp_path), jobs=2, watcher=Noting())
+    prove(DENSE, one_short(tmp_path), jobs=4, watcher=Noting())
     assert (LAST, f"horizon {LAST}: 0 of 4 cubes refuted") in shown
     assert (LAST, f"horizon {LAST}: only the joining of 4 cubes remains") in shown
 
@@ -280,7 +276,7 @@ def test_finished_cubes_survive_a_kill_and_no_log_does(tmp_path, eager):
     (level := tmp_path / "level.json").write_text(format_level(HARD_DENSE))
     (scratch := tmp_path / "tmp").mkdir()
     env = eager | {"TMPDIR": str(scratch)}
-    command = ["prove", level, "--out", out := tmp_path / "c", "-v", "--jobs=2"]
+    command = ["prove", level, "--out", out := tmp_path / "c", "-v", "--jobs=4"]
     with start(*command, env=env) as process:
         wait_for(lambda: fragments_in(out) and list(scratch.glob("*/*.log")))
         process.kill()

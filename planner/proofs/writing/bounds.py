@@ -67,12 +67,6 @@ class CertifiedBounds:
     def published_lower(self) -> float:
         return _lower_in(self.published or _NO_EVIDENCE)
 
-    def proof_bytes(self, horizon: int) -> int:
-        """The size of that horizon's LRAT proof. It is 0 unless the certificate has one."""
-        proof = self.directory.folder / "proof.lrat"
-        is_there = self.published_lower == horizon + 1 and proof.is_file()
-        return proof.stat().st_size if is_there else 0
-
     def why_unsolvable(self) -> str | None:
         has_list = (self.directory.folder / "layers.txt").exists()
         return (Answer.exhausted() if has_list else Answer.locked_in(self.claim.kept)).reason

@@ -111,7 +111,7 @@ class Certifier:
         bounds = self._bounds
         groups = bounds.claim.groups if bounds.claim.encoding == self._encoding else ()
         instance = Instance(bounds.level, horizon, self._encoding, groups)
-        splitting = self._strategy.splitting(horizon, places)
+        splitting = self._strategy.splitting(places)
         conquest = Conquest(instance, self._fragments, self.statistics.progress, splitting)
         draft = bounds.new_draft()
         try:

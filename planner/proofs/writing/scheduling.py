@@ -22,7 +22,7 @@ from planner.solving.result import Result
 from planner.wording.stops import Stop
 
 ATTEMPTS = 3  # at a task whose process dies, or whose evidence fails its check
-CLUSTER_PLACES = 8  # that a horizon is split for, unless the user has given a number
+CLUSTER_PLACES = 16  # that a horizon is split for, unless the user has given a number
 
 
 @dataclass

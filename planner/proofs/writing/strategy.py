@@ -25,11 +25,8 @@ GROWTH = 3  # solving and listing start afresh, so each time they need longer th
 SOLVING_SHARE = 1 / 3  # of the time so far and of the limit, once certifying can do without it
 CERTIFYING_COST = 2  # times what `solve` takes to reach the same bound
 BUDGET = 500_000_000  # bytes of a solver's log
-FIRST_BUDGET = 4_000_000  # for a whole horizon, if cubes are likely to do better
+FIRST_BUDGET = 4_000_000  # for a whole horizon, if its cubes could all run at once
 LOG_RATE = 3_000_000  # bytes in a second, roughly
-LOG_GROWTH = 12  # a horizon's log, in proofs of the horizon before it
-DEAREST_PART = 0.4  # the share of a cube's work that the dearest of its four parts has
-CUBES_PER_PLACE = 2  # more would even out the work, but each has much to learn again
 
 # If `solve` has got furthest by one of these, the positions are few enough to list.
 _LISTING_ROUTES = (Route.FRONTIER, Route.BOUNDED_FRONTIER)
@@ -122,18 +119,15 @@ class Strategy:
         wanted = max(LATER_SECONDS, GROWTH * self._clock.seconds)
         return min(wanted, max(self._clock.seconds_left / 2, LEAST_SECONDS))
 
-    def splitting(self, horizon: int, places: int) -> Splitting:
+    def splitting(self, places: int) -> Splitting:
         """`places` is the number of cubes that can be refuted at a time.
 
-        The work of a cube that outlasts its budget is lost, so the first cubes should be narrow
-        enough to end within theirs. The proof of the horizon before shows what to expect.
+        Four cubes cost almost twice as much as one solver, since each has much to learn again. So
+        a horizon is split early only if, and only as far as, each cube then has a place.
         """
-        least_cubes = CUBES_PER_PLACE * places if places > 1 else 1
-        longest_log: float = LOG_GROWTH * self._bounds.proof_bytes(horizon - 1)
         depth = 0
-        while 4**depth < least_cubes or longest_log > BUDGET:
+        while 4 ** (depth + 1) <= places:
             depth += 1
-            longest_log *= DEAREST_PART
         budget = self._budget()
         first_budget = min(budget, FIRST_BUDGET) if depth else budget
         return Splitting(first_budget, max(depth, 1), budget)
