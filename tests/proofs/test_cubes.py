@@ -268,7 +268,7 @@ def test_the_watcher_is_shown_the_cubes(tmp_path, split):
 def test_the_terminal_shows_what_a_level_is_at(tmp_path, source):
     (tmp_path / "levels").mkdir()
     (tmp_path / "levels" / "wide.json").write_text(format_level(HARD_DENSE))
-    _, shown = on_a_terminal("prove", tmp_path / source, "--out", tmp_path / "c", "--gap=any")
+    _, shown = on_a_terminal("prove", tmp_path / source, "--out", tmp_path / "c", "--timeout=1")
     assert re.search(rb"wide\.json: [^\r]*(solving|horizon \d+)\x1b", shown)
 
 

@@ -115,7 +115,7 @@ def test_a_list_that_has_had_its_time_shows_one_turn_more(tmp_path, certified, i
 
 
 def test_lists_are_published_as_they_grow(tmp_path, monkeypatch):
-    monkeypatch.setattr(strategy.Strategy, "seconds_for_a_new_try", lambda _: 1e-3)
+    monkeypatch.setattr(strategy.Strategy, "seconds_for_a_new_try", lambda _: 0)
     result = prove(EASY, tmp_path, kind="layers")
     assert result.turns == EASY_TURNS and len(result.horizons) > 1
     assert bounds_of(tmp_path) == (EASY_TURNS, EASY_TURNS)
