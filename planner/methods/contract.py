@@ -223,12 +223,12 @@ class Progress:
     def count(self, **amounts: float) -> None:
         """Add to counters such as variables, clauses, conflicts or positions."""
         for name, amount in amounts.items():
-            self.counts[name] = self.counts.get(name, 0) + _plain(amount)
+            self.counts[name] = self.counts.get(name, 0) + _number(name, amount)
         self._changed()
 
     def note(self, **amounts: float) -> None:
         """Set counters that are sizes, not sums."""
-        self.counts |= {name: _plain(amount) for name, amount in amounts.items()}
+        self.counts |= {name: _number(name, amount) for name, amount in amounts.items()}
         self._changed()
 
     def remark(self, text: str) -> None:
@@ -296,6 +296,13 @@ def finish(work: Pausable[T]) -> T:
         except StopIteration as end:
             result: T = end.value
             return result
+
+
+def _number(counter: str, amount: object) -> float:
+    amount = _plain(amount)
+    if not isinstance(amount, int | float):
+        raise TypeError(f"the counter {counter} takes a number, not {amount!r}")
+    return amount + 0  # True is stored as 1
 
 
 def _plain(number: T) -> T:

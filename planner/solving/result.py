@@ -61,15 +61,21 @@ class Findings(Generic[M]):
         return head | others | self.plans_as_text() | {"upper_bound": self.upper_bound}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result(Findings[Move]):
     """What `solve` and `prove` return."""
 
-    attempts: tuple[Attempt, ...] = field(default=(), repr=False)  # each horizon that was decided
+    attempts: tuple[Attempt, ...] = ()  # each horizon that was decided
     rests_on: str | None = None  # the user's code that gave the lower bound, if that is unconfirmed
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in super().as_json().items() if name != "attempts"}
+
+    def __repr__(self) -> str:
+        names = ["turns"] if self.plan is not None else ["lower_bound", "upper_bound", "stopped"]
+        values = {name: getattr(self, name) for name in [*names, "method", "seconds"]}
+        shown = [f"{name}={value!r}" for name, value in values.items() if value is not None]
+        return f"<Result {self.status}: {', '.join(shown)}>"
 
 
 class Interval(Protocol):
