@@ -17,8 +17,10 @@ from planner.puzzle.errors import InputError
 
 Function = Callable[..., Answer]
 Value = bool | int | float | str
-Given = Value | type  # in a program, an encoding may be given as a class
+Given = Value | Callable[..., Any]  # a program may give an encoding's class, or a schedule
 F = TypeVar("F", bound=Function)
+
+PARTS = ("encoding", "schedule")  # the options that can be code of the user's
 
 _SWITCHES = {"on": True, "true": True, "yes": True, "off": False, "false": False, "no": False}
 
@@ -54,12 +56,12 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def accept(self, given: Given) -> Given:
-        """Raises InputError. In any method, an option named `encoding` may be a class."""
-        if self.name == "encoding" and isinstance(given, type):
+        """Raises InputError. In any method, `encoding` may be a class and `schedule` a function."""
+        if self.name in PARTS and callable(given):
             return given
-        return self._parse(spelled(given))
+        return self.parse(spelled(given))
 
-    def _parse(self, text: str) -> Value:
+    def parse(self, text: str) -> Value:
         if isinstance(self.default, bool):
             if text.lower() not in _SWITCHES:
                 raise InputError(f"{self.name} is on or off, not {text!r}")
@@ -105,8 +107,9 @@ def options_of(function: Function) -> dict[str, Option]:
 
 
 def spelled(value: Given) -> str:
-    if isinstance(value, type):
-        return value.__name__
+    if callable(value):
+        function = getattr(value, "func", value)  # of a partial
+        return getattr(function, "__name__", type(function).__name__)
     if isinstance(value, bool):
         return "on" if value else "off"
     return str(value)

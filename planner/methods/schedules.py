@@ -26,11 +26,13 @@ def doubling(lower_bound: int, upper_bound: int | None) -> int:
 SCHEDULES: dict[str, Schedule] = {"linear": linear, "doubling": doubling}
 SCHEDULE_NAMES = f"{', '.join(SCHEDULES)}, or a .py file"
 
-ScheduleName = Annotated[str, f"the order of horizons: {SCHEDULE_NAMES}"]
+ScheduleName = Annotated[str | Schedule, f"the order of horizons: {SCHEDULE_NAMES}"]
 
 
-def schedule_named(name: str) -> Schedule:
-    """One of ours, or the function `schedule` in a user's file."""
+def schedule_named(name: str | Schedule) -> Schedule:
+    """One of ours, the function `schedule` in a user's file, or the function itself."""
+    if callable(name):
+        return name
     if name in SCHEDULES:
         return SCHEDULES[name]
     if not name.endswith(".py"):

@@ -11,6 +11,7 @@ from typing import Any
 
 from planner.methods.contract import Answer, Crash, Progress, Route, Settled, Status, Umpire
 from planner.methods.declaration import (
+    PARTS,
     Effects,
     Function,
     Given,
@@ -46,6 +47,7 @@ BUILT_IN = {  # each is imported on first use
 
 _registered: dict[str, Function] = {}
 _PLAIN_TERMS = Terms()
+_SETTING = re.compile(r'(?:"[^"]*"|[^,])+')  # up to a comma that is not in quotes
 
 Surroundings = Callable[[], AbstractContextManager[None]]  # what a method runs within
 
@@ -71,9 +73,10 @@ class Method:
         return files_named(self.name, self.options)
 
     @property
-    def classes(self) -> list[type]:
-        """The encodings that were given as classes."""
-        return [value for value in self.options.values() if isinstance(value, type)]
+    def objects(self) -> list[Callable[..., Any]]:
+        """The functions and classes that a program has passed in."""
+        given = [value for value in self.options.values() if callable(value)]
+        return [self.function, *given] if self.is_registered else given
 
     @property
     def users_parts(self) -> list[str]:
@@ -92,9 +95,19 @@ class Method:
 
     @property
     def plain_options(self) -> dict[str, Value]:
-        """With each class as its name."""
-        options = self.options.items()
-        return {name: spelled(v) if isinstance(v, type) else v for name, v in options}
+        """With each class or function as its name."""
+        return {name: spelled(v) if callable(v) else v for name, v in self.options.items()}
+
+    def arguments(self) -> dict[str, Given]:
+        """The options, with the user's encoding and schedule loaded and given their keywords."""
+        if self.name not in BUILT_IN or set(PARTS).isdisjoint(self.given):
+            return self.options
+        from planner.solving.parameters import bound, keywords_for, loaded_parts
+
+        arguments = {name: value for name, value in self.options.items() if "." not in name}
+        for option, part in loaded_parts(self.options).items():
+            arguments[option] = bound(part, keywords_for(option, self.options))
+        return arguments
 
     def effects_on(self, level: Level) -> Effects:
         """The options that do not act on this level as they are given."""
@@ -114,7 +127,7 @@ class Method:
                 progress.found(terms.plan)
                 progress.route = None
             with self.surroundings():
-                answer = self.function(level, progress, **self.options)
+                answer = self.function(level, progress, **self.arguments())
             if _has_unproved_plan(answer):
                 progress.found(answer.plan or ())
             return answer
@@ -123,7 +136,7 @@ class Method:
         except (MemoryError, Crash):
             raise
         except Exception as error:
-            if self.name in BUILT_IN and not self.files and not self.classes:
+            if self.name in BUILT_IN and not self.files and not self.objects:
                 raise
             from traceback import format_exception
 
@@ -166,7 +179,8 @@ def method_names() -> list[str]:
 def with_options(method: MethodLike, /, **options: Given) -> Method:
     """A method with more options, to pass wherever a method's name is taken.
 
-    This is the way to give an encoding as a class: `with_options("sat-probing", encoding=Mine)`.
+    This is the way to give an encoding as a class, as in
+    `with_options("sat-probing", encoding=Mine)`, or a schedule as a function.
     """
     name, settings = name_and_settings(method)
     return method_from(name, [*settings, *options.items()])
@@ -188,8 +202,12 @@ def name_and_settings(method: MethodLike) -> tuple[str, list[tuple[str, Given]]]
     # The colon in C:\method.py starts no options.
     drive = text[:2] if re.match(r"[A-Za-z]:[\\/]", text) else ""
     name, _, rest = text.removeprefix(drive).partition(":")
-    settings = [setting.partition("=") for setting in rest.split(",") if setting.strip()]
-    return drive + name, [(option.strip(), value.strip()) for option, _, value in settings]
+    settings = [each.partition("=") for each in _SETTING.findall(rest) if each.strip()]
+    return drive + name, [(option.strip(), _unquoted(value)) for option, _, value in settings]
+
+
+def _unquoted(value: str) -> str:
+    return re.sub(r'^"([^"]*)"$', r"\1", value.strip())
 
 
 def method_from(name: str, settings: list[tuple[str, Given]]) -> Method:
@@ -210,14 +228,20 @@ def _parsed(
     name: str, settings: list[tuple[str, Given]], known: Mapping[str, Option]
 ) -> dict[str, Given]:
     given: dict[str, Given] = {}
+    prefixes = tuple(f"{part}." for part in PARTS if part in known)
     for option, value in settings:
-        if option not in known:
+        is_keyword = name in BUILT_IN and option.startswith(prefixes)
+        if option not in known and not is_keyword:
             listing = f"its options are {', '.join(known)}" if known else "it has none"
             raise InputError(f"method {name} has no option {option!r}; {listing}")
         if option in given:
             raise InputError(f"the option {option} of method {name} is given twice")
-        given[option] = known[option].accept(value)
-    return given
+        given[option] = value if is_keyword else known[option].accept(value)
+    if given.keys() <= known.keys():
+        return given
+    from planner.solving.parameters import accepted_keywords
+
+    return given | accepted_keywords(given)
 
 
 def find(name: str) -> tuple[Function, Surroundings]:

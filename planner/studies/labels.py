@@ -19,7 +19,7 @@ def labelled(methods: Iterable[tuple[str | None, Method]]) -> dict[str, Method]:
         if not isinstance(label, str) or not label.strip() or label == VIRTUAL_BEST:
             raise InputError(f"{label!r} cannot be the label of {method.label}; choose another")
         first_label, namesake = by_name.setdefault(method.label, (label, method))
-        if namesake.classes != method.classes:
+        if namesake.objects != method.objects:
             cause = "stands for two different classes; give them different names"
             raise InputError(f"{method.label} {cause}")
         if first_label != label:

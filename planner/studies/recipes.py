@@ -64,7 +64,7 @@ def kept_recipe(method: Method, output: Output) -> Recipe:
     """It also writes the copies."""
     code = MethodCode(method)
     objects = [method.name] if method.is_registered else []
-    objects += [kind.__name__ for kind in method.classes]
+    objects += [kind.__name__ for kind in method.objects]
     files = [*method.files, *(code.defining_files if objects else ())]
     snapshots = {file: Snapshot.of(file) for file in files}
     for snapshot in snapshots.values():

@@ -123,7 +123,7 @@ def _encodings_of(method: Method) -> list[type]:
     is_named = isinstance(encoding, str) and encoding not in ("auto", *method.files)
     if method.name in BUILT_IN and is_named:  # it may be an entry point
         return [any_encoding_named(str(encoding))]
-    return method.classes
+    return [each for each in method.objects if isinstance(each, type)]
 
 
 @cache

@@ -62,7 +62,7 @@ def run(
     progress: Progress,
     *,
     solver: Annotated[
-        str, "the SAT back end, or the path of a program or IPASIR library"
+        str, "the SAT back end, a program with its flags, or an IPASIR library"
     ] = "cadical195",
     encoding: options.Encoding = "placements",
     schedule: ScheduleName = "linear",

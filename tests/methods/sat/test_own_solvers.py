@@ -15,6 +15,22 @@ def test_the_real_cadical_as_a_program():
     assert result.versions == {cadical: subprocess.getoutput(f"{cadical} --version")}
 
 
+@pytest.mark.parametrize("written", ["{} --plain -x=1,2", "'{}' --plain -x=1,2"])
+def test_a_program_gets_its_flags(tmp_path, written):
+    cadical = need(shutil.which("cadical"), "cadical")
+    solver = tmp_path / ("my solver" if "'" in written else "solver")
+    solver.write_text(f'#!/bin/sh\necho "$1 $2" > {tmp_path}/flags\nexec {cadical} "$1" $3\n')
+    solver.chmod(0o755)
+    assert solve(EASY, f'sat-unrolled:solver="{written.format(solver)}",seed=1').turns == EASY_TURNS
+    assert (tmp_path / "flags").read_text() == "--plain -x=1,2\n"
+
+
+def test_a_path_with_a_space_needs_no_quotes_and_a_program_on_the_path_no_folder(tmp_path):
+    solver = shutil.copy(need(shutil.which("cadical"), "cadical"), tmp_path / "my solver")
+    for written in (str(solver), "cadical --unsat"):
+        assert solve(EASY, "sat-unrolled", solver=written).turns == EASY_TURNS
+
+
 def test_the_real_cadical_as_a_library(tmp_path):
     compiler = need(shutil.which("g++"), "g++")
     archive = subprocess.getoutput(f"{compiler} -print-file-name=libcadical.a")
@@ -52,6 +68,8 @@ def test_a_solver_that_misbehaves(tmp_path, script, stopped, cause):
     [
         ("sat-unrolled:solver=./none", "no program"),
         ("sat-unrolled:solver=./none.so", "no IPASIR library"),
+        ("sat-unrolled:solver=./none.so --plain", "takes no flags"),
+        ("sat-unrolled:solver=./none 'open", "not closed"),
         ("sat:solver=./none", "only with sat-unrolled"),
     ],
 )

@@ -6,7 +6,9 @@ Neither is trusted with a model, which is checked against every clause. Its "uns
 from __future__ import annotations
 
 import ctypes
+import os
 import re
+import shlex
 import shutil
 import signal
 import subprocess
@@ -83,10 +85,11 @@ class Program(OwnSolver):
 
     @staticmethod
     def version_of(path: str) -> str:
-        if not shutil.which(path):
-            raise InputError("there is no program here that can be run", source=path)
+        program = command_of(path)[0]  # CaDiCaL refuses --version beside other flags
+        if not shutil.which(program):
+            raise InputError("there is no program here that can be run", source=program)
         with suppress(OSError, subprocess.TimeoutExpired):
-            run = subprocess.run([path, "--version"], input=b"", capture_output=True, timeout=5)
+            run = subprocess.run([program, "--version"], input=b"", capture_output=True, timeout=5)
             if run.returncode == 0 and (lines := run.stdout.strip().splitlines()):
                 return lines[0].decode("utf-8", "replace")[:100]
         return "version unknown"
@@ -110,7 +113,7 @@ class Program(OwnSolver):
     def _run(self, formula: Path) -> set[int] | None:
         result_file = formula.with_name("result.txt")
         files = [formula, result_file] if self.path in self._WITH_RESULT_FILE else [formula]
-        run = subprocess.run([self.path, *files], capture_output=True, check=False)
+        run = subprocess.run([*command_of(self.path), *files], capture_output=True, check=False)
         code = run.returncode
         if code not in (0, SATISFIABLE, UNSATISFIABLE):
             cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
@@ -180,8 +183,23 @@ class Library(OwnSolver):
         }
 
 
-def kind_of(path: str) -> type[OwnSolver]:
-    return Library if re.search(r"\.(so(\.[0-9]+)*|dylib|dll)$", path) else Program
+def command_of(solver: str) -> list[str]:
+    """The program and its flags, split as a shell would. A path with spaces stays whole."""
+    if os.path.lexists(solver):
+        return [solver]
+    try:
+        return shlex.split(solver.replace("\\", "\\\\")) or [solver]  # C:\solver has no escapes
+    except ValueError:
+        raise InputError("a quotation mark is not closed", source=solver) from None
+
+
+def kind_of(solver: str) -> type[OwnSolver]:
+    path, *flags = command_of(solver)
+    if not re.search(r"\.(so(\.[0-9]+)*|dylib|dll)$", path):
+        return Program
+    if flags:
+        raise InputError("an IPASIR library takes no flags", source=path)
+    return Library
 
 
 def _load(path: str) -> Any:

@@ -49,7 +49,8 @@ PAUSING_DEFAULT = "glucose4" if struct.calcsize("l") == 8 else "cadical195"
 
 
 def is_path(name: str) -> bool:
-    return any(mark in name for mark in "/\\.")
+    """Whether it names a solver of the user's, which may be followed by flags."""
+    return any(mark in name for mark in "/\\. ")
 
 
 def require_backend(name: str, *, incremental: bool = True, pausing: bool = False) -> None:
