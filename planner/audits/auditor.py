@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
-from planner.audits.checking import Fault, first_fault
+from planner.audits.checking import Fault, first_fault, lost_optimum
 from planner.audits.coverage import Coverage
-from planner.audits.shrinking import shrunk
-from planner.audits.walks import Walk
+from planner.audits.shrinking import Check, shrunk
+from planner.audits.walks import MOST_TURNS, Walk, shortest_plan
 from planner.encodings.table import EncodingClass
 from planner.methods.contract import Progress
-from planner.puzzle.level import Level
+from planner.puzzle.level import Level, Plan
 
 FAULTS_SHRUNK = 5  # each can end in a different smallest one
 CHEAP = 1500  # beyond this bulk, one fault is enough
@@ -24,22 +25,44 @@ class Audit:
     fault: Fault | None  # the smallest
     covered: dict[str, int]  # how often the positions had each feature
     reached: dict[str, int] = field(default_factory=dict)  # the highest value of each size
+    optima: int = 0  # the levels on which it looked for a shortest plan
 
     def __bool__(self) -> bool:
         return self.fault is None
 
 
-def audit_walks(kind: EncodingClass, walks: Iterable[Walk], progress: Progress) -> Audit:
+def audit_moves(kind: EncodingClass, walks: Iterable[Walk], progress: Progress) -> Audit:
+    """Whether the models are exactly the legal moves."""
+    return _audit(partial(first_fault, kind), walks, progress)
+
+
+def audit_optima(
+    kind: EncodingClass, starts: Sequence[Walk], walks: Iterable[Walk], progress: Progress
+) -> Audit:
+    """Whether it keeps a shortest plan from each start, and allows only legal moves."""
+
+    def keeps_optimum(level: Level, _: Plan) -> Fault | None:
+        plan = shortest_plan(level)
+        return lost_optimum(kind, level, plan) if 0 < len(plan) <= MOST_TURNS else None
+
+    optima = _audit(keeps_optimum, starts, progress)
+    if optima.fault:
+        return optima
+    legality = _audit(partial(first_fault, kind, may_prune=True), walks, progress)
+    return replace(legality, optima=len(starts))
+
+
+def _audit(check: Check, walks: Iterable[Walk], progress: Progress) -> Audit:
     coverage = Coverage()
     faults: list[Fault] = []
     for level, moves, source in sorted(walks, key=lambda walk: _bulk(walk.level)):
         if len(faults) >= (FAULTS_SHRUNK if _bulk(level) <= CHEAP else 1):
             break
         coverage.add(level, moves)
-        if fault := first_fault(kind, level, moves):
+        if fault := check(level, moves):
             faults.append(replace(fault, source=source))
         progress.count(positions=len(moves) + 1)
-    smallest = min((shrunk(kind, each) for each in faults), key=lambda f: f.size, default=None)
+    smallest = min((shrunk(check, each) for each in faults), key=lambda f: f.size, default=None)
     return Audit(smallest, dict(coverage.positions_with), coverage.highest)
 
 

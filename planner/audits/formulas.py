@@ -8,6 +8,7 @@ from itertools import count
 
 from planner.encodings.cnf import Clause, Literal, shifted
 from planner.encodings.flow import FlowEncoding, Group, Placement
+from planner.encodings.table import EncodingClass
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.encodings.unrolled_flow import Motion, UnrolledFlow
@@ -46,6 +47,9 @@ class AuditedFormula(ABC):
     def is_goal_met(self, t: int, position: Position) -> bool: ...
 
     @abstractmethod
+    def has_plan_within(self, horizon: int) -> bool: ...
+
+    @abstractmethod
     def has_other_turn(self, t: int, before: Position, legal: Outcomes) -> bool:
         """Whether it has a model with none of these. That is then the solver's model."""
 
@@ -74,6 +78,9 @@ class AuditedTurns(AuditedFormula):
 
     def is_goal_met(self, t: int, position: Position) -> bool:
         return not set(self._turn.goal()).isdisjoint(self._turn.literals(position))
+
+    def has_plan_within(self, horizon: int) -> bool:
+        return self.solver.solve([self._switch_for([self._formula.goal_at(horizon)])])
 
     def has_other_turn(self, t: int, before: Position, legal: Outcomes) -> bool:
         takings = (self.taking(t, before, move, after) for move, after in legal.items())
@@ -117,9 +124,24 @@ class AuditedFlow(AuditedFormula):
         return shifted([literals], t * turn.stride)[0]
 
     def is_goal_met(self, t: int, position: Position) -> bool:
+        return self.solver.solve([self._switch_for_goal(t)])
+
+    def has_plan_within(self, horizon: int) -> bool:
+        goal = self._switch_for_goal(horizon)
+        groups: set[Group] = set()
+        while self.solver.solve([goal]):
+            new = set(self._formula.unfounded_groups(self.solver.model(), horizon)) - groups
+            if not new:
+                return True
+            groups |= new
+            for t in range(horizon):
+                self.solver.add(self._formula.loops_at(t, sorted(new)))
+        return False
+
+    def _switch_for_goal(self, horizon: int) -> Literal:
         turn = self._turn
-        goals = (shifted(turn.goal(each, t), each * turn.stride) for each in range(t + 1))
-        return self.solver.solve([self._switch_for(clause for each in goals for clause in each)])
+        goals = (shifted(turn.goal(t, horizon), t * turn.stride) for t in range(horizon + 1))
+        return self._switch_for(clause for goal in goals for clause in goal)
 
     def has_other_turn(self, t: int, before: Position, legal: Outcomes) -> bool:
         """Even with the loop clauses that its models call for."""
@@ -147,6 +169,13 @@ class AuditedFlow(AuditedFormula):
     def _placements(self, position: Position) -> dict[int, Placement]:
         starts = zip(self._turn.starts.items(), position, strict=True)
         return {id_: (kind, p) for (id_, (kind, _)), p in starts}
+
+
+def audited(level: Level, kind: EncodingClass, turns: int) -> AuditedFormula:
+    """With room for so many turns."""
+    if issubclass(kind, FlowEncoding):
+        return AuditedFlow(level, kind, turns)
+    return AuditedTurns(level, kind, turns)
 
 
 def _literal(variable: int, is_true: bool) -> Literal:

@@ -104,6 +104,24 @@ def spacious(random: Random) -> Level:
     return sketch.level()
 
 
+def tight(random: Random) -> Level:
+    """So few positions that all can be listed."""
+    sketch = Sketch(random, _rectangle(random.randint(3, 5), random.randint(3, 4)))
+    sketch.scatter(sketch.shapes(random.randint(3, 5), largest=random.choice([2, 3])))
+    return sketch.level()
+
+
+def gate(random: Random) -> Level:
+    """Molecules bar a corridor. One push of a bar clears them all away, but takes their place."""
+    width = random.randint(2, 4)
+    sketch = Sketch(random, {*_rectangle(3, width), (1, -1), (1, width)})
+    sketch.put([(1, width)])
+    sketch.put((0, y) for y in range(width))
+    for y in range(width):
+        sketch.put([(1, y)])
+    return sketch.level(exit_for_the_first=(1, -1) if random.random() < 0.3 else None)
+
+
 Scene = Callable[[Random], Level]
 
 # In turn. Small levels are quick, and show most faults.
@@ -111,6 +129,7 @@ SCENES: tuple[Scene, ...] = (
     *(small, small, chain, small, small, cycle, small, small, fan, small, small, crowd),
     *(small, small, chain, small, small, cycle, small, small, fan, small, small, small, spacious),
 )
+LAYOUTS: tuple[Scene, ...] = (small, tight, small, tight, gate)  # whose positions are listed
 
 
 def _put_knot(sketch: Sketch) -> None:

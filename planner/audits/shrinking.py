@@ -6,33 +6,33 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from planner.audits.checking import Fault, first_fault
-from planner.encodings.table import EncodingClass
+from planner.audits.checking import Fault
 from planner.puzzle.board import Board, Cell
 from planner.puzzle.level import Level, Molecule, Plan
 from planner.puzzle.rules import IllegalMove, position_after
 
 T = TypeVar("T")
 
+Check = Callable[[Level, Plan], Fault | None]  # of an encoding, along a walk
 Candidate = tuple[Level, Plan]
 Simplification = Callable[[Level, Plan], Iterator[Candidate]]
 
 
-def shrunk(kind: EncodingClass, fault: Fault) -> Fault:
+def shrunk(check: Check, fault: Fault) -> Fault:
     """The result may have another cause than the fault, but it is a fault too."""
     while True:
         before = fault
         for simpler in (_shorter_walks, _fewer_enzymes, _smaller_boards, _smaller_pieces):
-            while smaller := _first_that_fails(kind, fault, simpler):
+            while smaller := _first_that_fails(check, fault, simpler):
                 fault = replace(smaller, source=fault.source)
         if fault is before:
             return fault
 
 
-def _first_that_fails(kind: EncodingClass, fault: Fault, simpler: Simplification) -> Fault | None:
-    for level, walk in simpler(fault.level, fault.played):
+def _first_that_fails(check: Check, fault: Fault, simpler: Simplification) -> Fault | None:
+    for level, walk in simpler(fault.level, fault.played or fault.lost_plan):
         try:
-            smaller = first_fault(kind, level, walk)
+            smaller = check(level, walk)
         except IllegalMove:
             continue
         if smaller and smaller.size < fault.size:

@@ -54,8 +54,11 @@ class Sketch:
         sizes = [min(self.random.choices(range(1, largest + 1), k=2)) for _ in range(count - 1)]
         return [self._shape(size, steps) for size in [largest, *sizes]]
 
-    def level(self) -> Level:
-        """With dead cells and an exit, which the Virus is often about to reach."""
+    def level(self, exit_for_the_first: Cell | None = None) -> Level:
+        """With dead cells and an exit, which the Virus is often about to reach.
+
+        The Virus is any piece, unless an exit is given for the first.
+        """
         random = self.random
         quarters = random.randrange(4)
         pieces = random.sample(self.pieces, len(self.pieces))
@@ -63,6 +66,10 @@ class Sketch:
         near = {d.ahead(cell) for cell in pieces[VIRUS] for d in DIRECTIONS} - {*pieces[VIRUS]}
         rim = {d.ahead(cell) for cell in self.cells for d in DIRECTIONS} - self.cells
         exits = near.difference(dead) if random.random() < 0.3 else set()
+        if exit_for_the_first:
+            pieces = self.pieces
+            dead = []
+            exits = {exit_for_the_first}
         (exit_cell,) = turned([random.choice(sorted(exits or rim))], quarters)
         ids = [VIRUS, *sorted(random.sample(range(1, len(pieces) + 3), len(pieces) - 1))]
         molecules = map(Molecule, ids, [turned(piece, quarters) for piece in pieces])

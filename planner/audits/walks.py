@@ -22,6 +22,7 @@ RESTARTS = 20  # at positions that a ramble has reached
 RESTARTS_IF_LARGE = 2
 RAMBLE = 30  # turns
 SEARCH_POSITIONS = 50_000  # spent on looking for its shortest plan
+MOST_TURNS = 12  # of an optimum that is checked; each further one multiplies the solver's work
 
 
 class Walk(NamedTuple):
@@ -43,7 +44,7 @@ def walks_on(name: str, level: Level, seed: int) -> Iterator[Walk]:
     random = Random(seed)
     restarts = RESTARTS_IF_LARGE if is_large(level) else RESTARTS
     yield Walk(level, _random_moves(level, _turns_for(level), random), name)
-    if not is_large(level) and (plan := _shortest_plan(level)):
+    if not is_large(level) and (plan := shortest_plan(level)):
         yield Walk(level, plan, name)
     here = level
     for _ in range(restarts):
@@ -51,6 +52,13 @@ def walks_on(name: str, level: Level, seed: int) -> Iterator[Walk]:
         yield Walk(here, _random_moves(here, _turns_for(level), random), name)
         if is_won(here, here.start):
             here = level
+
+
+def starts_on(name: str, level: Level) -> Iterator[Walk]:
+    """The positions near the end of a shortest plan, from which the optimum is checked."""
+    plan = shortest_plan(level)
+    for played in range(max(0, len(plan) - MOST_TURNS), len(plan)):
+        yield Walk(level.starting_at(position_after(level, plan[:played])), (), name)
 
 
 def _turns_for(level: Level) -> int:
@@ -71,7 +79,8 @@ def _random_moves(level: Level, turns: int, random: Random) -> Plan:
     return tuple(moves)
 
 
-def _shortest_plan(level: Level) -> Plan:
+def shortest_plan(level: Level) -> Plan:
+    """Empty unless a brief search finds one."""
     space = space_of(level, merge=True)
     explored = shortest_path(space, max_positions=SEARCH_POSITIONS)
     return plan_of(level, space, explored) if explored and explored.path else ()

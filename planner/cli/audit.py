@@ -9,11 +9,11 @@ from planner import format_level
 from planner.api.auditing import LEVELS, SIZES, Audit, Fault, audit
 from planner.api.methods import ENCODING_NAMES
 from planner.cli import options
-from planner.cli.console import say, say_json, use_colour
+from planner.cli.console import remark, say, say_json, use_colour
 from planner.cli.exit_codes import Exit
 from planner.puzzle.rules import position_after
 from planner.views.terminal import draw_with_legend
-from planner.wording.phrases import printable
+from planner.wording.phrases import counted, printable
 
 EXAMPLES = """\
 virus-planner audit examples/my_encoding.py --levels 30
@@ -23,11 +23,12 @@ virus-planner audit compact examples/levels/2-medium.txt
 
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("encoding", metavar="FILE.py", help=f"the encoding: {ENCODING_NAMES}")
+    add("encoding", metavar="FILE.py", help=f"the encoding: {ENCODING_NAMES}[:KEYWORD=VALUE,...]")
     add("on", metavar="LEVEL", nargs="*", help="files or folders of your own to walk")
     seeded = f"seeded levels to try ({LEVELS}; with levels of your own, none)"
     add("--levels", type=options.positive, metavar="N", help=seeded)
     add("--seed", type=options.natural, default=0, metavar="N", help="(0)")
+    add("--optima", action="store_true", help="it may prune moves, if it keeps a shortest plan")
     options.add_json(parser, "the findings")
     options.add_limits(parser)
 
@@ -38,6 +39,7 @@ def run(arguments: Namespace) -> int:
         on=arguments.on or None,
         levels=arguments.levels,
         seed=arguments.seed,
+        optima=arguments.optima,
         **options.limited(arguments),
     )
     name = printable(arguments.encoding)
@@ -45,6 +47,8 @@ def run(arguments: Namespace) -> int:
         say_json({"encoding": arguments.encoding} | _fields_of(found))
     elif found.fault:
         _print_fault(name, found.fault)
+        if found.fault.cause.startswith("the legal move"):
+            remark("if it is meant to prune moves, and to keep only a shortest plan, pass --optima")
     else:
         _print_coverage(name, found)
     return Exit.NO if found.fault else Exit.YES
@@ -56,6 +60,7 @@ def _fields_of(found: Audit) -> dict[str, object]:
         "fault": found.fault and _fields_of_fault(found.fault),
         "covered": found.covered,
         "reached": found.reached,
+        "optima": found.optima,
     }
 
 
@@ -65,6 +70,7 @@ def _fields_of_fault(fault: Fault) -> dict[str, object]:
         "level": json.loads(format_level(fault.level)),
         "played": list(map(str, fault.played)),
         "source": fault.source,
+        "lost_plan": list(map(str, fault.lost_plan)),
     }
 
 
@@ -73,7 +79,11 @@ def _print_coverage(name: str, found: Audit) -> None:
     positions = covered.pop("positions")
     features = ", ".join(f"{count} with {feature}" for feature, count in sorted(covered.items()))
     features = f" ({features})" if features else ""
-    say(f"{name}: the models are the legal moves in all {positions} positions{features}")
+    claim = "the models are the legal moves"
+    if found.optima:
+        say(f"{name}: a shortest plan is kept on all {counted(found.optima, 'level')}")
+        claim = "the models are legal moves, wherever it does not prune our walk,"
+    say(f"{name}: {claim} in all {positions} positions{features}")
     say("That covers")
     for size, words in SIZES.items():
         if highest := found.reached[size]:
