@@ -12,13 +12,14 @@ from itertools import combinations, product
 from pathlib import Path
 
 from benchmarks import results, signatures
+from benchmarks.signatures import Table
 from benchmarks.study import STUDIES
 from planner import Board, Level, Molecule, load_level
 from planner.puzzle.box import GAME_ENZYMES, VIRUS_SHAPE
-from planner.studies import plots
-from planner.studies.pairs import Pair, compared
-from planner.studies.scores import Scores
-from planner.studies.summaries import Table, interval_cell, p_cell, plan_quality
+from planner.studies.report import plots
+from planner.studies.report.pairs import Pair, compared
+from planner.studies.report.scores import Scores
+from planner.studies.report.tables import interval_cell, p_cell, plan_quality
 from planner.views import svg
 from planner.views.charts import as_svg, style
 from planner.wording.phrases import rounded
@@ -47,7 +48,7 @@ def against(study: str, baseline: str) -> Table:
         if pair := pairs.get(method):
             figures = [_ratio(pair), str(pair.levels), _interval(pair), p_cell(pair)]
         solved = str(len(scores.solved(method)))
-        rows.append([f"`{method}`", solved, rounded(scores.par2(method), DIGITS), *figures])
+        rows.append([f"`{method}`", solved, rounded(scores.mean_cost(method), DIGITS), *figures])
     return rows
 
 
@@ -62,7 +63,7 @@ def by_kind() -> Table:
 
 def dense_plans() -> Table:
     scores = scores_of("plans")
-    head, *body = plan_quality(scores)
+    head, *body = map(list, plan_quality(scores).rows)
     figures = {method: rest for method, *rest in body}
     ranked = sorted(scores.methods, key=scores.quality, reverse=True)
     return [head, *[[f"`{method}`", *figures[method]] for method in ranked]]
@@ -132,7 +133,7 @@ def _ratio(pair: Pair) -> str:
 def _par2(scores: Scores, method: str) -> str:
     """With the levels solved, unless those are all. A dash if they are none."""
     solved = len(scores.solved(method))
-    par2 = rounded(scores.par2(method), DIGITS)
+    par2 = rounded(scores.mean_cost(method), DIGITS)
     if solved == len(scores.levels):
         return par2
     return f"{par2} ({solved})" if solved else "–"

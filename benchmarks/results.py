@@ -6,8 +6,8 @@ import csv
 from pathlib import Path
 
 from planner.formats.tables import as_csv
-from planner.studies.analysis import Analysis
-from planner.studies.scores import Measurement, Scores
+from planner.studies.report.analysis import Analysis
+from planner.studies.report.scores import Measurement, Scores
 
 FOLDER = Path(__file__).with_name("results")
 VERSION = 1

@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 import planner
-from planner.studies.summaries import Table
+
+Table = list[list[str]]  # the first row is the header
 
 RETURNED_TYPES = (
     *("ShortestPlans", "Hint", "Check", "Refereed", "Verdict", "Claim"),

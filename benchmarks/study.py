@@ -1,7 +1,7 @@
 """The comparisons in the manual:  python -m benchmarks.study OUT [STUDY...]
 
 It only calls `compare`, so running it again resumes it.
-A study that is whole and undisturbed replaces its file in `results/`, for `benchmarks.pages`.
+A whole study replaces its file in `results/`, for `benchmarks.pages`.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from benchmarks import results
 from benchmarks.samples import sample
 from planner import compare
 from planner.cli.console import console
-from planner.studies.analysis import Analysis
-from planner.studies.archive import Archive
+from planner.studies.record.folder import StudyFolder
+from planner.studies.report.analysis import Analysis
 
 JOBS = 2
 
@@ -93,11 +93,11 @@ def run(out: Path, name: str) -> None:
 
 
 def _keep(name: str, folder: Path) -> None:
-    analysis = Analysis(Archive(folder).latest())
+    analysis = Analysis(StudyFolder(folder).study)
     if analysis.alarms:
         sys.exit("\n".join(analysis.alarms))
-    if any(run.disturbed for run in analysis.study.runs):
-        console.remark(f"{name}: some runs were disturbed; run this again to repeat those")
+    if any(run.was_cut_short for run in analysis.study.runs):
+        console.remark(f"{name}: some runs were cut short; run this again to repeat those")
     else:
         results.save(name, analysis)
 

@@ -40,7 +40,7 @@ _HOMES = {
     "running.tasks": ("LimitReached", "Watcher"),
     "solving.result": ("Result",),
     "solving.table": ("Method", "register_method", "with_options"),
-    "studies.reruns": ("Difference", "Rerun"),
+    "studies.report.reruns": ("Difference", "Rerun"),
     "wording.stops": ("Stop",),
 }
 
@@ -101,8 +101,8 @@ if TYPE_CHECKING:
     from planner.solving.table import Method as Method
     from planner.solving.table import register_method as register_method
     from planner.solving.table import with_options as with_options
-    from planner.studies.reruns import Difference as Difference
-    from planner.studies.reruns import Rerun as Rerun
+    from planner.studies.report.reruns import Difference as Difference
+    from planner.studies.report.reruns import Rerun as Rerun
     from planner.wording.stops import Stop as Stop
 else:
     __all__ = sorted(["__version__", *[name for names in _HOMES.values() for name in names]])

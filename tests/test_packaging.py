@@ -13,7 +13,7 @@ from planner import InputError
 from planner.api.census import NUMBA
 from planner.methods.declaration import declaration_of
 from planner.methods.extras import Extra
-from planner.running.code import our_modules
+from planner.running.code import digest_of_ours
 from planner.running.connection import DASK
 from planner.solving.table import BUILT_IN, find
 from tests.support import EASY, EASY_TURNS, ROOT, need
@@ -50,14 +50,14 @@ def test_the_wheel_works_outside_the_checkout(tmp_path):
     assert contents_of(tmp_path / "examples") == contents_of(ROOT / "examples")
     assert f'max="{EASY_TURNS}"' in (tmp_path / "a.html").read_text()
     # A worker that has the wheel must not differ from a client that has the clone.
-    script = "from planner.running.code import our_modules; print(*sorted(our_modules()))"
-    modules = subprocess.check_output(
+    script = "from planner.running.code import digest_of_ours; print(digest_of_ours())"
+    digest = subprocess.check_output(
         [sys.executable, "-c", script],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(tmp_path / "site")},
         text=True,
     )
-    assert modules.split() == sorted(our_modules())
+    assert digest.strip() == digest_of_ours()
 
 
 def test_the_hint_for_an_extra_names_what_the_extra_installs():

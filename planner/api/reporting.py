@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from os import PathLike
 from pathlib import Path
@@ -15,15 +15,24 @@ from planner.formats.text import Source
 from planner.outputs.output import Output, Tell
 from planner.puzzle.errors import InputError
 from planner.running.tasks import Watcher
-from planner.studies.analysis import Analysis
-from planner.studies.archive import Archive
-from planner.studies.digest import Digest, digest_of
-from planner.studies.joining import joined
-from planner.studies.snapshots import Snapshot
-from planner.studies.store import Study, study_folder
+from planner.studies.record.design import Design, Study
+from planner.studies.record.folder import StudyFolder, store, study_folder
+from planner.studies.record.joining import joined, relabelled
+from planner.studies.report.analysis import Analysis
+from planner.studies.report.digest import Digest, digest_of
+from planner.studies.report.scores import TIME
 from planner.views.backend import load_matplotlib
 
-__all__ = ["Digest", "digest", "make_report", "report", "reported"]
+__all__ = ["TIME", "Digest", "Reported", "Selection", "make_report", "report", "reported"]
+
+
+class Selection(NamedTuple):
+    """What a report is to show of the stored runs."""
+
+    every_run: bool
+    only: Collection[str]
+    renamings: Sequence[str]  # each as OLD=NEW
+    metric: str
 
 
 class Reported(NamedTuple):
@@ -37,71 +46,79 @@ def report(
     studies: Source | Iterable[Source] = (),
     all: bool = False,
     only: str | Iterable[str] = (),
+    rename: Mapping[str, str] | None = None,
+    metric: str = TIME,
     watcher: Watcher | None = None,
 ) -> list[dict[str, Any]]:
     """Rebuild the tables and plots of a study from its raw results, and return the runs.
 
-    With `studies`, it joins those into the new study `out`.
+    With `studies`, it joins those into the new study `out`. `rename` gives new labels for old ones.
     """
     folders = [studies] if isinstance(studies, str | PathLike) else list(studies)
     labels = [only] if isinstance(only, str) else list(only)
-    return make_report(out, folders, all, labels, (watcher or Watcher()).remark).runs
+    renamings = [f"{old}={new}" for old, new in (rename or {}).items()]
+    selection = Selection(all, labels, renamings, metric)
+    return make_report(out, folders, selection, (watcher or Watcher()).remark).runs
 
 
 def make_report(
-    out: Source, studies: Sequence[Source], every_run: bool, only: Collection[str], tell: Tell
+    out: Source, studies: Sequence[Source], selection: Selection, tell: Tell
 ) -> Reported:
     folder = folder_path(out)
     if not studies:
-        Archive(folder)  # so that a wrong path is not made a folder
+        records.load(folder / "study.json", Design)  # so that a wrong path is not made a folder
         with study_folder(folder, tell) as output:
-            archive = Archive(folder)
-            if every_run or only:
-                return reported(joined(archive.every_study(tell), only, tell), output)
-            return reported(archive.latest(tell), output)
-    archives = [Archive(folder_path(each)) for each in studies]
-    if folder.resolve() in [archive.folder.resolve() for archive in archives]:
+            study = _selected([StudyFolder(folder)], selection, tell, is_joined=False)
+            return reported(study, selection.metric, output)
+    parts = [StudyFolder(folder_path(each)) for each in studies]
+    if folder.resolve() in [part.path.resolve() for part in parts]:
         raise InputError("this is a study to be joined; choose another folder", source=str(folder))
-    if every_run or only:
-        parts = [part for archive in archives for part in archive.every_study(tell)]
-    else:
-        parts = [archive.latest(tell) for archive in archives]
-    study = joined(parts, only, tell)
+    study = _selected(parts, selection, tell, is_joined=True)
     with study_folder(folder, tell) as output:
-        _store(study, [archive.folder for archive in archives], output, tell)
-        return reported(study, output)
+        if (folder / "runs.jsonl").exists() and not StudyFolder(folder).study.design.parts:
+            cause = "it has runs of its own, which would be lost; choose another folder"
+            raise InputError(cause, source=str(folder))
+        store(study, _sources(study, [part.path for part in parts], tell), output)
+        return reported(study, selection.metric, output)
 
 
-def _store(study: Study, origins: list[Path], output: Output, tell: Tell) -> None:
-    if (output.folder / "runs.jsonl").exists() and not output.is_ours("runs.jsonl"):
-        cause = "it has runs of its own, which would be lost; choose another folder"
-        raise InputError(cause, source=str(output.folder))
-    recipes = study.design.recipes.values()
-    for place in dict.fromkeys(place for recipe in recipes for place in recipe.copies.values()):
-        if snapshot := _snapshot_in(origins, place):
-            snapshot.keep_in(output)
-        else:
+def _selected(
+    folders: list[StudyFolder], selection: Selection, tell: Tell, *, is_joined: bool
+) -> Study:
+    if selection.every_run or selection.only:
+        study = joined(
+            [s for each in folders for s in each.every_study(tell)], selection.only, tell
+        )
+    elif is_joined:
+        study = joined([each.latest(tell) for each in folders], (), tell)
+    else:
+        study = folders[0].latest(tell)
+    return relabelled(study, selection.renamings)
+
+
+def _sources(study: Study, origins: list[Path], tell: Tell) -> dict[str, bytes]:
+    """By their places."""
+    pins = {
+        str(p.place): p for recipe in study.design.recipes.values() for p in recipe.kept.values()
+    }
+    found = {}
+    for place, pin in pins.items():
+        for folder in origins:
+            with suppress(InputError):
+                found[place] = pin.content_in(folder)
+        if place not in found:
             tell(f"{place} is missing or edited, so the joined study lacks it")
-    output.write("runs.jsonl", map(records.encode, study.runs))
-    output.write("study.json", records.encode(study.design))
+    return found
 
 
-def _snapshot_in(folders: list[Path], place: str) -> Snapshot | None:
-    for folder in folders:
-        with suppress(InputError):
-            return Snapshot.stored(folder, place)
-    return None
-
-
-def reported(study: Study, output: Output) -> Reported:
+def reported(study: Study, metric: str, output: Output) -> Reported:
     load_matplotlib()  # not before: it loads slowly, and would be in the memory of every run
-    from planner.studies.report import write_report
+    from planner.studies.report.files import write_report
 
-    analysis = Analysis(study)
+    analysis = Analysis(study, metric)
     write_report(analysis, output)
-    return Reported([json.loads(records.encode(run)) for run in study.runs], digest_of(analysis))
-
-
-def digest(out: Source) -> Digest:
-    """What a terminal shows of a study's latest command."""
-    return digest_of(Analysis(Archive(Path(out)).latest()))
+    runs = [
+        json.loads(records.encode(run)) | {"label": analysis.labels[run.method]}
+        for run in study.runs
+    ]
+    return Reported(runs, digest_of(analysis))

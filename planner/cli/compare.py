@@ -7,12 +7,18 @@ import sys
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
-from planner.api.comparing import DEFAULT_CPU_LIMIT, LEAST_DEFAULT_TIMEOUT, compare, label_methods
-from planner.api.reporting import digest
+from planner.api import DEFAULT_MEMORY_MIB
+from planner.api.comparing import (
+    DEFAULT_CPU_LIMIT,
+    LEAST_DEFAULT_TIMEOUT,
+    StudySettings,
+    make_comparison,
+    run_limits,
+)
 from planner.api.rerunning import Original
 from planner.cli import options
 from planner.cli.console import console, remark
-from planner.cli.report import print_summary
+from planner.cli.report import add_metric, print_summary
 from planner.cli.rerun import print_differences, require_consent
 from planner.puzzle.errors import InputError
 
@@ -21,16 +27,8 @@ virus-planner compare examples/levels --method sat --method search --out study
 virus-planner compare --like study --out study-again
 """
 
-# What --like takes from the study. Each flag has its keyword for `compare`.
-_SETTINGS = {
-    "cpu_limit": "cpu_limit",
-    "timeout": "timeout",
-    "memory": "memory_mib",
-    "max_turns": "max_turns",
-    "repeat": "repeat",
-    "seed": "seed",
-    "vary_seed": "vary_seed",
-}
+# What --like takes from the study.
+_SETTINGS = ("cpu_limit", "timeout", "memory", "max_turns", "repeat", "seed", "vary_seed")
 
 
 class _Label(Action):
@@ -50,7 +48,7 @@ def configure(parser: ArgumentParser) -> None:
     add("levels", metavar="LEVEL", nargs="*", help="files, folders, or - for stdin")
     add("--method", action="append", help="NAME[:OPTION=VALUE,...]; repeat it")
     add("--label", action=_Label, default={}, help="a short name for the --method before it")
-    add("--out", metavar="DIR", required=True, help="the same command resumes here")
+    add("--out", metavar="DIR", required=True, help="the same design resumes here")
     cpu = f"CPU time for each run ({DEFAULT_CPU_LIMIT:g}, unless --timeout is given)"
     add("--cpu-limit", type=options.seconds, metavar="TIME", help=cpu)
     wall = (
@@ -63,6 +61,7 @@ def configure(parser: ArgumentParser) -> None:
     add("--repeat", type=options.positive, metavar="N", help="runs of each pair (1)")
     add("--seed", type=options.natural, help="for the order of runs, and `random` (0)")
     add("--vary-seed", action="store_true", help="give each repeat its own method option `seed`")
+    add_metric(parser)
     add("--scheduler", metavar="ADDRESS", help="send the runs to this Dask scheduler")
     add("--like", metavar="DIR", help="run this study again, with its levels, methods and limits")
     add("--trust", action="store_true", help="with --like, run its stored code without asking")
@@ -86,30 +85,39 @@ def _compare(arguments: Namespace, command: str) -> int:
     if arguments.trust:
         remark("--trust has no effect without --like")
     labels = [arguments.label.get(index) for index in range(len(arguments.method))]
-    compare(
-        arguments.levels,
-        label_methods(zip(labels, arguments.method, strict=True)),
-        arguments.out,
-        **{_SETTINGS[name]: value for name, value in _settings_given(arguments).items()},
-        jobs=arguments.jobs,
-        scheduler=arguments.scheduler,
-        command=command,
-        watcher=console,
+    memory_mib = arguments.memory or DEFAULT_MEMORY_MIB
+    settings = StudySettings(
+        run_limits(arguments.timeout, arguments.cpu_limit, memory_mib),
+        arguments.repeat or 1,
+        arguments.seed or 0,
+        bool(arguments.vary_seed),
+        arguments.jobs,
+        arguments.scheduler,
+        command,
     )
-    return print_summary(digest(arguments.out), arguments.out)
+    methods = zip(labels, arguments.method, strict=True)
+    made = make_comparison(
+        arguments.levels,
+        methods,
+        arguments.out,
+        settings,
+        arguments.max_turns,
+        arguments.metric,
+        console,
+    )
+    return print_summary(made.digest, arguments.out)
 
 
 def _compare_like(arguments: Namespace, command: str) -> int:
-    flags = [f"--{name.replace('_', '-')}" for name in _settings_given(arguments)]
+    given = [name for name in _SETTINGS if getattr(arguments, name) is not None]
+    flags = [f"--{name.replace('_', '-')}" for name in given]
     if surplus := [*arguments.levels, *(["--method"] if arguments.method else []), *flags]:
         cause = "--like takes the levels, the methods and the limits from the study"
         raise InputError(f"{cause}, so leave out {surplus[0]}")
     original = Original(arguments.like, arguments.out)
     require_consent(original.code, is_given=arguments.trust)
-    rerun = original.run_again(arguments.jobs, arguments.scheduler, command, console)
-    own_code = print_summary(digest(arguments.out), arguments.out)
+    rerun, made = original.run_again(
+        arguments.jobs, arguments.scheduler, command, arguments.metric, console
+    )
+    own_code = print_summary(made.digest, arguments.out)
     return max(own_code, print_differences(rerun, arguments.like, arguments.out))
-
-
-def _settings_given(arguments: Namespace) -> dict[str, Any]:
-    return {name: value for name in _SETTINGS if (value := getattr(arguments, name)) is not None}

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from planner.api.reporting import Digest, make_report
+from planner.api.reporting import TIME, Digest, Selection, make_report
 from planner.cli.console import remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
@@ -13,7 +13,7 @@ from planner.wording.phrases import printable
 
 EXAMPLES = """\
 virus-planner compare examples/levels --method sat --method search --out study
-virus-planner report study
+virus-planner report study --metric positions --rename search=explicit
 virus-planner report study --only sat --out sat-alone
 """
 
@@ -22,7 +22,11 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("studies", metavar="DIR", nargs="+", help="a folder that `compare` wrote, or several")
     add("--out", metavar="DIR", help="join the studies into a new one here")
-    add("--all", action="store_true", help="cover the runs of earlier commands too")
+    add(
+        "--all",
+        action="store_true",
+        help="also the earlier runs in a study of release 0.4.0 or before",
+    )
     add(
         "--only",
         action="append",
@@ -30,6 +34,13 @@ def configure(parser: ArgumentParser) -> None:
         metavar="LABEL",
         help="of all, this method; repeat it",
     )
+    add("--rename", action="append", default=[], metavar="OLD=NEW", help="a label; repeat it")
+    add_metric(parser)
+
+
+def add_metric(parser: ArgumentParser) -> None:
+    meaning = f"compare by this counter, such as conflicts ({TIME})"
+    parser.add_argument("--metric", default=TIME, metavar="NAME", help=meaning)
 
 
 def run(arguments: Namespace) -> int:
@@ -39,7 +50,8 @@ def run(arguments: Namespace) -> int:
         out, *studies = studies
         if studies:
             raise InputError("several studies need --out DIR, in which they are joined")
-    made = make_report(out, studies, arguments.all, arguments.only, remark)
+    selection = Selection(arguments.all, arguments.only, arguments.rename, arguments.metric)
+    made = make_report(out, studies, selection, remark)
     return print_summary(made.digest, out)
 
 

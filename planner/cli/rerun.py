@@ -11,7 +11,7 @@ from planner.api.rerunning import ANSWER, DIFFERENCES_FILE, Difference, Rerun
 from planner.cli.console import on_terminal, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
-from planner.wording.phrases import counted, printable, rounded
+from planner.wording.phrases import counted, printable
 
 ANSWERS_SHOWN = 10
 
@@ -19,7 +19,7 @@ ANSWERS_SHOWN = 10
 def require_consent(code: list[str], *, is_given: bool) -> None:
     if not code:
         return
-    remark("this study runs these files, which can do all that you can:")
+    remark("this study loads these files, whose code can do all that you can:")
     for path in code:
         remark(f"  {path}")
     if is_given:
@@ -36,15 +36,14 @@ def print_differences(rerun: Rerun, original: str, out: str) -> Exit:
         say(printable(line))
     if rerun.differences:
         remark(f"every difference is in {Path(out, DIFFERENCES_FILE)}")
-    return Exit.FAULT if rerun.contradictions else Exit.YES
+    return Exit.FAULT if rerun.contradictions or rerun.crashes else Exit.YES
 
 
 def _lines(rerun: Rerun) -> Iterator[str]:
     yield from (f"DISAGREEMENT on {_in_words(each)}" for each in rerun.contradictions)
     yield from _on_answers([each for each in rerun.differences if each.what == ANSWER])
     yield from _on_counters([each for each in rerun.differences if each.what != ANSWER])
-    for label, ratio in rerun.time_ratios.items():
-        yield f"{label} took {rounded(ratio, 2)} times as long as before, on the levels solved."
+    yield from rerun.times_in_words
     yield from (f"Note: {change}." for change in rerun.changes)
 
 

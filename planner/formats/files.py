@@ -17,7 +17,7 @@ from planner.puzzle.errors import InputError
 _NO_LEVELS = {
     "claim.json": ("level.txt", "level.json", "plan.txt", "layers.txt", "relaxed.txt"),
     "bundle.json": ("certificates",),
-    "study.json": (),
+    "study.json": ("sources",),
     "census.jsonl": ("census.json", "sample.json", "deepest"),
 }
 _OUR_RECORD = re.compile(rb'"format": *"virus-planner-(?!level)')

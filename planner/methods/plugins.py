@@ -6,7 +6,7 @@ import ast
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -17,20 +17,18 @@ from planner.puzzle.errors import InputError
 
 Sources = dict[str, bytes]  # by path, relative to the file's folder
 
-_copies: dict[str, Path] = {}  # on a cluster's worker, where each file has been put
-
 
 class Plugin:
     """The `attribute` of the file `name`, or the entry point `name` in a group."""
 
     def __init__(self, name: str, attribute: str, group: str = "") -> None:
-        self.path = _copies.get(name, Path(name)).resolve() if name.endswith(".py") else None
+        self.path = Path(name).resolve() if name.endswith(".py") else None
         self._neighbours: dict[str, ModuleType] = {}
         with users_faults(name, "cannot load it"):
             if self.path:
                 self.content: Any = getattr(self._run(self.path), attribute)
             else:
-                self.content = installed(group)[name]()
+                self.content = installed(group)[name].load()
 
     @contextmanager
     def among_neighbours(self) -> Iterator[None]:
@@ -83,17 +81,17 @@ def users_faults(name: str, what: str = "it fails") -> Iterator[None]:
     except MemoryError:
         raise
     except (Exception, SystemExit) as error:
-        path = str(_copies.get(name, Path(name)).resolve())
+        path = str(Path(name).resolve())
         lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
         cause = f"{what}: {type(error).__name__}: {error}"
         raise InputError(cause, lines[-1] if lines else None, name) from None
 
 
 def installed(group: str) -> dict[str, Any]:
-    """A function that loads it, for each entry point in a group."""
+    """The entry points of a group, by name."""
     from importlib.metadata import entry_points
 
-    return {entry.name: entry.load for entry in sorted(entry_points(group=group))}
+    return {entry.name: entry for entry in sorted(entry_points(group=group))}
 
 
 def sources_of(name: str) -> Sources:
@@ -108,7 +106,7 @@ def sources_of(name: str) -> Sources:
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in found}
 
 
-def imports_in(source: bytes) -> Iterator[tuple[int, str]]:
+def _imports_in(source: bytes) -> Iterator[tuple[int, str]]:
     """Each name that may be a module, with its number of leading dots. Also inside functions."""
     with suppress(SyntaxError, ValueError):  # running it will say so
         for node in ast.walk(ast.parse(source)):
@@ -122,18 +120,8 @@ def imports_in(source: bytes) -> Iterator[tuple[int, str]]:
 
 def _imported_by(file: Path, folder: Path) -> Iterator[Path]:
     """Where each module would lie, if it were a neighbour."""
-    for dots, name in imports_in(file.read_bytes()):
+    for dots, name in _imports_in(file.read_bytes()):
         parts = name.split(".")
         if parts[0] != "planner" and dots <= len(file.parents):
             home = file.parents[dots - 1] if dots else folder
             yield home.joinpath(*parts)
-
-
-def unpack(files: Iterable[tuple[str, Sources]], folder: str) -> None:
-    """Write the sources that came from another machine, and load each name from there."""
-    for number, (name, sources) in enumerate(files):
-        home = Path(folder, str(number))
-        for relative, content in sources.items():
-            (home / relative).parent.mkdir(parents=True, exist_ok=True)
-            (home / relative).write_bytes(content)
-        _copies[name] = home / next(iter(sources))

@@ -89,6 +89,11 @@ class Output:
         for name in present.difference(wanted):
             self.remove(name)
 
+    def remove_empty_folders(self, subfolder: str) -> None:
+        for home, _, _ in os.walk(self.folder / subfolder, topdown=False):
+            with suppress(OSError):  # it is not empty
+                Path(home).rmdir()
+
     def vacate(self, name: str, *, force: bool = False) -> None:
         """Free a name, even if somebody else's file has it."""
         if (self.folder / name).is_file():
@@ -110,6 +115,19 @@ class Output:
             with faults_named(path):
                 backup = path.rename(_free_backup_of(path))
             self.tell(f"{path} is kept as {backup}")
+
+    def copy_aside(self, names: Iterable[str]) -> Path:
+        """Copy these files to a new folder beside this one, NAME.1 or the next free number."""
+        here = self.folder if self.folder.name not in ("", "..") else self.folder.resolve()
+        numbered = (Path(f"{here}.{number}") for number in count(1))
+        target = next(folder for folder in numbered if not os.path.lexists(folder))
+        with faults_named(target), scratch_folder(target.parent) as scratch:
+            for name in names:
+                copy = Path(scratch, "draft", name)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copy2(self.folder / name, copy)
+            Path(scratch, "draft").rename(target)  # so that it is there whole, or not at all
+        return target
 
     def note_as_ours(self, name: str, draft: Path) -> None:
         """With this receipt, a file that is the same as the draft counts as ours too."""

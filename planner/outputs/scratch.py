@@ -31,6 +31,11 @@ def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[st
     return scratch
 
 
+def is_in_scratch(path: str) -> bool:
+    """By its name alone, for one in the system's temporary folder."""
+    return re.search(rf"{_TEMPORARY}[0-9]+-\w{{8}}(?:[\\/]|$)", path) is not None
+
+
 def remove_abandoned(parent: Path | None = None) -> None:
     """Only folders that we made, on this machine, in a process that has ended."""
     stem = _DRAFT if parent else _TEMPORARY

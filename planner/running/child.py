@@ -26,8 +26,9 @@ from planner.running.messages import (
     take_payload,
 )
 from planner.running.meter import Meter
-from planner.running.tasks import Outcome, Work
+from planner.running.tasks import Outcome, Prepared, Work
 from planner.running.ulimit import explains_death, explains_exception
+from planner.running.uses import Use
 from planner.wording.stops import Stop
 
 INTERPRETER_MIB = 16  # of what a fork inherits, a fresh interpreter would need this much too
@@ -42,9 +43,10 @@ class Child(ABC):
         self._cpu_so_far = 0.0  # over its earlier tasks
         self._unread = bytearray()
 
-    def start(self, number: int, work: Work) -> None:
+    def start(self, number: int, work: Work | Prepared) -> None:
         self.ending: Returned | Stopped | None = None
         self._progress = Progress()
+        self._uses: list[Use] = []
         self._began: float | None = None
         self._meter = Meter(self._cpu_so_far)
         with suppress(BrokenPipeError):  # its death shows in `receive`
@@ -115,6 +117,7 @@ class Child(ABC):
             cpu_seconds=self.cpu_seconds,
             peak_mib=self.peak_mib,
             disturbed=self._meter.disturbance(seconds),
+            uses=tuple(self._uses),
         )
 
     def _note(self, message: Message) -> None:
@@ -124,6 +127,8 @@ class Child(ABC):
                 self._meter = Meter(cpu_seconds)
             case Inherited(mib):
                 self._inherited_mib = max(0.0, mib - INTERPRETER_MIB)
+            case Use():
+                self._uses.append(message)
             case News():
                 self._note_news(message)
             case UrgentNews():
@@ -164,7 +169,7 @@ class Child(ABC):
         """Kill it with all that it started. Returns its exit code, or 0 if that is not known."""
 
     @abstractmethod
-    def _order(self, number: int, work: Work) -> None: ...
+    def _order(self, number: int, work: Work | Prepared) -> None: ...
 
     @abstractmethod
     def _read(self) -> bytes: ...

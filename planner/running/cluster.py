@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 import uuid
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from concurrent.futures import Future
 from math import inf
 from queue import Empty, SimpleQueue
@@ -14,7 +14,6 @@ from typing import NamedTuple
 import cloudpickle
 
 from planner.methods.contract import Progress
-from planner.methods.plugins import sources_of
 from planner.running.connection import Connection
 from planner.running.station import Batch, WorkerFault, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
@@ -29,7 +28,6 @@ _Future = Future[list[Outcome] | WorkerFault]
 
 class Cluster(NamedTuple):
     jobs: int | None  # batches at a time; by default, enough for all its threads
-    files: Sequence[str]  # users' .py files that travel with the tasks
     packages: tuple[str, ...]  # whose versions its machines report
 
 
@@ -42,9 +40,8 @@ class ClusterPool:
         self._connection = connection
         self._jobs = cluster.jobs
         self._watcher = watcher
-        files = [(name, sources_of(name)) for name in cluster.files]
         packages = cluster.packages
-        self._empty = Batch(installation(packages), uuid.uuid4().hex, files, packages, limits, [])
+        self._empty = Batch(installation(packages), uuid.uuid4().hex, packages, limits, [])
         self._tasks: dict[int, Task] = {}  # that have not ended
         self._added_at: dict[int, float] = {}
         self._waiting: deque[int] = deque()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Iterable
-from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import planner.encodings
+
+OUR_FOLDERS = (Path(__file__).parents[1], *map(Path, planner.encodings.__path__))
 
 
 def digest_of_files(paths: Iterable[Path]) -> str:
@@ -34,21 +35,9 @@ def digest_of_library(name: str) -> str | None:
     return digest_of_files(p for p in paths if p.is_file() and "__pycache__" not in p.parts)
 
 
-@cache
-def our_modules() -> dict[str, Path]:
-    """Each by its name."""
-    homes = [("planner.encodings", Path(folder)) for folder in planner.encodings.__path__]
-    homes.append(("planner", Path(__file__).parents[1]))
-    modules = {}
-    for package, home in homes:
-        for path in home.rglob("*.py"):
-            name = ".".join([package, *path.relative_to(home).with_suffix("").parts])
-            if not name.startswith("planner.examples."):  # only a wheel has them there
-                modules[name.removesuffix(".__init__")] = path
-    return modules
-
-
-def digest_of_ours(names: Iterable[str]) -> str:
-    """Of these modules. It is the same in a checkout with other line endings."""
-    texts = [our_modules()[name].read_text("utf-8") for name in sorted(names)]
-    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+def digest_of_ours() -> str:
+    """It is the same in a wheel, and in a checkout with other line endings."""
+    paths = {path for folder in OUR_FOLDERS for path in folder.rglob("*.py")}
+    examples = OUR_FOLDERS[0] / "examples"  # only a wheel has them there
+    texts = [path.read_text("utf-8") for path in paths if not path.is_relative_to(examples)]
+    return hashlib.sha256("\0".join(sorted(texts)).encode()).hexdigest()

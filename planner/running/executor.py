@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Container, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import TYPE_CHECKING
@@ -28,7 +28,6 @@ class Executor:
     jobs: int | None = None  # tasks at a time; by default one a core, or all that a cluster takes
     scheduler: str | None = None  # a Dask scheduler's address
     reuse_below_mib: float = SMALL_MIB  # 0 gives each task a new process
-    files: Sequence[str] = ()  # users' .py files that travel with the tasks
     packages: tuple[str, ...] = ()  # whose versions a cluster's machines report
 
     def __post_init__(self) -> None:
@@ -53,7 +52,7 @@ class Executor:
         from planner.running.cluster import Cluster, ClusterPool
         from planner.running.connection import connected_to
 
-        cluster = Cluster(self.jobs, self.files, self.packages)
+        cluster = Cluster(self.jobs, self.packages)
         with connected_to(self.scheduler, watcher) as connection:
             away = ClusterPool(connection, cluster, self.limits, watcher)
             yield from supervise(tasks, here, away, cancelled)
@@ -67,11 +66,10 @@ class Executor:
         log: Log[Record],
         tasks: Mapping[str, Task],
         record_of: Callable[[str, Outcome], Record],
-        again: Container[str] = (),
     ) -> None:
-        """Run the tasks that the log lacks, or has to be done `again`. Store each as it ends."""
+        """Run the tasks that the log lacks. Store each as it ends."""
         watcher = self.watcher or Watcher()
-        pending = [key for key in tasks if key not in log.records or key in again]
+        pending = [key for key in tasks if key not in log.records]
         if done := len(tasks) - len(pending):
             watcher.remark(f"{done} of {len(tasks)} runs are in {log.path.parent} already")
         watcher.advanced(done, len(tasks))

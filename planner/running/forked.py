@@ -18,7 +18,7 @@ from typing import NoReturn
 from planner.methods.contract import Progress
 from planner.running.child import Child
 from planner.running.messages import WORD, Inherited, Returned, Usage, framed
-from planner.running.tasks import Task, Work
+from planner.running.tasks import Prepared, Task, Work
 from planner.running.worker import Worker
 
 _MAXRSS_PER_MIB = 1 << 20 if sys.platform == "darwin" else 1 << 10
@@ -98,14 +98,15 @@ class ForkedChild(Child):
             self._note_usage(_total([usage]))
         return os.waitstatus_to_exitcode(status)
 
-    def _order(self, number: int, work: Work) -> None:
+    def _order(self, number: int, work: Work | Prepared) -> None:
         self._shared_bound[:] = bytes(WORD)
-        self._began = time.perf_counter()
+        if not isinstance(work, Prepared):
+            self._began = time.perf_counter()
         order = number if number < len(self._tasks) else work
         os.write(self._orders, framed(pickle.dumps(order)))
 
-    def _work_in(self, pickled: bytes) -> Work:
-        order: int | Work = pickle.loads(pickled)
+    def _work_in(self, pickled: bytes) -> Work | Prepared:
+        order: int | Work | Prepared = pickle.loads(pickled)
         return self._tasks[order].work if isinstance(order, int) else order
 
     def _read(self) -> bytes:

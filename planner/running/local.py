@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import selectors
 import signal
-from collections import defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
@@ -26,7 +26,7 @@ class LocalPool:
 
     The first tasks may be `inherited` through a fork. Any others have to be pickled.
     A child that has stayed below `reuse_below_mib` takes the next task too.
-    A task that was starved or suspended is run again at once, while it has attempts left.
+    A task that the wall limit cut short while it waited is run again, while it has attempts left.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class LocalPool:
         self.running: dict[int, Child] = {}
         self._places = places
         self._tasks: dict[int, Task] = {}
-        self._attempts: defaultdict[int, list[Outcome]] = defaultdict(list)
+        self._attempts: Counter[int] = Counter()
         self._idle: list[Child] = []
         self._next_measurement: dict[int, float] = {}  # in each task's own seconds
         self._inherited = tuple(inherited)
@@ -94,13 +94,15 @@ class LocalPool:
         self._next_measurement[number] = TICK
 
     def _unless_repeated(self, number: int, outcome: Outcome) -> Iterator[tuple[int, Outcome]]:
-        self._attempts[number].append(outcome)
-        if outcome.disturbed and len(self._attempts[number]) < self._limits.attempts:
-            name = self._tasks[number].name
-            self._watcher.remark(f"{name}: it was {outcome.disturbed}; once more")
+        self._attempts[number] += 1
+        has_cpu_time_left = outcome.cpu_seconds < (self._limits.cpu_seconds or inf)
+        is_cut_short = outcome.disturbed and outcome.stopped == Stop.TIMEOUT and has_cpu_time_left
+        if is_cut_short and self._attempts[number] < self._limits.attempts:
+            cause = f"the wall limit came while it was {outcome.disturbed}"
+            self._watcher.remark(f"{self._tasks[number].name}: {cause}; once more")
             self.waiting.appendleft(number)
         else:
-            yield number, _most_telling(self._attempts.pop(number))
+            yield number, outcome
 
     def _pass_on_words(self, name: str, progress: Progress) -> None:
         progress.log_events(name)
@@ -120,14 +122,6 @@ class LocalPool:
     def _seconds_left(self, number: int) -> float:
         limit = self._tasks[number].seconds or self._limits.seconds or inf
         return limit - self.running[number].seconds
-
-
-def _most_telling(attempts: list[Outcome]) -> Outcome:
-    """The undisturbed one, or else the last that came to its end, or else the last."""
-    if not attempts[-1].disturbed:
-        return attempts[-1]
-    finished = [outcome for outcome in attempts if not outcome.stopped]
-    return (finished or attempts)[-1]
 
 
 def _has_had_enough(child: Child, limits: Limits) -> bool:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -15,7 +17,7 @@ Record = TypeVar("Record", bound=Keyed)
 class Log(Generic[Record]):
     def __init__(self, output: Output, name: str, kind: type[Record]) -> None:
         self.path = output.folder / name
-        self.records = records_in(self.path, kind)
+        self.records = {record.key: record for _, record in numbered_records(self.path, kind)}
         self._output = output
         self._name = name
         self._mended: list[bytes] | None = None  # if its last line is cut off, or has no newline
@@ -30,18 +32,15 @@ class Log(Generic[Record]):
         self.records[record.key] = record
 
 
-def records_in(path: Path, kind: type[Record]) -> dict[str, Record]:
+def numbered_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
     """Raises InputError if the file holds anything but our records, so it is never cut short."""
-    records = [
-        decode(line.decode("utf-8", "replace"), kind, path, number)
-        for number, line in enumerate(_whole_lines(path, kind), 1)
-        if line.strip()
-    ]
-    return {record.key: record for record in records}
+    for number, line in enumerate(_whole_lines(path, kind), 1):
+        if line.strip():
+            yield number, decode(line.decode("utf-8-sig", "replace"), kind, path, number)
 
 
 def _whole_lines(path: Path, kind: type[Keyed]) -> list[bytes]:
-    *lines, last = (path.read_bytes() if path.exists() else b"").split(b"\n")
+    *lines, last = re.split(rb"\r\n|\n|\r", path.read_bytes() if path.exists() else b"")
     follows_records = any(line.strip() for line in lines)
     return lines if _is_cut_off(last, kind, follows_records) else [*lines, last]
 

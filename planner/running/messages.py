@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from planner.methods.contract import Attempt, Bounds, Progress
 from planner.puzzle.level import Plan
+from planner.running.uses import Use
 from planner.wording.stops import Stop
 
 WORD = 8  # bytes in a message's length, or in the lower bound
@@ -26,7 +27,7 @@ class Inherited(NamedTuple):
 
 
 class Began(NamedTuple):
-    """A spawned child has done its imports, which are no part of the task."""
+    """The child has done its imports or its preparation, which are no part of the task."""
 
     cpu_seconds: float
 
@@ -74,7 +75,7 @@ class Stopped(NamedTuple):
     error: BaseException | None = None
 
 
-Message = Inherited | Began | UrgentNews | News | Returned | Stopped
+Message = Inherited | Began | Use | UrgentNews | News | Returned | Stopped
 
 
 def framed(payload: bytes) -> bytes:

@@ -15,7 +15,7 @@ from planner.methods.contract import LOGGER
 from planner.running.child import Child
 from planner.running.guard import Guard, kill_family
 from planner.running.messages import framed
-from planner.running.tasks import Work
+from planner.running.tasks import Prepared, Work
 
 
 class SpawnedChild(Child):
@@ -47,7 +47,7 @@ class SpawnedChild(Child):
             self._process.stdin.close()
         return self._process.wait()
 
-    def _order(self, number: int, work: Work) -> None:
+    def _order(self, number: int, work: Work | Prepared) -> None:
         assert self._process.stdin
         self._process.stdin.write(framed(cloudpickle.dumps(work)))
         self._process.stdin.flush()

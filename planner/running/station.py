@@ -9,9 +9,7 @@ from functools import cache, partial
 from typing import Any, NamedTuple
 
 from planner.methods.contract import Crash, Progress
-from planner.methods.plugins import Sources, unpack
-from planner.outputs.scratch import scratch_folder
-from planner.running.code import digest_of_ours, our_modules
+from planner.running.code import digest_of_ours
 from planner.running.local import TICK, LocalPool, receive_from
 from planner.running.machine import machine, versions_of
 from planner.running.spawned import SpawnedChild
@@ -24,13 +22,11 @@ IDLE_SECONDS = 3
 ATTEMPTS = 2  # at a task whose station dies
 
 _idle: dict[SpawnedChild, str] = {}  # with the job that each belongs to
-_kept: list[Any] = []  # in a station: the folder with users' files
 
 
 class Batch(NamedTuple):
     installation: dict[str, str]  # what the sender has
     job: str
-    files: list[tuple[str, Sources]]
     packages: tuple[str, ...]
     limits: Limits
     tasks: list[bytes]  # pickled, since unpickling one loads users' code
@@ -39,7 +35,7 @@ class Batch(NamedTuple):
 @cache
 def installation(packages: tuple[str, ...]) -> dict[str, str]:
     """A run is stored under the sender's code, so a worker must have the same."""
-    ours = f"{__version__} with the source {digest_of_ours(our_modules())[:12]}"
+    ours = f"{__version__} with the source {digest_of_ours()[:12]}"
     return {"virus-planner": ours} | versions_of(packages)
 
 
@@ -114,9 +110,6 @@ def _is_cancelled() -> bool:
 
 
 def _supervise(batch: Batch, _: Progress) -> Outcome:
-    if batch.files and not _kept:
-        _kept.append(scratch_folder())
-        unpack(batch.files, _kept[0].name)
     tasks = [pickle.loads(batch.tasks[0])]
     ((_number, outcome),) = supervise(tasks, LocalPool(batch.limits, 1, Watcher(), 0, tasks))
     if isinstance(outcome.error, OSError):

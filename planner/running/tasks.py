@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from planner.methods.contract import Crash, Progress
@@ -14,14 +14,21 @@ from planner.wording.stops import Stop, why_unknown
 
 if TYPE_CHECKING:
     from planner.running.machine import Machine
+    from planner.running.uses import Use
 
 
 Work = Callable[[Progress], Any]
 
 
+class Prepared(NamedTuple):
+    """Work whose preparation is neither timed nor limited. That gets a function to report uses."""
+
+    preparation: Callable[[Callable[[Use], None]], AbstractContextManager[Work]]
+
+
 class Task(NamedTuple):
     name: str  # for messages
-    work: Work
+    work: Work | Prepared
     seconds: float | None = None  # a time limit of its own, which includes any wait for a cluster
     travels: bool = True  # whether it may run on a cluster, away from this machine's files
 
@@ -31,7 +38,7 @@ class Limits(NamedTuple):
     memory_mib: int | None = None
     seconds_with_plan: float | None = None  # an earlier end, for a task that has found a plan
     cpu_seconds: float | None = None
-    attempts: int = 1  # at a task that is disturbed
+    attempts: int = 1  # at a task that the wall limit cuts short while it waits
 
 
 class LimitReached(Exception):
@@ -50,6 +57,7 @@ class Outcome(NamedTuple):
     peak_mib: float = 0.0
     machine: Machine | None = None  # if it ran on another
     disturbed: str | None = None  # starved or suspended
+    uses: tuple[Use, ...] = ()  # that it has reported
 
     def raise_bad_input(self) -> None:
         """Bad input and failed writes are the caller's to report, and no fault of the task."""

@@ -13,7 +13,7 @@ import signal
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import NoReturn
 
 from planner.methods.contract import LOGGER, Crash, Progress, cpu_clock
@@ -29,7 +29,7 @@ from planner.running.messages import (
     Usage,
     framed,
 )
-from planner.running.tasks import Work
+from planner.running.tasks import Prepared, Work
 from planner.running.ulimit import OUT_OF_TIME
 from planner.wording.stops import Stop
 
@@ -47,7 +47,7 @@ class Worker:
         self._usage = usage
         self._shared_bound = shared_bound
 
-    def serve(self, orders: int, work_for: Callable[[bytes], Work]) -> None:
+    def serve(self, orders: int, work_for: Callable[[bytes], Work | Prepared]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         if OUT_OF_TIME:
             signal.signal(OUT_OF_TIME, signal.SIG_DFL)
@@ -72,27 +72,33 @@ class Worker:
         while unsent:
             unsent = unsent[os.write(self._reports, unsent) :]
 
-    def _perform(self, work_for: Callable[[bytes], Work], order: bytes) -> None:
+    def _perform(self, work_for: Callable[[bytes], Work | Prepared], order: bytes) -> None:
         try:
             work = work_for(order)
-            if self._shared_bound is None:
-                self.send(Began(cpu_clock()))
-            self._last_report = time.perf_counter()
-            self._bound = 0
-            self._attempts_sent = self._history_sent = 0
-            self._urgent_news = UrgentNews()
-            progress = Progress(self._publish)
-            value = work(progress)
-            self._report(progress)
-            with suppress(OSError, ValueError, AttributeError):  # no fault of the method
-                sys.stdout.flush()
-            self.send(Returned(value, self._usage()))
+            ready = work.preparation(self.send) if isinstance(work, Prepared) else nullcontext(work)
+            with ready as timed_work:
+                if self._shared_bound is None or isinstance(work, Prepared):
+                    self.send(Began(cpu_clock()))
+                ending = self._ending_of(timed_work)
+            self.send(ending)
         except MemoryError:
             self.send(Stopped(Stop.MEMORY))
         except (InputError, OSError, Crash) as error:
             self.send(Stopped(Stop.CRASH, error))
         except BaseException as error:
             self.send(Stopped(Stop.CRASH, Crash.of(error)))
+
+    def _ending_of(self, work: Work) -> Returned:
+        self._last_report = time.perf_counter()
+        self._bound = 0
+        self._attempts_sent = self._history_sent = 0
+        self._urgent_news = UrgentNews()
+        progress = Progress(self._publish)
+        value = work(progress)
+        self._report(progress)
+        with suppress(OSError, ValueError, AttributeError):  # no fault of the method
+            sys.stdout.flush()
+        return Returned(value, self._usage())
 
     def _publish(self, progress: Progress) -> None:
         has_words = bool(progress.remarks or progress.events)

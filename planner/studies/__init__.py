@@ -1,1 +1,1 @@
-"""Comparing methods: the runs of a study, and its report. The two share only files."""
+"""A study is one experiment: `run/` conducts it, `record/` keeps it and `report/` shows it."""

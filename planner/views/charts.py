@@ -11,6 +11,8 @@ from typing import Any
 
 import matplotlib
 from matplotlib.figure import Figure
+from matplotlib.patheffects import Normal
+from matplotlib.text import Text
 
 COLOURS = (
     *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#888888"),
@@ -18,16 +20,15 @@ COLOURS = (
 )
 
 COLUMN = 8.5 / 2.54  # in inches, the width of every plot: that of a column in a paper
-SCREEN_ZOOM = 1.4  # an SVG asks to be shown so much larger
+SCREEN_ZOOM = 1.3  # an SVG asks to be shown so much larger
 
 _SETTINGS: Any = {
-    "font.size": 8,
-    "axes.titlesize": 8,
-    "figure.titlesize": 8,
+    "font.size": 9,
+    "axes.titlesize": 9,
+    "figure.titlesize": 9,
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "virus",
-    "pdf.fonttype": 42,  # publishers refuse the default, Type 3
 }
 
 
@@ -49,6 +50,9 @@ def as_svg(figure: Figure) -> str:
 
 
 def as_pdf(figure: Figure) -> bytes:
+    """Text becomes outlines: matplotlib embeds only Type 3 and CID fonts, which AAAI forbids."""
+    for text in figure.findobj(Text):
+        text.set_path_effects([Normal()])
     data = io.BytesIO()
     figure.savefig(data, format="pdf", metadata={"CreationDate": None})
     return data.getvalue()

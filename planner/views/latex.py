@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
-from planner.views.tables import Exhibit
+from planner.views.tables import Best, Exhibit
 from planner.wording.phrases import printable
 
 # A table is cut into blocks, and its cells are wrapped, so that each block fits on a page.
 MOST_COLUMNS = 7
 MOST_LINES = 40
-WIDTH = 480  # in points, a little under 17 cm
-GAP = 12  # between two columns
+PAGE = 480  # in points, a little under 17 cm
+COLUMN = 238  # a little under 8.5 cm, which AAAI's columns are too
+GAP = 6  # between two columns
 LONGEST_LINE = 80  # characters, in one cell
+LONGEST_WORD = 24  # characters of a caption that stay together
 
-# At 10 pt, about the widths of characters. One that is not listed takes 5.5 pt.
+# At 9 pt, about the widths of characters. One that is not listed takes 4.8 pt.
 _POINTS = {
-    **dict.fromkeys(" .,:;!'|()[]fijlrt-", 3.6),
-    **dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZmw&%#@+=<>≥≤×", 7.8),
-    **dict.fromkeys("MW—→", 10),
+    **dict.fromkeys(" .,:;!'|()[]fijlrt-", 3.4),
+    **dict.fromkeys("bdhnpqu_", 5.2),
+    **dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZmw&%#@+=<>≥≤×", 7.4),
+    **dict.fromkeys("MW—→", 9.6),
 }
+_BOLD = 1.15  # times as wide
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
 _GREEK += " o pi rho varsigma sigma tau upsilon phi chi psi omega"
@@ -75,13 +81,26 @@ def _command(char: str) -> str:
     return ""
 
 
-def latex_paragraph(text: str) -> str:
-    return f"\\noindent {latex_text(text)}\n"
-
-
 def as_latex(exhibit: Exhibit) -> str:
-    blocks = [block for columns in _column_sets(exhibit) for block in _blocks(exhibit, columns)]
-    return f"% {exhibit.title}. It needs \\usepackage{{booktabs}}.\n" + "\n\\medskip\n".join(blocks)
+    """A float for each block. It spans both columns of a paper unless it fits one."""
+    floats: list[str] = []
+    for columns in _column_sets(exhibit):
+        for tabular, points in _blocks(exhibit, columns):
+            caption = (
+                f"{exhibit.title}, continued." if floats else f"{exhibit.title}. {exhibit.caption}"
+            )
+            floats.append(_float("table" if points <= COLUMN else "table*", tabular, caption))
+    return "% It needs \\usepackage{booktabs}.\n" + "\n".join(floats)
+
+
+def _float(kind: str, tabular: list[str], caption: str) -> str:
+    pieces = re.split(rf"(\S{{{LONGEST_WORD}}})(?=\S)", caption)
+    breakable = "".join(
+        latex_text(each) + r"\allowbreak{}" * (n % 2) for n, each in enumerate(pieces)
+    )
+    lines = [f"\\begin{{{kind}}}[tp]", r"\centering", r"{\small", *tabular, "}"]
+    lines += [f"\\sloppy\\caption{{{breakable}}}", f"\\end{{{kind}}}"]
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _column_sets(exhibit: Exhibit) -> Iterator[list[int]]:
@@ -91,44 +110,61 @@ def _column_sets(exhibit: Exhibit) -> Iterator[list[int]]:
         yield [first, *others[start : start + MOST_COLUMNS - 1]]
 
 
-def _blocks(exhibit: Exhibit, columns: list[int]) -> Iterator[str]:
-    """Each begins with the header."""
-    rows = [[_settable(row[column]) for column in columns] for row in exhibit.rows]
-    widest = _widest_cell(rows)
-    alignment = "".join("l" if column in exhibit.text_columns else "r" for column in columns)
-    head, *body = (_lines_of(row, widest) for row in rows)
+def _blocks(exhibit: Exhibit, columns: list[int]) -> Iterator[tuple[list[str], float]]:
+    """The lines of each, which begin with the header, and its width in points."""
+    header, *body = exhibit.rows
+    rows = [[row[column] for column in columns] for row in (exhibit.narrow_header or header, *body)]
+    # In one column, only the names are wrapped, since that would tear the figures apart.
+    wrapped = range(1) if exhibit.narrow_header else range(len(columns))
+    room = COLUMN if exhibit.narrow_header else PAGE
+
+    def cells_within(characters: int) -> list[list[list[str]]]:
+        return [
+            [
+                _lines_of(cell, characters if n in wrapped else LONGEST_LINE)
+                for n, cell in enumerate(row)
+            ]
+            for row in rows
+        ]
+
+    lengths = range(2, LONGEST_LINE + 1)
+    cells = cells_within(
+        1 + bisect_left(lengths, True, key=lambda n: _width(cells_within(n)) > room)
+    )
+    alignment = ["l" if column in exhibit.text_columns else "r" for column in columns]
+    head, *rest = map(_row_lines, cells)
     lines: list[str] = []
-    for row in body:
+    for row in rest:
         if lines and len(lines) + len(row) > MOST_LINES:
-            yield _tabular(alignment, head, lines)
+            yield _tabular(alignment, head, lines), _width(cells)
             lines = []
         lines += row
-    yield _tabular(alignment, head, lines)
+    yield _tabular(alignment, head, lines), _width(cells)
 
 
-def _widest_cell(rows: Sequence[Sequence[str]]) -> int:
-    """The most characters that a cell's line can have, if the block is to fit."""
-    columns = [set(column) for column in zip(*rows, strict=True)]
-
-    def is_too_wide(characters: int) -> bool:
-        return sum(_points_across(column, characters) + GAP for column in columns) > WIDTH
-
-    return bisect_left(range(1, LONGEST_LINE + 1), True, key=is_too_wide)
+def _lines_of(cell: str, characters: int) -> list[str]:
+    lines = textwrap.wrap(_settable(cell), characters) or [""]
+    return list(map(Best, lines)) if isinstance(cell, Best) else lines
 
 
-def _points_across(cells: set[str], characters: int) -> float:
-    lines = [line for cell in cells for line in textwrap.wrap(cell, characters)]
-    return max((sum(_POINTS.get(char, 5.5) for char in line) for line in lines), default=0)
+def _width(cells: list[list[list[str]]]) -> float:
+    columns = zip(*cells, strict=True)
+    return sum(max(_points(line) for cell in each for line in cell) + GAP for each in columns) - GAP
 
 
-def _lines_of(row: Sequence[str], widest: int) -> list[str]:
-    cells = [textwrap.wrap(cell, widest) or [""] for cell in row]
-    height = max(map(len, cells))
-    lines = zip(*[cell + [""] * (height - len(cell)) for cell in cells], strict=True)
-    return [" & ".join(map(latex_text, line)) + r" \\" for line in lines]
+def _points(line: str) -> float:
+    return sum(_POINTS.get(char, 4.8) for char in line) * (_BOLD if isinstance(line, Best) else 1)
 
 
-def _tabular(alignment: str, head: list[str], body: list[str]) -> str:
-    begin = f"\\noindent\\begin{{tabular}}{{{alignment}}}"
-    lines = [begin, r"\toprule", *head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
-    return "".join(f"{line}\n" for line in lines)
+def _row_lines(cells: Sequence[list[str]]) -> list[str]:
+    return [" & ".join(map(_cell, line)) + r" \\" for line in zip_longest(*cells, fillvalue="")]
+
+
+def _cell(text: str) -> str:
+    return f"\\textbf{{{latex_text(text)}}}" if isinstance(text, Best) else latex_text(text)
+
+
+def _tabular(alignment: list[str], head: list[str], body: list[str]) -> list[str]:
+    columns = f"@{{\\hspace{{{GAP}pt}}}}".join(alignment)
+    begin = f"\\begin{{tabular}}{{@{{}}{columns}@{{}}}}"
+    return [begin, r"\toprule", *head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from math import nan
 from typing import NamedTuple
 
 from planner.wording.phrases import printable
@@ -11,12 +12,32 @@ from planner.wording.phrases import printable
 Rows = Sequence[Sequence[str]]
 
 
+class Best(str):
+    """The text of a cell that has the best value, which is set in bold."""
+
+
 class Exhibit(NamedTuple):
     """A table, described once for every format."""
 
     title: str
     rows: Rows  # the first is the header
+    caption: str = ""
     text_columns: tuple[int, ...] = (0,)  # the others hold figures, and are set to the right
+    narrow_header: Sequence[str] = ()  # with which it has to fit one column of a paper
+
+
+def best_in_bold(
+    rows: list[list[str]], *, highest: Sequence[int] = (), lowest: Sequence[int] = ()
+) -> None:
+    """In these columns, by the number that a cell begins with. One row alone has no best."""
+    for column in (*highest, *lowest) if rows[1:] else ():
+        numbers = [re.match(r"[0-9][0-9.,]*(e[0-9]+)?", row[column]) for row in rows]
+        values = [each and float(each[0].replace(",", "")) for each in numbers]
+        pick = max if column in highest else min
+        best = pick((value for value in values if value is not None), default=nan)
+        for row, value in zip(rows, values, strict=True):
+            if value == best:
+                row[column] = Best(row[column])
 
 
 def as_text(rows: Rows) -> list[str]:
@@ -38,7 +59,12 @@ def markdown_paragraph(text: str) -> str:
 
 
 def as_markdown(exhibit: Exhibit) -> str:
-    head, *body = (" | ".join(map(markdown_text, row)) for row in exhibit.rows)
+    head, *body = (" | ".join(map(_markdown_cell, row)) for row in exhibit.rows)
     columns = range(len(exhibit.rows[0]))
     rule = " | ".join("---" if column in exhibit.text_columns else "---:" for column in columns)
-    return "".join(f"| {line} |\n" for line in (head, rule, *body))
+    table = "".join(f"| {line} |\n" for line in (head, rule, *body))
+    return f"{table}\n{markdown_paragraph(f'{exhibit.title}. {exhibit.caption}')}"
+
+
+def _markdown_cell(cell: str) -> str:
+    return f"**{markdown_text(cell)}**" if isinstance(cell, Best) else markdown_text(cell)

@@ -7,6 +7,7 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from planner.views.tables import Best
 from planner.wording.phrases import counted, printable
 
 
@@ -26,6 +27,7 @@ def _environment() -> Environment:
         keep_trailing_newline=True,
     )
     environment.filters.update(counted=counted, image=_as_image)
+    environment.tests["best"] = lambda cell: isinstance(cell, Best)
     return environment
 
 

@@ -19,7 +19,8 @@ def joined_by_and(names: Sequence[str]) -> str:
 def rounded(number: float, digits: int = 3) -> str:
     """To so many significant digits, without an exponent."""
     short = float(f"{number:.{digits}g}")
-    return f"{short:,.10f}".rstrip("0").rstrip(".")
+    exponent = int(f"{short:e}".partition("e")[2] or 0)  # infinity has none
+    return f"{short:,.{max(1, digits - exponent)}f}".rstrip("0").rstrip(".")
 
 
 def printable(text: str) -> str:

@@ -153,4 +153,3 @@ def test_each_method_file_has_its_own_neighbours(tmp_path):
     assert bounds() == [2, 3]
     (tmp_path / "a" / "helper.py").write_text("BOUND = 6")
     assert bounds() == [7, 3]
-    assert (tmp_path / "out" / "runs.jsonl").read_text().count("\n") == 3

@@ -130,6 +130,20 @@ def test_an_encoding_travels(tmp_path, cluster):
     assert [row["turns"] for row in csv_rows(tmp_path / "out/results.csv")] == ["8"]
 
 
+def test_what_loading_reads_travels_and_the_study_resumes(tmp_path, cluster):
+    (tmp_path / "n.txt").write_text("7")
+    (tmp_path / "late.py").write_text("M = 3")
+    method = method_file(
+        tmp_path, "import late\nprogress.note(n=N * late.M)\nreturn Answer('unknown')"
+    )
+    method.write_text(f"N = int(open('n.txt').read())\n{method.read_text()}")
+    for _ in range(2):
+        run = cli("compare", EASY, "--method", method.name, *cluster.flags, cwd=tmp_path)
+    assert "1 of 1 runs are in" in run.stderr
+    assert [row["n"] for row in csv_rows(tmp_path / "out/results.csv")] == ["21"]
+    assert len(list(tmp_path.glob("out/sources/*/*"))) == 3
+
+
 def test_a_census(tmp_path, cluster):
     need(find_spec("numba"), "the census extra")
     assert "673,350" in cli("census", "--enzymes", 1, *cluster.flags, cwd=tmp_path).stdout

@@ -62,7 +62,7 @@ def test_the_default_limit_is_one_of_cpu_time(tmp_path):
 
 
 @pytest.mark.parametrize("paused", ["the run", "the command"])
-def test_a_suspended_run_is_run_again_at_once(tmp_path, paused):
+def test_a_suspended_run_is_flagged_and_counts(tmp_path, paused):
     pid_file, go, out = tmp_path / "pid", tmp_path / "go", tmp_path / "out"
     body = (
         f"open({str(pid_file)!r}, 'w').write(str(os.getpid()))\n"
@@ -77,21 +77,37 @@ def test_a_suspended_run_is_run_again_at_once(tmp_path, paused):
         go.touch()
         time.sleep(1.5)
         os.kill(victim, signal.SIGCONT)
-        assert "it was suspended; once more" in study.communicate()[1]
-    assert "starved or suspended" not in (out / "report.html").read_text()
-    assert [run["disturbed"] for run in runs_in(out)] == [None]
+        assert "once more" not in study.communicate()[1]
+    assert "1 run got starved or suspended" in (out / "report.html").read_text()
+    assert [run["disturbed"] for run in runs_in(out)] == ["suspended"]
 
 
-def test_a_run_that_stays_disturbed_and_unsolved_has_no_result(tmp_path):
+def test_a_run_that_the_wall_limit_cuts_short_is_repeated_and_then_counts(tmp_path):
     attempts, out = tmp_path / "attempts", tmp_path / "out"
     body = f"open({str(attempts)!r}, 'a').write('x')\nos.kill(os.getpid(), {signal.SIGSTOP:d})"
     methods = {"frozen": str(method_file(tmp_path, body)), "search": "search"}
     planner.compare(EASY, methods, out, timeout=1)
     assert attempts.read_text() == "xxx"
     summary = (out / "summary.md").read_text()
-    assert "| frozen | 0/0 |" in summary
-    assert "there is no result for 1 run that got starved or suspended" in summary
-    assert csv_rows(out / "pairs.csv")[0]["ratio"] == ""
+    assert "| frozen | 0/1 | 2.000 |" in summary
+    assert "1 run timed out before using up the CPU time" in summary
+    assert csv_rows(out / "pairs.csv")[0]["first_at_limit"] == "1"
+
+
+def test_a_disturbed_run_that_has_had_its_cpu_time_is_not_repeated(tmp_path, monkeypatch):
+    monkeypatch.setattr(Meter, "disturbance", lambda *_: "starved")
+    attempts, out = tmp_path / "attempts", tmp_path / "out"
+    method = method_file(tmp_path, f"open({str(attempts)!r}, 'a', 1).write('x\\n')\n9 ** 9 ** 9")
+    (run,) = planner.compare(EASY, str(method), out, cpu_limit=0.3)
+    assert (attempts.read_text(), run["disturbed"], run["stopped"]) == ("x\n", "starved", "timeout")
+    assert "| 0/1 | 0.600 |" in (out / "summary.md").read_text()
+
+
+def test_loading_a_method_is_neither_timed_nor_limited(tmp_path):
+    method = method_file(tmp_path, "return Answer(Status.UNSOLVABLE)")
+    method.write_text(f"import time\ntime.sleep(1.5)\n{method.read_text()}")
+    (run,) = planner.compare(EASY, str(method), tmp_path / "out", timeout=1)
+    assert (run["status"], run["seconds"] < 1) == ("unsolvable", True)
 
 
 def test_a_method_that_works_in_a_second_thread_is_seen_at_work():
@@ -144,18 +160,3 @@ def test_programs_that_have_ended_count_where_the_system_forgets_them():
     meter.note_reading(0.5, MeterReading(0.5, {1: 0.1, 2: 0.4}, 0, {"running"}))
     meter.note_reading(1.0, MeterReading(0.6, {1: 0.1, 3: 0.5}, 0, {"running"}))
     assert meter.cpu_seconds == pytest.approx(1.0)
-
-
-def test_a_class_is_run_again_only_if_it_differs(tmp_path):
-    def made(forbidden):
-        class Mine(planner.PlacementEncoding):
-            def families(self):
-                return [*super().families(), lambda: [[-self.won, -self.moves[forbidden]]]]
-
-        return planner.with_options("sat-unrolled", encoding=Mine)
-
-    for forbidden in (0, 0, 1):
-        planner.compare(EASY, made(forbidden), tmp_path)
-    assert len(runs_in(tmp_path)) == 2
-    with pytest.raises(planner.InputError, match="two different classes"):
-        planner.compare(EASY, [made(0), made(1)], tmp_path)

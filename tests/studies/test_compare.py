@@ -1,4 +1,5 @@
 import shutil
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -122,6 +123,15 @@ def test_users_text_stays_text(tmp_path):
     assert method in ElementTree.parse(out / "plots" / "cactus.svg").getroot().itertext()
 
 
+@pytest.mark.parametrize("folder", [None, "levels"])
+def test_it_takes_what_generate_returns_and_its_runs_carry_their_labels(quick, folder):
+    made = planner.generate(folder, source="census", count=2, turns=(5, 8))
+    runs = planner.compare(made, {"A*": "search"}, "out")
+    assert [(run["label"], run["turns"]) for run in runs] == [("A*", each.turns) for each in made]
+    planner.compare(made[0]._replace(turns=4, path=None), "search", "wrong")
+    assert "DISAGREEMENT" in Path("wrong/summary.md").read_text()
+
+
 def test_a_folder_that_is_not_ours_is_left_alone(tmp_path):
     (tmp_path / "results.csv").write_text("mine")
     assert cli("compare", EASY, "--method", "sat", "--out", tmp_path).returncode == 2
@@ -157,7 +167,7 @@ def test_horizons_counters_and_seeds(tmp_path):
     results = csv_rows(tmp_path / "out/results.csv")
     assert results[0]["propagations"] != results[1]["propagations"]
     assert (results[2]["gadgets"], results[2]["count_turns"], results[2]["turns"]) == ("3", "1", "")
-    median = min(runs[0]["cpu_seconds"], runs[1]["cpu_seconds"])
+    median = (runs[0]["cpu_seconds"] + runs[1]["cpu_seconds"]) / 2
     assert f"| virtual best | 1/1 | {median:.3f} |" in (tmp_path / "out/summary.md").read_text()
     page = (tmp_path / "out/report.html").read_text()
     assert page.index("cactus plot") < page.index("horizon-conflicts plot")

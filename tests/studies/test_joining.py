@@ -1,4 +1,4 @@
-"""Reports on several studies, or on all the commands of one folder."""
+"""Reports on several studies, or on all that an earlier release kept in one folder."""
 
 import shutil
 from pathlib import Path
@@ -7,7 +7,11 @@ import pytest
 
 import planner
 from planner import InputError
-from tests.studies.stored_runs import as_release_0_3_stored_it, edit_runs, move_to_another_machine
+from tests.studies.stored_runs import (
+    as_release_0_3_stored_it,
+    move_to_another_machine,
+    put_earlier_runs_back,
+)
 from tests.support import EASY, HARD, MEDIUM, ROOT, Listener, cli, csv_rows, method_file
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -58,28 +62,60 @@ def test_a_run_counts_once_and_its_repetition_counts_too():
 
 
 def test_two_versions_of_one_file_are_two_methods():
-    remarks = []
     compare_version(1)
-    compare_version(2, watcher=Listener(remarks))
-    assert "leaves out 1 stored run" in remarks[-1]
+    compare_version(2)
     assert table("study", "label", "edition") == [("mine", "2"), ("search", "")]
-    planner.report("study", all=True)
-    assert table("study", "label", "edition") == [("mine@1", "1"), ("mine@2", "2"), ("search", "")]
-    planner.report("study", only="mine")
-    assert ranked_pairs("study") == [("1", "mine@1", "mine@2", "1")]
-    planner.report("old", studies="study", only=["mine@1", "search"])
+    planner.report("both", studies=["study.1", "study"])
+    assert table("both", "label", "edition") == [
+        *[("mine@1", "1"), ("mine@2", "2")],
+        *[("search", "")] * 2,
+    ]
+    assert "ran in different studies" in Path("both/tables/pairs.tex").read_text()
+    planner.report("mine", studies=["study.1", "study"], only="mine")
+    assert ranked_pairs("mine") == [("1", "mine@1", "mine@2", "1")]
+    planner.report("old", studies="both", only=["mine@1", "search"])
     assert planner.compare_like("old", "again", trust=True).differences == []
     assert table("again", "label", "edition") == [("mine@1", "1"), ("search", "")]
     with pytest.raises(InputError, match="choose from mine@1, search, mine@2"):
-        planner.report("study", only="mein")
+        planner.report("both", only="mein")
 
 
-def test_all_covers_the_levels_of_earlier_commands_and_keeps_the_latest_labels():
-    planner.compare(MEDIUM, "sat", "study")
-    planner.compare(EASY, {"old name": "search"}, "study")
-    planner.compare(EASY, {"new name": "search"}, "study")
-    planner.report("study", all=True)
-    assert table("study", "label", "turns") == [("new name", "8"), ("sat", "22")]
+def test_a_study_of_release_0_4_says_what_it_leaves_out_and_all_shows_it():
+    remarks = []
+    shutil.copytree(ROOT / "tests/stored/study-v2", "study")
+    assert len(planner.report("study", watcher=Listener(remarks))) == 1
+    assert "leaves out 2 stored runs" in remarks[0]
+    planner.report("old", studies="study", only=["mine@1", "sat"])
+    assert planner.compare_like("old", "again", trust=True).compared == 2
+
+
+def test_rename_relabels_and_a_label_may_have_an_equals_sign():
+    planner.compare(EASY, ["search", "search:bound=0"], "study")
+    flags = ["--rename", "search:bound=0=k=0", "--rename", "search=plain"]
+    assert cli("report", "study", *flags).returncode == 0
+    assert ranked_pairs("study") == [("1", "plain", "k=0", "1")]
+    planner.report("paper", studies="study", rename={"search": "A*"})
+    assert [run["label"] for run in planner.report("paper")] == ["A*", "search:bound=0"]
+    for rename, words in (
+        ({"mine": "x"}, "choose from search, search:bound=0"),
+        ({"search": "search:bound=0"}, "is on both"),
+        ({"search": " "}, "cannot be the label"),
+    ):
+        with pytest.raises(InputError, match=words):
+            planner.report("study", rename=rename)
+
+
+def test_a_counter_sets_two_machines_side_by_side():
+    planner.compare([EASY, MEDIUM], ["sat-probing", "search"], "a")
+    planner.compare([EASY, MEDIUM], "sat-probing:probe=off", "b", cpu_limit=50)
+    move_to_another_machine("b")
+    run = cli("report", "a", "b", "--out", "c", "--metric", "conflicts")
+    assert ("Group" in run.stdout, "search reported no conflicts" in run.stderr) == (False, True)
+    assert ranked_pairs("c") == [("1", "sat-probing", "sat-probing:probe=off", "2")]
+    assert "Z80" in Path("c/tables/coverage.tex").read_text()
+    assert "CPU seconds" not in Path("c/plots/cactus.svg").read_text()
+    with pytest.raises(InputError, match=r"no run has the counter 'conflict'.* conflicts,"):
+        planner.report("c", metric="conflict")
 
 
 def test_unlike_machines_are_not_ranked_together():
@@ -97,7 +133,7 @@ def test_unlike_machines_are_not_ranked_together():
 def test_unlike_limits_are_not_ranked_together():
     planner.compare(EASY, ["search", "bfs"], "study", cpu_limit=30)
     planner.compare(EASY, ["search", "sat"], "study", cpu_limit=40)
-    planner.report("all", studies="study", all=True)
+    planner.report("all", studies=["study.1", "study"])
     planner.report("all")
     assert ranked_pairs("all") == [("1", "search", "bfs", "1"), ("2", "search", "sat", "1")]
     with pytest.raises(InputError, match="unlike limits"):
@@ -112,23 +148,19 @@ def test_answers_are_checked_across_the_groups():
     assert (run.returncode, run.stdout.startswith("DISAGREEMENT")) == (4, True)
 
 
-def test_compare_repeats_the_runs_of_another_machine():
-    remarks = []
-    planner.compare(EASY, "search", "study")
-    move_to_another_machine("study")
-    planner.compare(EASY, ["search", "sat"], "study", watcher=Listener(remarks))
-    assert "another kind of machine" in remarks[0]
-    assert ranked_pairs("study") == [("1", "search", "sat", "1")]
-
-
 def test_all_finds_the_earlier_runs_of_an_earlier_release():
     remarks = []
     planner.compare(MEDIUM, "bfs", "study")
     compare_version(1)
     compare_version(2)
     as_release_0_3_stored_it("study")
+    put_earlier_runs_back("study")
     planner.report("study", all=True, watcher=Listener(remarks))
-    assert table("study", "label", "edition") == [("mine@1", "1"), ("mine@2", "2"), ("search", "")]
+    assert table("study", "label", "edition") == [
+        ("mine@1", "1"),
+        ("mine@2", "2"),
+        *[("search", "")] * 2,
+    ]
     assert "known only by name" in remarks[0] and "left out 1 run" in remarks[1]
 
 
@@ -136,6 +168,7 @@ def test_an_earlier_run_on_a_level_that_was_edited_is_left_out():
     for level, method in ((MEDIUM, "bfs"), (EASY, "search")):
         planner.compare(shutil.copy(level, "level.txt"), method, "study")
     as_release_0_3_stored_it("study")
+    put_earlier_runs_back("study")
     assert [run["method"] for run in planner.report("study", all=True)] == ["search"]
 
 
@@ -157,10 +190,3 @@ def test_joining_never_replaces_runs():
             planner.report("b", studies=studies)
     assert Path("b/runs.jsonl").read_text() == before
     assert "need --out" in cli("report", "a", "b").stderr
-
-
-def test_a_run_that_the_design_does_not_know_is_named():
-    planner.compare(EASY, "search", "study")
-    edit_runs("study", lambda run: {"method": "other"})
-    with pytest.raises(InputError, match="a run of other"):
-        planner.report("study")

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import planner
+from planner.studies.report.scores import Measurement, Scores
+from planner.studies.report.tables import coverage
 from planner.views.latex import as_latex
 from planner.views.tables import Exhibit
 from tests.support import EASY, HARD, MEDIUM, ROOT, cli, csv_rows, method_file, need
@@ -17,9 +19,10 @@ AWKWARD = ["[a]_b&c% #$^~{}\\", '*"x"--y <|>`', "Größe ≥ \u03b1 中文 😀"
 
 
 def compiled(folder, body):
-    """The log of pdfLaTeX, for a page as wide as a two-column paper's."""
+    """The log of pdfLaTeX, for a paper with two columns of 8.5 cm."""
     pdflatex = need(shutil.which("pdflatex"), "pdflatex")
-    head = r"\documentclass{article}\usepackage{booktabs,graphicx}\textwidth=17.8cm"
+    head = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}"
+    head += r"\textwidth=17.8cm\columnsep=0.79cm\textheight=22.8cm\parindent=0pt"
     (folder / "paper.tex").write_text(f"{head}\\begin{{document}}\n{body}\n\\end{{document}}")
     command = [pdflatex, "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
     run = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
@@ -40,17 +43,38 @@ def test_every_table_and_plot_compiles(tmp_path):
     body = [f"\\input{{{path.relative_to(out)}}}" for path in tables]
     body += [f"\\includegraphics{{{path.relative_to(out)}}}" for path in plots]
     log = compiled(out, "\n\n".join(body))
-    assert "Overfull" not in log and "Missing character" not in log
+    assert not re.findall("Overfull.*|Missing character.*|Float too large.*", log)
+    for table in tables:
+        assert re.search(r"\\caption{.* 60 s of CPU time.* cores", table.read_text())
     for path in plots:
         width = re.search(rb"/MediaBox \[ 0 0 ([\d.]+)", path.read_bytes())[1]
         assert float(width) / 72 * 2.54 == pytest.approx(8.5)
-        assert b"/Type3" not in path.read_bytes()
+        assert not re.search(rb"/Type3|/Type0|/CIDFont|/FontFile", path.read_bytes())
+        sizes = re.findall(r"font(?:-size)?: ([\d.]+)px", path.with_suffix(".svg").read_text())
+        assert min(map(float, sizes)) == 9
+
+
+@pytest.mark.parametrize("metric", ["cpu_seconds", "conflicts"])
+@pytest.mark.parametrize("labels", [["plain", "mine"], ["sat-unrolled:encoding=k.py", "W" * 40]])
+@pytest.mark.parametrize("scale", [1, 1e3, 1e7])
+def test_the_main_table_fits_one_column_and_has_the_best_in_bold(tmp_path, metric, labels, scale):
+    runs = [
+        Measurement(
+            str(n), label, min(3000, cost), "timeout" * (n < 120) or None, 1, {metric: cost}
+        )
+        for label, cost in zip(labels, (0.6 * scale, 0.7 * scale), strict=True)
+        for n in range(500)
+    ]
+    scores = Scores(runs, labels, list(map(str, range(500))), 3600, metric=metric)
+    text = as_latex(coverage(scores))
+    assert "\\begin{table}" in text and "Overfull" not in compiled(tmp_path, text)
+    assert text.count(r"\textbf{380/500}") == 2
 
 
 def test_a_large_table_stays_on_its_pages(tmp_path):
     rows = [[f"row {row}, column {column}" for column in range(15)] for row in range(100)]
     text = as_latex(Exhibit("Large", rows))
-    assert "Overfull" not in compiled(tmp_path, text)
+    assert not re.findall("Overfull.*|Float too large.*", compiled(tmp_path, text))
     assert text.count("14") >= 100
 
 
@@ -64,7 +88,7 @@ def test_the_summary_ranks_by_the_bounds_in_every_format(tmp_path):
     assert "ahead ranks first by what it reached" in run.stdout
     files = ("summary.md", "summary.tex", "tables/open.tex", "report.html")
     for text in (run.stdout, *[(out / name).read_text() for name in files]):
-        words = re.findall(r"\w+", re.sub(r"<[^>]*>", " ", text))
+        words = re.findall(r"\w+", re.sub(r"<[^>]*>|textbf", " ", text))
         assert "ahead 2 14 0 behind 2 8 0" in " ".join(words)
 
 

@@ -11,10 +11,10 @@ import pytest
 from matplotlib.figure import Figure
 
 import planner
-from planner.studies import agreement, plots, summaries
-from planner.studies.analysis import Analysis
-from planner.studies.archive import Archive
-from planner.studies.scores import Measurement, Scores
+from planner.studies.record.folder import StudyFolder
+from planner.studies.report import agreement, plots, tables
+from planner.studies.report.analysis import Analysis
+from planner.studies.report.scores import Measurement, Scores
 from planner.views.scales import Scale
 from tests.support import EASY, MEDIUM, cli, csv_rows, json_lines, method_file, sketch
 
@@ -28,7 +28,7 @@ def test_formulas_are_compared_on_the_same_levels():
         Measurement("1", "b", 1, None, 3, {"clauses": 20}),
         Measurement("2", "b", 1, "timeout", None, {"clauses": 5}),
     ]
-    table = summaries.formulas(Scores(runs, "ab", "12", LIMIT))
+    table = tables.formulas(Scores(runs, "ab", "12", LIMIT)).rows
     assert table[1:] == [["a", "1", "-", "10", "0"], ["b", "1", "-", "20", "-"]]
 
 
@@ -78,7 +78,9 @@ def test_labels_cpu_time_bounds_and_links(tmp_path):
         assert "guesser" not in path.read_text() and "G" in path.read_text()
     napped, guessed = csv_rows(out / "results.csv")
     assert float(napped["cpu_seconds"]) < 1 < float(napped["seconds"])
-    assert f"| 1/1 | {float(napped['cpu_seconds']):.3f} |" in (out / "summary.md").read_text()
+    assert (
+        f"| **1/1** | **{float(napped['cpu_seconds']):.3f}** |" in (out / "summary.md").read_text()
+    )
     assert (guessed["label"], guessed["quality"]) == ("G", "1.0")
     bounds = [(r["lower"], r["upper"]) for r in csv_rows(out / "bounds.csv") if r["label"] == "G"]
     assert bounds == [("3", ""), ("3", "8"), ("3", "8")]
@@ -111,9 +113,11 @@ def test_a_label_names_one_method(tmp_path, flags, words):
 def test_no_winner_is_named_beside_a_disagreement(tmp_path):
     liar = method_file(tmp_path, "return Answer(Status.UNSOLVABLE)")
     planner.compare(EASY, {"honest": "search", "liar": str(liar)}, tmp_path / "out")
-    analysis = Analysis(Archive(tmp_path / "out").latest())
+    analysis = Analysis(StudyFolder(tmp_path / "out").study)
     assert analysis.groups[0].conclusion.headline.startswith("No winner is named")
     assert "liar says unsolvable" in analysis.alarms[0]
+    table = (tmp_path / "out/tables/coverage.tex").read_text()
+    assert "liar & 0/1" in table and "liar says unsolvable" in table
 
 
 def test_repeats_add_no_comparisons_and_a_watcher_is_told(tmp_path, monkeypatch):

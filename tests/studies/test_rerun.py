@@ -43,7 +43,7 @@ def test_a_folder_is_handed_on_and_run_again():
     assert design["recipes"][method]["packages"] == {"networkx": networkx.__version__}
     first, _ = csv_rows(Path("theirs/results.csv"))
     assert datetime.now(UTC) - datetime.fromisoformat(first["started"]) < timedelta(minutes=10)
-    assert [Path("theirs", each).is_file() for each in first["source"].split()] == [True, True]
+    assert [Path("theirs", each).is_file() for each in first["source"].split()] == [True] * 3
 
     refused = cli("compare", "--like", "theirs", "--out", "again")
     assert (refused.returncode, Path("again").exists()) == (2, False)
@@ -85,7 +85,14 @@ def test_no_stored_code_runs_without_trust():
     [
         ({"name": "method.py"}, "method.py is missing"),
         ({"options": {"encoding": "method.py"}}, "method.py is missing"),
-        ({"name": "method.py", "copies": {"method.py": "../method.py"}}, "method.py is missing"),
+        (
+            {
+                "name": "method.py",
+                "named": {"method.py": "m"},
+                "files": {"m": {"sha256": "", "place": "sources/0123456789ab/../../../method.py"}},
+            },
+            "method.py is missing",
+        ),
         ({"options": {"solver": "./solver"}}, "would run ./solver"),
     ],
 )
@@ -130,7 +137,7 @@ def test_differences_are_named():
 
     def otherwise(run):
         if (run["method"], run["level"]) == ("sat", str(EASY)):
-            return {"counts": run["counts"] | {"positions": 1}, "cpu_seconds": 1000}
+            return {"counts": run["counts"] | {"positions": 1}, "cpu_seconds": 59}
         if (run["method"], run["level"]) == ("search", str(EASY)):
             return {"status": "unsolvable", "plan": None, "best_plan": None, "lower_bound": None}
         versions = run["machine"]["versions"] | {"python-sat": "0.1"}
@@ -141,12 +148,21 @@ def test_differences_are_named():
     assert run.returncode == 4
     assert f"DISAGREEMENT on {EASY}: search said unsolvable, and now says 8 turns" in run.stdout
     assert "positions of sat, in 1 run" in run.stdout and "python-sat was 0.1" in run.stdout
-    assert "sat took 0.0" in run.stdout
+    assert "sat took 0." in run.stdout
     rows = csv_rows(Path("again/differences.csv"))
     assert [(row["label"], row["what"]) for row in rows] == [
         ("search", "answer"),
         ("sat", "positions"),
     ]
+
+
+def test_the_times_are_compared_on_all_levels_however_busy_the_machine_was():
+    planner.compare([EASY, MEDIUM], "search", "study")
+    edit_runs("study", lambda run: {"cpu_seconds": run["turns"], "disturbed": "starved"})
+    rerun = planner.compare_like("study", "again")
+    easy, medium = (max(0.001, run["cpu_seconds"]) for run in planner.report("again"))
+    assert rerun.time_ratios == {"search": pytest.approx((easy / 8 * medium / 22) ** 0.5)}
+    assert rerun.times_in_words[0].endswith("as long as before, on 2 of 2 levels.")
 
 
 def test_an_outside_solver_is_known_by_its_hash_and_found_by_its_name():
@@ -161,7 +177,10 @@ def test_an_outside_solver_is_known_by_its_hash_and_found_by_its_name():
     with pytest.raises(InputError, match=f"would run {cadical}"):
         planner.compare_like("study", "again")
     rerun = planner.compare_like("study", "again", trust=True)
-    assert (rerun.differences, rerun.changes) == ([], ["the program ./cadical has another SHA-256"])
+    assert (rerun.differences, rerun.changes) == (
+        [],
+        ["./cadical has another SHA-256, or was not used"],
+    )
 
 
 def test_a_class_from_a_program_is_kept_for_reading():

@@ -5,12 +5,13 @@ from math import inf
 from random import Random
 
 import pytest
-from scipy.stats import wilcoxon
+from scipy.stats import PermutationMethod, wilcoxon
 
-from planner.studies import summaries
-from planner.studies.conclusion import conclusion_of, in_words
-from planner.studies.pairs import compared, fewest_levels, holm
-from planner.studies.scores import Measurement, Scores
+from planner.studies.report import statistics, tables
+from planner.studies.report.conclusion import conclusion_of, in_words
+from planner.studies.report.pairs import compared
+from planner.studies.report.scores import Measurement, Scores
+from planner.studies.report.statistics import fewest_levels, holm, signed_rank_p
 
 LIMIT = 10
 
@@ -58,7 +59,7 @@ def test_a_real_difference_is_found_and_noise_is_not():
 def test_a_method_that_always_crashes_casts_no_doubt_on_the_others():
     scores = scores_of(a=noisy(1, 1, 6), slow=noisy(3, 3, 6), broken=["crash"] * 6)
     conclusion = conclusion_of(scores, compared(scores), is_alarmed=False)
-    assert conclusion.headline.startswith("a ranks first by the levels that it solved")
+    assert conclusion.headline.endswith("a ranks first, but is not shown to be faster than broken.")
     assert not any("or more levels" in detail for detail in conclusion.details)
 
 
@@ -68,8 +69,7 @@ def test_equal_methods_are_seldom_told_apart():
 
 
 @pytest.mark.parametrize("levels", [2, 3, 6, 12, 30])
-def test_the_interval_covers_the_truth_95_times_in_100(levels, monkeypatch):
-    monkeypatch.setattr("planner.studies.pairs._p_value", lambda logs: 1)  # it is slow, and idle
+def test_the_interval_covers_the_truth_95_times_in_100(levels):
     random = Random(levels)
     samples = 2000
     covering = 0
@@ -108,15 +108,16 @@ def test_a_method_that_always_crashes_has_no_speed():
     ],
 )
 def test_a_ratio_with_a_timeout_is_only_a_bound(first, second, words, cell):
-    (pair,) = compared(scores_of(a=first, b=second))
+    (pair,) = compared(scores := scores_of(a=first, b=second))
     assert in_words(pair).startswith(words)
-    assert cell in summaries.differences([pair])[1]
+    assert cell in tables.differences(scores, [pair]).rows[1]
 
 
 @pytest.mark.parametrize(
-    ("repeats", "median"), [([1, inf], 1), ([4, 1, 2, 3], 2), ([inf, 1, inf], inf), ([3, 1, 2], 2)]
+    ("repeats", "median"),
+    [([1, inf], inf), ([4, 1, 2, 3], 2.5), ([inf, 1, inf], inf), ([3, 1, 2], 2)],
 )
-def test_the_median_is_one_of_the_runs(repeats, median):
+def test_a_level_counts_at_the_true_median(repeats, median):
     runs = [measured(1, "a", outcome) for outcome in repeats]
     assert Scores(runs, "a", "1", LIMIT).cost("1", "a") == median
 
@@ -129,7 +130,7 @@ def test_a_timeout_enters_at_the_limit_unless_both_have_one():
 
 def test_the_test_is_on_ratios():
     (pair,) = compared(scores_of(a=[0.01, 0.02, 0.03, 0.04, 9], b=[0.1, 0.1, 0.1, 0.1, 8]))
-    assert pair.p == wilcoxon([-5, -4, -3, -2, 1]).pvalue
+    assert pair.p == pytest.approx(wilcoxon([-5, -4, -3, -2, 1]).pvalue)
 
 
 @pytest.mark.parametrize(
@@ -138,6 +139,33 @@ def test_the_test_is_on_ratios():
 def test_too_little_data_shows_nothing(first, second):
     scores = scores_of(a=first, b=second)
     assert compared(scores)[0].faster is None and "wins" not in headline(scores)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_test_is_exact_with_ties_and_zeros(seed):
+    random = Random(seed)
+    differences = [random.randint(-2, 4) for _ in range(random.randint(4, 12))]
+    exact = wilcoxon([each for each in differences if each], method=PermutationMethod(2**13))
+    assert signed_rank_p(differences) == pytest.approx(exact.pvalue)
+
+
+def test_more_evidence_gives_a_better_p():
+    p_values = [signed_rank_p([1.0] * levels) for levels in range(1, 80)]
+    assert p_values == pytest.approx([2 / 2**levels for levels in range(1, 80)], abs=0)
+
+
+def test_the_approximation_for_very_many_levels_is_close(monkeypatch):
+    random = Random(1)
+    differences = [round(random.gauss(0.03, 1), 1) for _ in range(400)]
+    exact = signed_rank_p(differences)
+    monkeypatch.setattr(statistics, "EXACT_UP_TO", 0)
+    assert signed_rank_p(differences) == pytest.approx(exact, rel=0.05)
+
+
+def test_the_headline_names_the_levels_solved_only_if_those_decide():
+    equal = {method: noisy(1, 1, 12) for method in "ab"}
+    scores = scores_of(best=noisy(0.1, 2, 12), **equal, broken=["crash"] * 12)
+    assert headline(scores).startswith("There is no clear winner. best ranks first, but")
 
 
 def test_holms_correction_and_the_fewest_levels():
@@ -155,9 +183,10 @@ def test_quality_is_the_best_known_length_over_the_methods():
         Measurement("2", "a", 1, "stalled", 10, {}),
         Measurement("2", "b", 1, "timeout", None, {}),
         Measurement("3", "a", 1, None, 0, {}),
+        Measurement("3", "b", 1, "timeout", None, {}),
     ]
     scores = Scores(runs, "ab", "123", LIMIT, known_turns={"2": 5})
-    assert summaries.plan_quality(scores)[1:] == [
+    assert tables.plan_quality(scores).rows[1:] == [
         ["a", "3", "1", "2.30", "2.50"],
         ["b", "1", "0", "1.00", "1.00"],
     ]
@@ -177,7 +206,7 @@ def test_open_levels_rank_by_bounds_and_then_by_plans():
     runs = [stopped(str(n), name, *ends[name][n]) for name in ends for n in range(2)]
     scores = Scores(runs, list(ends), "01", LIMIT)
     assert scores.ranking() == ["short", "long", "no plan", "weak"]
-    assert summaries.open_levels(scores)[1:] == [
+    assert tables.open_levels(scores).rows[1:] == [
         ["short", "2", "18", "1", "12", "3"],
         ["long", "2", "18", "1", "30", "21"],
         ["no plan", "2", "18", "0", "-", "-"],

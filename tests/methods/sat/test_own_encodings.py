@@ -73,7 +73,7 @@ def test_editing_it_runs_a_study_again(tmp_path):
         planner.compare(
             EASY, f"sat-unrolled:encoding={encoding_file(tmp_path, body)}", tmp_path / "s"
         )
-    assert (tmp_path / "s/runs.jsonl").read_text().count("\n") == 2
+    assert [log.read_text().count("\n") for log in tmp_path.glob("s*/runs.jsonl")] == [1, 1]
 
 
 @pytest.mark.parametrize("encoding", [str(EXAMPLE), planner.PlacementEncoding, "compact"])

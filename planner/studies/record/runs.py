@@ -1,94 +1,23 @@
-"""The records in a study's folder: study.json says what is wanted, and runs.jsonl has the runs."""
+"""runs.jsonl: a line for each run that has ended."""
 
 from __future__ import annotations
 
-import json
 from bisect import bisect_right
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from math import inf
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar
 
-from msgspec import Struct
-
-from planner.formats import records
-from planner.formats.expected import Known
-from planner.formats.levels import format_level, parse_level
-from planner.formats.text import Source
-from planner.methods.contract import Attempt, Bounds
-from planner.outputs.folders import require_absent, writing_in
-from planner.outputs.output import Output, Tell
-from planner.outputs.receipts import Receipts
+from planner.formats.plans import parse_plan
+from planner.methods.contract import Attempt, Bounds, Status
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
+from planner.puzzle.rules import require_win
 from planner.running.machine import Machine
 from planner.solving.result import Findings
-from planner.studies.conditions import Conditions, Hardware, RunLimits
-from planner.studies.recipes import Recipe
 from planner.wording.stops import Stop
 
-REPORT_FILES = (
-    *("results.csv", "horizons.csv", "bounds.csv", "routes.csv", "pairs.csv"),
-    *("report.html", "summary.md", "summary.tex"),
-)
-DERIVED = (*REPORT_FILES, "plots")
 NO_ROUTE = "other"  # the name for the time before and between a method's routes
-
-
-class StudiedLevel(Struct):
-    name: str
-    cells: int
-    level: dict[str, Any]  # in the JSON format
-    expected: Known | None = None
-
-    @classmethod
-    def of(cls, name: str, level: Level, expected: Known | None) -> StudiedLevel:
-        return cls(name, len(level.board.cells) - 1, json.loads(format_level(level)), expected)
-
-    def loaded(self) -> Level:
-        try:
-            return parse_level(json.dumps(self.level))
-        except InputError as error:
-            raise InputError(f"the level {self.name}: {error.cause}", source="study.json") from None
-
-
-class StudyDesign(Struct):
-    FORMAT: ClassVar[str] = "virus-planner-study"
-    NEWEST: ClassVar[int] = 2
-
-    methods: list[str]
-    timeout: float
-    levels: list[StudiedLevel]
-    runs: list[str]  # their keys
-    memory_mib: int | float | None
-    repeat: int
-    seed: int
-    jobs: int | None
-    machine: Machine
-    cpu_limit: float | None = None
-    labels: dict[str, str] = {}  # for the methods that the user has given one
-    # The level and the method of each run that was stored under other names, by its key.
-    renamed: dict[str, tuple[str, str]] = {}
-    # Version 1 lacks the rest.
-    vary_seed: bool = False
-    commands: list[str] = []  # as they were typed; several, in a study that joins others
-    recipes: dict[str, Recipe] = {}  # by method
-    other_limits: dict[str, RunLimits] = {}  # in a joined study, by the key of the run
-    earlier: list[StudyDesign] = []  # of the commands before this one in the folder, oldest first
-
-    @property
-    def run_limits(self) -> RunLimits:
-        return RunLimits(self.timeout, self.cpu_limit, self.memory_mib)
-
-    def conditions_of(self, run: Run) -> Conditions:
-        """With the limits that it stands for, which are not its own if it was reused."""
-        return Conditions(Hardware.of(run.machine), self.other_limits.get(run.key, self.run_limits))
-
-    def label_of(self, method: str) -> str:
-        return self.labels.get(method, method)
-
-    def recipe_of(self, method: str) -> Recipe:
-        return self.recipes.get(method) or Recipe.named(method)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -109,13 +38,32 @@ class Run(Findings[str]):
     bounds: tuple[Bounds, ...] = ()
     disturbed: str | None = None  # starved or suspended
     # Releases up to 0.3.0 lack the rest.
-    work: str | None = None  # a digest of all that has run, without the limits and the names
-    code: str | None = None  # and one of the method's code alone
     polished_turns: int | None = None  # of the best plan, without its needless moves
     started: str | None = None  # in UTC
     sources: tuple[str, ...] = ()  # the copies of the user's files, below the study's folder
     last_horizon: int | None = None  # the last one begun, if the method says
     route_seconds: dict[str, float] = field(default_factory=dict)  # in wall time
+
+    def inconsistency(self) -> str | None:
+        """What no run can have ended with, as after an edit."""
+        for name in ("seconds", "cpu_seconds", "peak_memory_mib"):
+            if not 0 <= getattr(self, name) < inf:
+                return f"{name} is {getattr(self, name)}, which no run can have taken"
+        lower = inf if self.lower_bound is None else self.lower_bound
+        upper = inf if self.upper_bound is None else self.upper_bound
+        fits_its_status = {
+            Status.OPTIMAL: self.turns == lower == upper,
+            Status.UNSOLVABLE: lower == inf,
+        }.get(self.status, self.plan is None and lower < inf)
+        if not fits_its_status or not 0 <= lower <= upper:
+            return f"the status {self.status} does not fit its plan and its lower bound"
+        return None
+
+    @property
+    def was_cut_short(self) -> bool:
+        """Whether it timed out for a cause that is no fault of the method, and may be repeated."""
+        has_waited = bool(self.disturbed) and self.cpu_seconds < (self.cpu_limit or inf)
+        return self.was_stopped_by_the_system or (self.stopped == Stop.TIMEOUT and has_waited)
 
     @property
     def was_stopped_by_the_system(self) -> bool:
@@ -166,19 +114,12 @@ class Run(Findings[str]):
         return [*self.bounds, end]
 
 
-class Study(NamedTuple):
-    design: StudyDesign
-    runs: list[Run]  # the finished ones that the design asks for, in their order
-
-
-def study_folder(out: Source, tell: Tell) -> AbstractContextManager[Output]:
-    """Take a study's folder, or one that has none of a study's files."""
-    return writing_in(out, Receipts.inside, tell, _require_study_or_free)
-
-
-def _require_study_or_free(output: Output) -> None:
-    if (output.folder / "study.json").exists():
-        records.load(output.folder / "study.json", StudyDesign)
-    else:
-        cause = "it is not part of a study, and would be overwritten; choose another folder"
-        require_absent(output.folder, DERIVED, cause)
+@lru_cache(maxsize=1024)  # repeats have the same plan
+def is_winning(level: Level, plan: tuple[str, ...] | None) -> bool:
+    """Whether a stored plan wins, if there is one."""
+    try:
+        if plan is not None:
+            require_win(level, parse_plan("\n".join(plan)) if plan else ())
+    except InputError:
+        return False
+    return True

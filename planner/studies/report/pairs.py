@@ -1,20 +1,21 @@
 """Which of two methods is faster, by how much, and whether that is more than noise.
 
-The sample is the levels, not the repeats: repeats only steady each level's time. Times are compared
+The sample is the levels, not the repeats: repeats only steady each level's cost. Costs are compared
 as ratios, so that a hard level weighs no more than an easy one.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import combinations
-from math import exp, log, sqrt
-from statistics import fmean, stdev
+from math import exp, log
+from statistics import fmean
 from typing import NamedTuple
 
-from planner.studies.scores import SHORTEST_TIME, Measurement, Scores
+from planner.studies.report.scores import TIME, Measurement, Scores
+from planner.studies.report.statistics import SIGNIFICANCE, holm, interval_of_mean, signed_rank_p
 
-SIGNIFICANCE = 0.05
+SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no ratio
 
 
 class Pair(NamedTuple):
@@ -22,7 +23,7 @@ class Pair(NamedTuple):
 
     first: str
     second: str
-    ratio: float | None  # the geometric mean of the first's time over the second's
+    ratio: float | None  # the geometric mean of the first's cost over the second's
     low: float | None  # its 95% interval
     high: float | None
     p: float | None  # corrected for the number of pairs
@@ -32,6 +33,7 @@ class Pair(NamedTuple):
     only_second: int
     first_at_limit: int  # the levels on which its time is only known to be above the limit
     second_at_limit: int
+    metric: str
 
     @property
     def faster(self) -> str | None:
@@ -44,7 +46,7 @@ class Pair(NamedTuple):
 
     @property
     def has_left_out_levels(self) -> bool:
-        """Whether one has solved levels on which the other ended early."""
+        """Whether one has solved levels that are not in the ratio."""
         return self.only_first + self.only_second > self.first_at_limit + self.second_at_limit
 
     @property
@@ -57,7 +59,7 @@ class Pair(NamedTuple):
         return "at most " if self.second_at_limit else ""
 
     def swapped(self) -> Pair:
-        """The same, as the second's time over the first's."""
+        """The same, as the second's cost over the first's."""
         return self._replace(
             first=self.second,
             second=self.first,
@@ -80,41 +82,22 @@ def compared(scores: Scores, wanted: Iterable[tuple[str, str]] | None = None) ->
     return [pair._replace(p=corrected.get(pair)) for pair in pairs]
 
 
-def holm(p_values: Sequence[float]) -> list[float]:
-    """Holm's correction: of n, the least is multiplied by n, the next by n - 1, and so on."""
-    corrected = [1.0] * len(p_values)
-    highest = 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        highest = max(highest, (len(p_values) - rank) * p_values[index])
-        corrected[index] = min(1.0, highest)
-    return corrected
-
-
-def fewest_levels(pairs: int) -> int:
-    """With fewer, even a method that wins on every level cannot pass the test."""
-    levels = 1
-    # By chance, one method wins all n levels in 2 of 2^n cases. Holm multiplies by the pairs.
-    while pairs * 2 / 2**levels >= SIGNIFICANCE:
-        levels += 1
-    return levels
-
-
 def _pair(scores: Scores, first: str, second: str) -> Pair:
-    shared = set(scores.begun(second))
-    runs = [
-        (scores.median_run(level, first), scores.median_run(level, second))
-        for level in scores.begun(first)
-        if level in shared
+    middles = [
+        (scores.middle_runs(level, first), scores.middle_runs(level, second))
+        for level in scores.levels
     ]
-    runs = [(mine, theirs) for mine, theirs in runs if not (mine.failure and theirs.failure)]
-    timed = [both for both in runs if not any(run.has_ended_early for run in both)]
+    middles = [(a, b) for a, b in middles if not (a[-1].failure and b[-1].failure)]
+    costed = [(a, b) for a, b in middles if _has_cost(scores, a) and _has_cost(scores, b)]
+    least = _least_cost(scores)
 
-    def charged(run: Measurement) -> float:
+    def charged(runs: list[Measurement]) -> float:
         """A run that the limit has stopped would have taken that long at least."""
-        return max(SHORTEST_TIME, scores.limit if run.failure else run.cpu_seconds)
+        costs = [scores.limit if run.failure else run.cost(scores.metric) for run in runs]
+        return max(least, fmean(costs))
 
-    logs = [log(charged(mine) / charged(theirs)) for mine, theirs in timed]
-    low, high = _interval(logs) if len(logs) > 1 else (None, None)
+    logs = [log(charged(a) / charged(b)) for a, b in costed]
+    low, high = map(exp, interval_of_mean(logs)) if len(logs) > 1 else (None, None)
     return Pair(
         first,
         second,
@@ -122,27 +105,24 @@ def _pair(scores: Scores, first: str, second: str) -> Pair:
         low=low,
         high=high,
         p=None,
-        p_uncorrected=_p_value(logs) if logs else None,
+        p_uncorrected=signed_rank_p(logs) if logs else None,
         levels=len(logs),
-        only_first=sum(bool(theirs.failure) for _, theirs in runs),
-        only_second=sum(bool(mine.failure) for mine, _ in runs),
-        first_at_limit=sum(bool(mine.failure) for mine, _ in timed),
-        second_at_limit=sum(bool(theirs.failure) for _, theirs in timed),
+        only_first=sum(bool(b[-1].failure) for _, b in middles),
+        only_second=sum(bool(a[-1].failure) for a, _ in middles),
+        first_at_limit=sum(bool(a[-1].failure) for a, _ in costed),
+        second_at_limit=sum(bool(b[-1].failure) for _, b in costed),
+        metric=scores.metric,
     )
 
 
-def _interval(logs: list[float]) -> tuple[float, float]:
-    """Student's t interval for the mean of the logarithms."""
-    from scipy.stats import t as student  # not before: it would be in the memory of every run
-
-    quantile = student.ppf(1 - SIGNIFICANCE / 2, df=len(logs) - 1)
-    margin = quantile * stdev(logs) / sqrt(len(logs))
-    return exp(fmean(logs) - margin), exp(fmean(logs) + margin)
+def _has_cost(scores: Scores, middle: list[Measurement]) -> bool:
+    """How far a counter had got at the limit depends on the machine, so it is of no use."""
+    return not (middle[-1].has_ended_early if scores.metric == TIME else middle[-1].failure)
 
 
-def _p_value(logs: list[float]) -> float:
-    """Wilcoxon's signed-rank test, two-sided. A tie speaks for neither method."""
-    from scipy.stats import wilcoxon
-
-    differences = [each for each in logs if each]
-    return float(wilcoxon(differences).pvalue) if len(differences) > 1 else 1.0
+def _least_cost(scores: Scores) -> float:
+    """What a cost of 0 counts as. For a counter that is 1, unless it has smaller values."""
+    if scores.metric == TIME:
+        return SHORTEST_TIME
+    costs = (run.cost(scores.metric) for level in scores.levels for run in scores.runs_on(level))
+    return min([1, *filter(None, costs)])

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterator, Sequence
 from dataclasses import replace
-from itertools import count
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from msgspec import structs
 
@@ -14,42 +13,31 @@ from planner.formats.expected import Known
 from planner.outputs.output import Tell
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.studies.conditions import RunLimits
-from planner.studies.recipes import Recipe
-from planner.studies.store import Run, StudiedLevel, Study, StudyDesign
-
-K = TypeVar("K")
+from planner.studies.record.conditions import RunLimits
+from planner.studies.record.design import Design, StudiedLevel, Study
+from planner.studies.record.labels import require_labels, told_apart
+from planner.studies.record.runs import Run
 
 _LevelId = tuple[Level, int]  # numbered, since a study may have one level under several names
 
 
 class _MethodId(NamedTuple):
     label: str
-    settings: tuple[str, ...]
-    code: Hashable
+    code: Hashable  # with its options
 
 
 class _Entry(NamedTuple):
     """A run, with what it is to the joined study."""
 
     run: Run
-    design: StudyDesign  # that it comes from
+    design: Design  # that it comes from
+    part: Hashable  # the experiment that ran it
     level: _LevelId
     method: _MethodId
 
     @property
     def run_limits(self) -> RunLimits:
         return self.design.conditions_of(self.run).run_limits
-
-    @property
-    def event(self) -> tuple[object, ...]:
-        """The same for every copy of the run, and another if it was run again."""
-        run = self.run
-        return run.work or run.key.partition("@")[0], run.started, run.seconds, run.cpu_seconds
-
-    @property
-    def recipe(self) -> Recipe:
-        return self.design.recipe_of(self.run.method)
 
 
 def joined(parts: Sequence[Study], only: Collection[str], tell: Tell) -> Study:
@@ -59,21 +47,26 @@ def joined(parts: Sequence[Study], only: Collection[str], tell: Tell) -> Study:
     if not entries:
         raise InputError("there are no finished runs to report on")
     samples = {entry.method: entry for entry in entries}
-    labels = _told_apart({method: method.label for method in samples})
-    names = _told_apart({method: entry.run.method for method, entry in samples.items()})
+    labels = told_apart({method: method.label for method in samples})
+    names = told_apart({method: entry.run.method for method, entry in samples.items()})
     chosen = _chosen(labels, only)
     entries = [entry for entry in entries if entry.method in chosen]
     levels = _levels(parts, {entry.level for entry in entries}, tell)
-    keys = _told_apart({number: entry.run.key for number, entry in enumerate(entries)})
+    keys = told_apart({number: entry.run.key for number, entry in enumerate(entries)})
     runs = [
         replace(entry.run, key=key, level=levels[entry.level].name, method=names[entry.method])
         for key, entry in zip(keys.values(), entries, strict=True)
     ]
+    numbers: dict[Hashable, int] = {}
+    parts_of = defaultdict(set)
+    for entry in entries:
+        parts_of[entry.method].add(numbers.setdefault(entry.part, len(numbers)))
     latest = entries[-1]
-    design = StudyDesign(
+    design = Design(
         methods=[names[method] for method in chosen],
         labels={names[m]: labels[m] for m in chosen if labels[m] != names[m]},
-        recipes={names[m]: samples[m].recipe for m in chosen},
+        recipes={names[m]: samples[m].design.recipes[samples[m].run.method] for m in chosen},
+        parts={names[m]: sorted(parts_of[m]) for m in chosen},
         levels=list(levels.values()),
         runs=list(keys.values()),
         timeout=latest.run_limits.timeout,
@@ -94,20 +87,44 @@ def joined(parts: Sequence[Study], only: Collection[str], tell: Tell) -> Study:
     return Study(design, runs)
 
 
+def relabelled(study: Study, renamings: Sequence[str]) -> Study:
+    """Each is OLD=NEW. Both may have `=` in them, so OLD is the longest label that fits."""
+    labels = {method: study.design.label_of(method) for method in study.design.methods}
+    new: dict[str, str] = {}
+    for text in renamings:
+        fitting = [method for method, label in labels.items() if text.startswith(f"{label}=")]
+        if not fitting:
+            choices = ", ".join(labels.values())
+            raise InputError(f"{text!r} is not OLD=NEW with a label as OLD; choose from {choices}")
+        method = max(fitting, key=lambda each: len(labels[each]))
+        if method in new:
+            raise InputError(f"{labels[method]} is renamed twice")
+        new[method] = text.removeprefix(f"{labels[method]}=")
+    require_labels(labels | new)
+    changed = {method: label for method, label in (labels | new).items() if label != method}
+    return study._replace(design=structs.replace(study.design, labels=changed))
+
+
 def _entries(part: Study, number: int) -> Iterator[_Entry]:
     design = part.design
     levels = {level.name: id_ for id_, level in _levels_by_id(design).items()}
-    recipes = {method: design.recipe_of(method) for method in design.methods}
+    methods: dict[str, _MethodId] = {}
     for run in part.runs:
-        recipe = recipes[run.method]
-        # Without a digest, the release tells our code apart, but nothing tells that of a user.
-        release = run.machine["versions"].get("virus-planner")
-        code = run.code or (release, number if recipe.files else None)
-        method = _MethodId(design.label_of(run.method), recipe.without_paths, code)
-        yield _Entry(run, design, levels[run.level], method)
+        if run.method not in methods:
+            recipe = design.recipes[run.method]
+            # Only the runs themselves can show that two methods without pins are one.
+            code = recipe.fingerprint, recipe.unpinned and _event(run)
+            methods[run.method] = _MethodId(design.label_of(run.method), code)
+        experiment = number, *design.parts.get(run.method, ())
+        yield _Entry(run, design, experiment, levels[run.level], methods[run.method])
 
 
-def _levels_by_id(design: StudyDesign) -> dict[_LevelId, StudiedLevel]:
+def _event(run: Run) -> Hashable:
+    """The same for every copy of the run, and another if it was run again."""
+    return run.key.partition("@")[0], run.started, run.seconds, run.cpu_seconds
+
+
+def _levels_by_id(design: Design) -> dict[_LevelId, StudiedLevel]:
     copies = Counter[Level]()
     found = {}
     for studied in design.levels:
@@ -119,7 +136,7 @@ def _levels_by_id(design: StudyDesign) -> dict[_LevelId, StudiedLevel]:
 
 def _without_repeats(entries: list[_Entry]) -> list[_Entry]:
     """A run that several parts have under the same limits counts once, with its latest names."""
-    return list({(entry.event, entry.run_limits): entry for entry in entries}.values())
+    return list({(_event(entry.run), entry.run_limits): entry for entry in entries}.values())
 
 
 def _chosen(labels: dict[_MethodId, str], only: Collection[str]) -> list[_MethodId]:
@@ -141,7 +158,7 @@ def _levels(
             if id_ in wanted:
                 first = found.get(id_, level)
                 found[id_] = structs.replace(first, expected=_later_answer(first, level, tell))
-    names = _told_apart({id_: level.name for id_, level in found.items()})
+    names = told_apart({id_: level.name for id_, level in found.items()})
     boards = {level.limited_to(None) for level, _ in found}
     if len(boards) < len({level for level, _ in found}):
         tell("some levels differ only in their turn limit, and count as different levels")
@@ -153,15 +170,3 @@ def _later_answer(first: StudiedLevel, later: StudiedLevel, tell: Tell) -> Known
         choice = f"the later one holds, from {later.expected.file}"
         tell(f"the known answers of {first.name} differ; {choice}")
     return later.expected or first.expected
-
-
-def _told_apart(names: dict[K, str]) -> dict[K, str]:
-    """Where several have one name, they get NAME@1, NAME@2 and so on."""
-    bearers = Counter(names.values())
-    numbers = {name: count(1) for name in bearers}
-
-    def numbered(name: str) -> str:
-        candidates = (f"{name}@{number}" for number in numbers[name])
-        return next(each for each in candidates if each not in bearers)
-
-    return {key: name if bearers[name] == 1 else numbered(name) for key, name in names.items()}

@@ -7,11 +7,17 @@ from typing import NamedTuple
 
 from planner.formats.tables import as_csv
 from planner.outputs.output import Content, Output
-from planner.studies import sheets
-from planner.studies.analysis import Analysis, Group
-from planner.studies.exhibits import IN_BRIEF, IN_SUMMARY, exhibits_of, what_ran
-from planner.studies.plots import Plot, plots_of
-from planner.views.latex import as_latex, latex_paragraph
+from planner.studies.report import sheets
+from planner.studies.report.analysis import Analysis, Group
+from planner.studies.report.exhibits import (
+    IN_BRIEF,
+    IN_SUMMARY,
+    exhibits_of,
+    standing_alone,
+    what_ran,
+)
+from planner.studies.report.plots import Plot, plots_of
+from planner.views.latex import as_latex
 from planner.views.tables import Exhibit, as_markdown, markdown_paragraph
 from planner.views.templating import render
 
@@ -32,8 +38,10 @@ def write_report(analysis: Analysis, output: Output) -> None:
         for group in analysis.groups
     ]
     output.write("summary.md", "\n".join(_markdown(analysis, chapters)))
-    output.write("summary.tex", "\n\\medskip\n".join(_latex(analysis, chapters)))
-    files = dict(_files_for_a_paper(analysis, chapters))
+    tables = dict(_latex_tables(analysis, chapters))
+    brief = [f"tables/{group.prefix}{name}.tex" for group in analysis.groups for name in IN_BRIEF]
+    output.write("summary.tex", "\n".join(tables[name] for name in brief if name in tables))
+    files = tables | dict(_plot_files(chapters))
     for subfolder in ("plots", "tables"):
         output.remove_others(subfolder, files)
     for name, content in files.items():
@@ -50,17 +58,20 @@ def write_report(analysis: Analysis, output: Output) -> None:
     output.write("report.html", page)
 
 
-def _files_for_a_paper(
-    analysis: Analysis, chapters: list[Chapter]
-) -> Iterator[tuple[str, Content]]:
-    for group, exhibits, plots in chapters:
+def _latex_tables(analysis: Analysis, chapters: list[Chapter]) -> Iterator[tuple[str, str]]:
+    for group, exhibits, _ in chapters:
         for name, exhibit in exhibits.items():
-            yield f"tables/{group.prefix}{name}.tex", as_latex(exhibit)
+            table = standing_alone(exhibit, analysis, [group])
+            yield f"tables/{group.prefix}{name}.tex", as_latex(table)
+    for name, exhibit in what_ran(analysis).items():
+        yield f"tables/{name}.tex", as_latex(standing_alone(exhibit, analysis, analysis.groups))
+
+
+def _plot_files(chapters: list[Chapter]) -> Iterator[tuple[str, Content]]:
+    for group, _, plots in chapters:
         for plot in plots:
             yield f"plots/{group.prefix}{plot.name}.svg", plot.svg
             yield f"plots/{group.prefix}{plot.name}.pdf", [plot.pdf]
-    for name, exhibit in what_ran(analysis).items():
-        yield f"tables/{name}.tex", as_latex(exhibit)
 
 
 def _markdown(analysis: Analysis, chapters: list[Chapter]) -> Iterator[str]:
@@ -69,13 +80,6 @@ def _markdown(analysis: Analysis, chapters: list[Chapter]) -> Iterator[str]:
         if not group.is_alone:
             yield f"## {markdown_paragraph(group.heading)}"
         yield from map(markdown_paragraph, [group.conclusion.headline, *group.conclusion.details])
-        yield from (as_markdown(exhibits[name]) for name in IN_SUMMARY if name in exhibits)
+        for name in filter(exhibits.__contains__, IN_SUMMARY):
+            yield as_markdown(standing_alone(exhibits[name], analysis, [group]))
     yield from (markdown_paragraph(f"Caution: {caution}.") for caution in analysis.cautions)
-
-
-def _latex(analysis: Analysis, chapters: list[Chapter]) -> Iterator[str]:
-    yield from map(latex_paragraph, analysis.alarms)
-    for group, exhibits, _ in chapters:
-        if not group.is_alone:
-            yield latex_paragraph(group.heading)
-        yield from (as_latex(exhibits[name]) for name in IN_BRIEF if name in exhibits)

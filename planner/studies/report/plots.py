@@ -1,4 +1,4 @@
-"""A study's plots, made for a paper's column and to be read in grey. Every time is CPU time."""
+"""A study's plots, made for a paper's column and to be read in grey."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import ceil
-from statistics import median_low
+from statistics import median
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
@@ -15,9 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from planner.studies.analysis import Analysis, Group
-from planner.studies.scores import TIME, Scores
-from planner.studies.store import Run
+from planner.studies.record.runs import Run
+from planner.studies.report.analysis import Analysis, Group
+from planner.studies.report.scores import TIME, Scores
 from planner.views.charts import COLOURS, COLUMN, as_pdf, as_svg, style
 from planner.views.scales import Scale
 from planner.wording.phrases import printable
@@ -26,11 +26,10 @@ ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each o
 PANELS = 4  # levels, in a plot that shows single ones
 REPEATS_DRAWN = 5  # more lines would only hide each other
 JOINED_UP_TO = 12  # points; a line through more would zigzag
-LINE_LENGTH = 38  # the characters that fit across a plot
+LINE_LENGTH = 32  # the characters that fit across a plot
 
 _MARKERS = "os^xDv+*<>p"
 _DASHES = ("-", "--", ":", "-.")
-_AXIS_NAMES = {TIME: "CPU seconds", "conflicts": "conflicts"}
 
 
 class Plot(NamedTuple):
@@ -50,12 +49,14 @@ def plots_of(analysis: Analysis, group: Group) -> list[Plot]:
 
 def _figures(analysis: Analysis, group: Group) -> Iterator[tuple[str, str | None, Figure]]:
     scores = group.scores
-    yield "cactus", "coverage", cactus(scores)
-    yield "horizon", "levels", _horizons(analysis, group, TIME)
-    if scores.having("conflicts"):
+    if not scores.levels:
+        return
+    yield "cactus", "coverage", cactus(scores, scores.metric)
+    yield "horizon", "levels", _horizons(analysis, group, scores.metric)
+    if scores.metric == TIME and scores.having("conflicts"):
         yield "cactus-conflicts", "formulas", cactus(scores, "conflicts")
         yield "horizon-conflicts", "levels", _horizons(analysis, group, "conflicts")
-    if scores.with_unproved_plans():
+    if scores.metric == TIME and scores.with_unproved_plans():
         yield "bounds", "quality", _bounds(analysis, group)
     for (first, one), (second, other) in combinations(enumerate(scores.methods, 1), 2):
         if first == 1 or len(scores.methods) <= ALL_PAIRS_UP_TO:
@@ -69,26 +70,26 @@ def _figures(analysis: Analysis, group: Group) -> Iterator[tuple[str, str | None
         yield "size", "growth", _growth(scores, cells, "cells")
 
 
-def cactus(scores: Scores, measure: str = TIME) -> Figure:
+def cactus(scores: Scores, metric: str = TIME) -> Figure:
     """For each method, the costs of the levels that it solved, in rising order."""
-    figure, (axes,) = _canvas(scores, scores.having(measure))
+    figure, (axes,) = _canvas(scores, scores.having(metric))
     drawn = []
-    for method in scores.having(measure):
-        costs = sorted(scores.cost(level, method, measure) for level in scores.solved(method))
+    for method in scores.having(metric):
+        costs = sorted(scores.cost(level, method, metric) for level in scores.solved(method))
         look = _look(scores, method)
         axes.plot(range(1, len(costs) + 1), costs, markevery=1 + len(costs) // 12, **look)
         drawn += costs
     Scale(drawn).apply(axes, "y")
     total = len(scores.levels)
     axes.set(xlabel=f"levels solved, of {total}", xlim=(0.5, total + 0.5))
-    axes.set_ylabel(f"{_AXIS_NAMES[measure]} for a level")
+    axes.set_ylabel(f"{_unit(metric)} for a level")
     return figure
 
 
 def scatter(scores: Scores, first: str, second: str) -> Figure:
     figure = Figure((COLUMN, COLUMN), layout="constrained")
     axes = figure.subplots()
-    levels = sorted(set(scores.begun(first)) & set(scores.begun(second)))
+    levels = scores.levels
     xs, ys = ([scores.cost(level, method) for level in levels] for method in (first, second))
     scale = Scale(xs + ys)
     axes.plot([0, 1], [0, 1], transform=axes.transAxes, color="#999", linewidth=0.8)
@@ -97,33 +98,33 @@ def scatter(scores: Scores, first: str, second: str) -> Figure:
     scale.apply(axes, "x")
     scale.apply(axes, "y")
     axes.set(xlabel=_wrapped(first), ylabel=_wrapped(second))
-    axes.set_title("CPU seconds; each dot is a level")
+    figure.suptitle(_wrapped(f"{_unit(scores.metric)}; each dot is a level"))
     return figure
 
 
-def _horizons(analysis: Analysis, group: Group, measure: str) -> Figure:
+def _horizons(analysis: Analysis, group: Group, metric: str) -> Figure:
     scores = group.scores
     by_depth = sorted(scores.levels, key=lambda level: -(analysis.optimum(level) or 0))
     levels = _evenly_chosen(by_depth)
-    methods = scores.having(measure)
+    methods = scores.having(metric)
     figure, panels = _canvas(scores, methods, len(levels))
     for axes, level in zip(panels, levels, strict=True):
         drawn = []
         for method in methods:
             for run in group.runs[level, method][:REPEATS_DRAWN]:
-                horizons, costs = _costs_by_horizon(run, measure)
+                horizons, costs = _costs_by_horizon(run, metric)
                 axes.plot(horizons, costs, markevery=1 + len(costs) // 8, **_look(scores, method))
                 drawn += costs
         Scale(drawn).apply(axes, "y")
-        axes.set(xlabel="horizon decided", ylabel=f"{_AXIS_NAMES[measure]} so far")
+        axes.set(xlabel="horizon decided", ylabel=f"{_unit(metric)} so far")
         axes.set_title(_wrapped(analysis.short_name(level)))
     return figure
 
 
-def _costs_by_horizon(run: Run, measure: str) -> tuple[list[int], list[float]]:
+def _costs_by_horizon(run: Run, metric: str) -> tuple[list[int], list[float]]:
     decided = run.decided()
     costs = [
-        run.cpu_by(each.seconds) if measure == TIME else each.counts.get(measure, 0)
+        run.cpu_by(each.seconds) if metric == TIME else each.counts.get(metric, 0)
         for each in decided
     ]
     return [each.horizon for each in decided], costs
@@ -165,22 +166,22 @@ def _draw_bounds(axes: Axes, run: Run, look: dict[str, Any]) -> list[float]:
 def _growth(scores: Scores, sizes: dict[str, int], label: str) -> Figure:
     line = {} if len(set(sizes.values())) <= JOINED_UP_TO else {"linestyle": ""}
     figure, (axes,) = _canvas(scores, scores.methods, 1, **line)
-    medians = {method: _median_times(scores, method, sizes) for method in scores.methods}
-    scale = Scale(time for times in medians.values() for time in times.values())
-    for method, times in medians.items():
-        places = list(map(scale.place, times.values()))
-        axes.plot(list(times), places, **_look(scores, method, **line))
+    medians = {method: _median_costs(scores, method, sizes) for method in scores.methods}
+    scale = Scale(cost for costs in medians.values() for cost in costs.values())
+    for method, costs in medians.items():
+        places = list(map(scale.place, costs.values()))
+        axes.plot(list(costs), places, **_look(scores, method, **line))
     scale.apply(axes, "y")
-    axes.set(xlabel=label, ylabel="median CPU seconds")
+    axes.set(xlabel=label, ylabel=f"median {_unit(scores.metric)}")
     return figure
 
 
-def _median_times(scores: Scores, method: str, sizes: dict[str, int]) -> dict[int, float]:
-    times = defaultdict(list)
-    for level in scores.begun(method):
+def _median_costs(scores: Scores, method: str, sizes: dict[str, int]) -> dict[int, float]:
+    costs = defaultdict(list)
+    for level in scores.levels:
         if level in sizes:
-            times[sizes[level]].append(scores.cost(level, method))
-    return {size: median_low(times[size]) for size in sorted(times)}
+            costs[sizes[level]].append(scores.cost(level, method))
+    return {size: median(costs[size]) for size in sorted(costs)}
 
 
 def _evenly_chosen(ranked: Sequence[str]) -> list[str]:
@@ -198,7 +199,7 @@ def _canvas(
     legend_lines = ceil(sum(len(name.splitlines()) for name in names) / columns)
     panel_height = 2.4 if panels == 1 else 1.6
     figure = Figure(
-        (COLUMN, panels * panel_height + 0.2 + 0.17 * legend_lines), layout="constrained"
+        (COLUMN, panels * panel_height + 0.2 + 0.19 * legend_lines), layout="constrained"
     )
     all_axes = [figure.add_subplot(panels, 1, number + 1) for number in range(panels)]
     for axes in all_axes:
@@ -210,7 +211,7 @@ def _canvas(
         names,
         loc="outside lower center",
         ncols=columns,
-        handlelength=3,
+        handlelength=2.5,
         columnspacing=1,
         frameon=False,
     )
@@ -218,9 +219,9 @@ def _canvas(
 
 
 def _legend_columns(longest_name: int) -> int:
-    if longest_name <= 7:
+    if longest_name <= 6:
         return 3
-    return 2 if longest_name <= 15 else 1
+    return 2 if longest_name <= 13 else 1
 
 
 def _look(scores: Scores, method: str, **changes: str) -> dict[str, Any]:
@@ -235,6 +236,10 @@ def _look(scores: Scores, method: str, **changes: str) -> dict[str, Any]:
         "linewidth": 1.1,
         **changes,
     }
+
+
+def _unit(metric: str) -> str:
+    return "CPU seconds" if metric == TIME else printable(metric)
 
 
 def _wrapped(name: str) -> str:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from planner.studies.analysis import Analysis, Group
-from planner.studies.exhibits import IN_BRIEF, exhibits_of
+from planner.studies.report.analysis import Analysis, Group
+from planner.studies.report.exhibits import IN_BRIEF, exhibits_of
 from planner.views.tables import as_text
 from planner.wording.stops import Stop
 

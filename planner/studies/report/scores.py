@@ -9,11 +9,10 @@ from math import inf
 from statistics import fmean
 from typing import NamedTuple
 
-from planner.studies.labels import VIRTUAL_BEST
+from planner.studies.record.labels import VIRTUAL_BEST
 from planner.wording.stops import Stop
 
-TIME = "cpu_seconds"  # as a measure, beside the names of the counters
-SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no ratio
+TIME = "cpu_seconds"  # as a metric, beside the names of the counters
 
 
 class Measurement(NamedTuple):
@@ -33,10 +32,10 @@ class Measurement(NamedTuple):
         """Without an answer, and before the limit. Its time then says nothing about its speed."""
         return self.failure not in (None, Stop.TIMEOUT)
 
-    def cost(self, measure: str) -> float:
+    def cost(self, metric: str) -> float:
         if self.failure:
             return inf
-        return self.cpu_seconds if measure == TIME else self.counts.get(measure, 0)
+        return self.cpu_seconds if metric == TIME else self.counts.get(metric, 0)
 
 
 class Reached(NamedTuple):
@@ -54,6 +53,8 @@ class Reached(NamedTuple):
 
 
 class Scores:
+    """Of the `levels` it takes those that every method has run, so that all have the same."""
+
     def __init__(
         self,
         measurements: Iterable[Measurement],
@@ -61,74 +62,81 @@ class Scores:
         levels: Sequence[str],
         limit: float,
         known_turns: Mapping[str, int] | None = None,
+        metric: str = TIME,
     ) -> None:
         self.methods = methods
-        self.levels = levels
         self.limit = limit  # in seconds
+        self.metric = metric
         self.runs: defaultdict[tuple[str, str], list[Measurement]] = defaultdict(list)
         self.shortest = dict(known_turns or {})  # the turns of the best plan that anybody has
         self._counters: defaultdict[str, set[str]] = defaultdict(set)
         for run in measurements:
             self.runs[run.level, run.method].append(run)
-            self.runs[run.level, VIRTUAL_BEST].append(run)
             self._counters[run.method].update(run.counts)
             for turns in (run.turns, run.polished_turns):
                 if turns is not None:
                     self.shortest[run.level] = min(turns, self.shortest.get(run.level, turns))
+        self.levels = [each for each in levels if all(self.runs[each, m] for m in methods)]
 
-    def costs(self, level: str, method: str, measure: str = TIME) -> list[float]:
-        """One for each repeat. A failure is infinite."""
-        return [run.cost(measure) for run in self.runs[level, method]]
+    def runs_on(self, level: str) -> list[Measurement]:
+        return [run for method in self.methods for run in self.runs[level, method]]
 
-    def median_run(self, level: str, method: str, measure: str = TIME) -> Measurement:
-        """Of an even number of repeats, the better of the middle two."""
+    def middle_runs(self, level: str, method: str, metric: str | None = None) -> list[Measurement]:
+        """The one or two repeats that make the median, the better one first."""
+        metric = metric or self.metric
         repeats = self.runs[level, method]
-        ranked = sorted(repeats, key=lambda run: (run.cost(measure), run.has_ended_early))
-        return ranked[(len(ranked) - 1) // 2]
+        ranked = sorted(repeats, key=lambda run: (run.cost(metric), run.has_ended_early))
+        return ranked[(len(ranked) - 1) // 2 : len(ranked) // 2 + 1]
 
-    def cost(self, level: str, method: str, measure: str = TIME) -> float:
+    def cost(self, level: str, method: str, metric: str | None = None) -> float:
+        """The median of its repeats. It is infinite unless more than half have solved the level."""
+        metric = metric or self.metric
         if method == VIRTUAL_BEST:
-            return min(self.cost(level, each, measure) for each in self.methods)
-        if not self.runs[level, method]:
-            return inf
-        return self.median_run(level, method, measure).cost(measure)
-
-    def begun(self, method: str) -> list[str]:
-        return [level for level in self.levels if self.runs[level, method]]
+            return min(self.cost(level, each, metric) for each in self.methods)
+        return fmean(run.cost(metric) for run in self.middle_runs(level, method, metric))
 
     def solved(self, method: str) -> list[str]:
         return [level for level in self.levels if self.cost(level, method) < inf]
 
-    def failure(self, level: str, method: str) -> str:
-        """Of a level that is not solved. For the virtual best, a timeout is the nearest miss."""
-        methods = self.methods if method == VIRTUAL_BEST else [method]
-        runs = [self.median_run(level, each) for each in methods if self.runs[level, each]]
-        return str(min(runs, key=lambda run: run.has_ended_early).failure)
-
     def failures(self, method: str) -> Counter[str]:
-        """The number of levels that are not solved, by the cause."""
-        unsolved = [level for level in self.begun(method) if self.cost(level, method) == inf]
-        return Counter(self.failure(level, method) for level in unsolved)
+        """The levels that are not solved, by cause. For the virtual best, a timeout comes first."""
+        methods = self.methods if method == VIRTUAL_BEST else [method]
+        causes = Counter[str]()
+        for level in self.levels:
+            if self.cost(level, method) == inf:
+                runs = [self.middle_runs(level, each)[-1] for each in methods]
+                causes[str(min(runs, key=lambda run: run.has_ended_early).failure)] += 1
+        return causes
 
-    def par2(self, method: str) -> float:
-        """The mean time, where an unsolved level is charged twice the limit."""
-        times = [self.cost(level, method) for level in self.begun(method)]
-        return fmean([2 * self.limit if time == inf else time for time in times] or [inf])
+    def solved_by_all(self, methods: Iterable[str]) -> list[str]:
+        """A method that has solved nothing is passed over."""
+        solved = [set(levels) for levels in map(self.solved, methods) if levels]
+        return [level for level in self.levels if solved and all(level in each for each in solved)]
+
+    @cached_property
+    def averaged_levels(self) -> list[str]:
+        """An unsolved level has no count, so a counter is averaged where all methods have one."""
+        return self.levels if self.metric == TIME else self.solved_by_all(self.methods)
+
+    def mean_cost(self, method: str) -> float:
+        """For times this is PAR-2, which charges an unsolved level twice the limit."""
+        penalty = 2 * self.limit if self.metric == TIME else inf
+        costs = [self.cost(level, method) for level in self.averaged_levels]
+        return fmean([penalty if cost == inf else cost for cost in costs] or [inf])
 
     @cached_property
     def open_levels(self) -> list[str]:
-        """Those that every method has run, some have not solved, and none has shown unsolvable."""
+        """Those that some method has not solved, and that none has shown unsolvable."""
         return [
             level
             for level in self.levels
-            if all(self.runs[level, method] for method in self.methods)
-            and any(self.cost(level, method) == inf for method in self.methods)
-            and all(run.lower_bound is not None for run in self.runs[level, VIRTUAL_BEST])
+            if any(self.cost(level, method) == inf for method in self.methods)
+            and all(run.lower_bound is not None for run in self.runs_on(level))
         ]
 
     def reached(self, method: str) -> Reached:
-        """Each level counts with the repeat that has the median interval."""
-        intervals = [self._median_interval(level, method) for level in self.open_levels]
+        """Each level counts with the repeat that has the middle interval."""
+        intervals = [self._middle_interval(level, method) for level in self.open_levels]
         planned = [(lower, upper) for lower, upper in intervals if upper is not None]
         return Reached(
             lower_bounds=sum(lower for lower, _ in intervals),
@@ -137,27 +145,25 @@ class Scores:
             gaps=sum(upper - lower for lower, upper in planned),
         )
 
-    def _median_interval(self, level: str, method: str) -> tuple[int, int | None]:
+    def _middle_interval(self, level: str, method: str) -> tuple[int, int | None]:
+        """Two intervals have no mean, so it is the worse of the middle two."""
         intervals = [(run.lower_bound or 0, run.turns) for run in self.runs[level, method]]
-        ranked = sorted(intervals, key=lambda ends: (-ends[0], ends[1] or inf))
-        return ranked[(len(ranked) - 1) // 2]
+        ranked = sorted(intervals, key=lambda ends: (-ends[0], inf if ends[1] is None else ends[1]))
+        return ranked[len(ranked) // 2]
 
     def by_reach(self) -> list[str]:
         return sorted(self.methods, key=lambda method: self.reached(method).shortfall)
 
+    def rank_key(self, method: str) -> tuple[int, tuple[int, int, int], float]:
+        """The levels solved, then what was reached on the open ones, and then the mean cost."""
+        return -len(self.solved(method)), self.reached(method).shortfall, self.mean_cost(method)
+
     def ranking(self) -> list[str]:
-        """By the levels solved, then by what was reached on the open ones, and then by PAR-2."""
+        return sorted(self.methods, key=self.rank_key)
 
-        def standing(method: str) -> tuple[object, ...]:
-            # A share, in case the study is unfinished.
-            solved = len(self.solved(method)) / max(1, len(self.begun(method)))
-            return -solved, self.reached(method).shortfall, self.par2(method)
-
-        return sorted(self.methods, key=standing)
-
-    def having(self, measure: str) -> list[str]:
+    def having(self, metric: str) -> list[str]:
         """The methods that report it."""
-        return [each for each in self.methods if measure == TIME or measure in self._counters[each]]
+        return [each for each in self.methods if metric == TIME or metric in self._counters[each]]
 
     def quality_of(self, run: Measurement, *, polished: bool = False) -> float:
         """As in the planning competition: the best known plan's length over this run's, or 0."""
@@ -170,13 +176,18 @@ class Scores:
         """Summed over the levels, each at the mean of its repeats."""
         return sum(
             fmean(self.quality_of(run, polished=polished) for run in self.runs[level, method])
-            for level in self.begun(method)
+            for level in self.levels
         )
+
+    @property
+    def best_quality(self) -> int:
+        """One for each level with a known plan."""
+        return len(self.shortest.keys() & self.levels)
 
     def with_unproved_plans(self) -> list[str]:
         """The levels on which some run has a plan that it did not prove shortest."""
         return [
             level
             for level in self.levels
-            if any(run.failure and run.turns is not None for run in self.runs[level, VIRTUAL_BEST])
+            if any(run.failure and run.turns is not None for run in self.runs_on(level))
         ]

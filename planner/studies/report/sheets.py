@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from planner.methods.contract import Status
-from planner.studies.analysis import Analysis
-from planner.studies.store import Run
+from planner.studies.record.runs import Run
+from planner.studies.report.analysis import Analysis
 
 _COUNTERS = (
     "variables",
@@ -25,6 +25,7 @@ _LAST = (
     *("polished_turns", "started", "source"),
 )
 _WHOSE = ("group", "run")  # a joined study may have one level, method and repeat several times
+_JUDGED = ("failure",)  # why the report does not count the run as solved
 _OF_A_RUN = ("level", "method", "label", "repeat")
 _OF_A_PAIR = (
     *("first", "second", "ratio", "low", "high", "p", "p_uncorrected", "levels"),
@@ -40,20 +41,21 @@ def results(analysis: Analysis) -> Iterator[Row]:
     """Fixed columns, with every other counter between them. One with their name gets a prefix."""
     runs = analysis.study.runs
     others = sorted({name for run in runs for name in run.counts} - {*_COUNTERS})
-    headings = [f"count_{name}" if name in _FIRST + _LAST + _WHOSE else name for name in others]
-    yield [*_FIRST, *headings, *_LAST, *_WHOSE]
+    fixed = _FIRST + _LAST + _WHOSE + _JUDGED
+    headings = [f"count_{name}" if name in fixed else name for name in others]
+    yield [*_FIRST, *headings, *_LAST, *_WHOSE, *_JUDGED]
     for run in runs:
         measured = analysis.measured(run)
         fields = run.as_json() | {name: run.counts.get(name) for name in _COUNTERS}
         fields["label"] = measured.method
         fields["source"] = " ".join(run.sources)
-        if analysis.has_result(run):
-            fields["quality"] = round(analysis.group_of(run).scores.quality_of(measured), 4)
+        fields["quality"] = round(analysis.group_of(run).scores.quality_of(measured), 4)
         yield [
             *map(fields.get, _FIRST),
             *map(run.counts.get, others),
             *map(fields.get, _LAST),
             *_whose(analysis, run),
+            measured.failure,
         ]
 
 
@@ -112,12 +114,12 @@ def routes(analysis: Analysis) -> Iterator[Row]:
 
 
 def pairs(analysis: Analysis) -> Iterator[Row]:
-    yield (*_OF_A_PAIR, "group")
+    yield (*_OF_A_PAIR, "group", "metric")
     for group in analysis.groups:
         for pair in group.pairs:
             values = [getattr(pair, name) for name in _OF_A_PAIR]
             short = [float(f"{each:.6g}") if isinstance(each, float) else each for each in values]
-            yield [*short, group.number]
+            yield [*short, group.number, pair.metric]
 
 
 def _names_of(analysis: Analysis, run: Run) -> Row:

@@ -1,0 +1,1 @@
+"""From stored runs to figures, sentences, tables and plots. Begin with analysis.py."""

@@ -1,0 +1,1 @@
+"""Running every method on every level. Begin with experiment.py."""

@@ -1,0 +1,210 @@
+"""Running every method on every level. The same design resumes, and any other is a new study."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from contextlib import closing
+from dataclasses import replace
+from typing import NamedTuple
+
+from msgspec import structs
+
+from planner.formats import records
+from planner.formats.ceilings import require_within_ceiling
+from planner.outputs.output import Output
+from planner.puzzle.errors import InputError
+from planner.running.executor import Executor
+from planner.running.machine import machine
+from planner.running.tasks import Limits, Watcher
+from planner.studies.record.conditions import RunLimits
+from planner.studies.record.design import Design, StudiedLevel, Study
+from planner.studies.record.folder import RECORDS, REPORT_FILES, StudyFolder, move_aside, store
+from planner.studies.record.runs import Run
+from planner.studies.run.entrants import Entrant
+from planner.studies.run.jobs import Job, jobs_for
+from planner.wording.stops import Stop
+
+ATTEMPTS = 3  # at a run that the wall limit cuts short while it waits
+
+
+class StudySettings(NamedTuple):
+    run_limits: RunLimits
+    repeat: int
+    seed: int
+    vary_seed: bool
+    # The rest is no part of the design.
+    jobs: int | None
+    scheduler: str | None
+    command: str | None
+
+
+class Experiment:
+    def __init__(
+        self,
+        levels: list[StudiedLevel],
+        entrants: dict[str, Entrant],  # by label
+        settings: StudySettings,
+        watcher: Watcher,
+    ) -> None:
+        require_within_ceiling("--repeat", settings.repeat)
+        self._entrants = list(entrants.values())
+        self._watcher = watcher
+        loaded = {level.name: level.loaded() for level in levels}
+        jobs = jobs_for(loaded, self._entrants, settings.repeat, settings.vary_seed)
+        self._jobs = {job.key: job for job in jobs}
+        packages = tuple(name for each in self._entrants for name in each.facts.packages)
+        timeout, cpu_limit, memory_mib = structs.astuple(settings.run_limits)
+        self._executor = Executor(
+            Limits(timeout, memory_mib and int(memory_mib), None, cpu_limit, ATTEMPTS),
+            watcher,
+            settings.jobs if settings.scheduler else settings.jobs or 1,
+            settings.scheduler,
+            reuse_below_mib=0,
+            packages=packages,
+        )
+        self._design = Design(
+            methods=[entrant.name for entrant in self._entrants],
+            labels={each.name: label for label, each in entrants.items() if label != each.name},
+            recipes={entrant.name: entrant.recipe for entrant in self._entrants},
+            levels=levels,
+            runs=list(self._jobs),
+            timeout=timeout,
+            cpu_limit=cpu_limit,
+            memory_mib=memory_mib,
+            repeat=settings.repeat,
+            seed=settings.seed,
+            vary_seed=settings.vary_seed,
+            jobs=settings.jobs,
+            machine=machine(packages),
+            commands=[settings.command] if settings.command else [],
+        )
+        self._runs: dict[str, Run] = {}
+        self._done: set[str] = set()  # the runs that are not to be repeated
+        self._must_make_room = False
+        self._stored_recipes: str | None = None  # as they are in study.json
+        self._known_as_unpinned: set[Entrant] = set()
+        self._changes = Counter[tuple[str, str]]()  # by the job's key and the file
+
+    def conduct(self, output: Output) -> Study:
+        """Do the runs that the folder lacks."""
+        output.require_writable([*RECORDS, *REPORT_FILES, "plots/cactus.svg"])
+        self._remark_on_idle_options()
+        if (output.folder / "study.json").exists():
+            self._take_up(StudyFolder(output.folder), output)
+        if self._executor.scheduler:
+            for entrant in self._entrants:
+                entrant.pack_for_a_cluster()
+        order = list(self._jobs.values())
+        random.Random(self._design.seed).shuffle(order)  # a machine that slows down hurts all alike
+        while pending := [job for job in order if job.key not in self._done]:
+            self._run(pending, output)
+        return Study(self._design, [self._runs[key] for key in self._jobs])
+
+    def _remark_on_idle_options(self) -> None:
+        for entrant in self._entrants:
+            for text in entrant.facts.remarks:
+                self._watcher.remark(text)
+            if self._design.vary_seed and "seed" not in entrant.facts.options:
+                idle = "--vary-seed has no effect, as it has no option seed"
+                self._watcher.remark(f"{entrant.name}: {idle}")
+
+    def _take_up(self, folder: StudyFolder, output: Output) -> None:
+        """Resume its study, if that is this one."""
+        if folder.is_empty:
+            return
+        if reason := self._difference_from(folder):
+            self._watcher.remark(f"this is a new study, since {reason}")
+            self._must_make_room = True
+            return
+        for run in sorted(folder.study.runs, key=lambda run: folder.lines[run.key]):
+            job = self._jobs[run.key]
+            self._runs[run.key] = replace(run, level=job.level_name, method=job.entrant.name)
+        self._done = {key for key, run in self._runs.items() if not run.was_cut_short}
+        for entrant, method in self._namesakes(folder.study).items():
+            entrant.pins.adopt(folder.study.design.recipes[method])
+        done = f"{len(self._done)} of {len(self._jobs)} runs"
+        self._watcher.remark(f"{done} are in {folder.path} already")
+        self._store(output)
+
+    def _namesakes(self, stored: Study) -> dict[Entrant, str]:
+        """The name under which each has stored runs, which may spell its options otherwise."""
+        return {self._jobs[run.key].entrant: run.method for run in stored.runs}
+
+    def _difference_from(self, folder: StudyFolder) -> str | None:
+        then = folder.study.design
+        now = self._design
+        is_machine_free = bool(self._executor.scheduler)
+        reasons = {
+            f"{folder.path} holds an earlier release's": folder.version < Design.NEWEST,
+            f"{folder.path} holds a joined one": then.parts,
+            "the limits differ": then.run_limits != now.run_limits,
+            "the seeds differ": (then.seed, then.vary_seed) != (now.seed, now.vary_seed),
+            "the repeats differ": then.repeat != now.repeat,
+            "the levels differ": _contents(then.levels) != _contents(now.levels),
+            "the methods differ": set(then.runs) != set(now.runs),
+            "the machine or a package differs": then.machine != now.machine and not is_machine_free,
+        }
+        for reason, holds in reasons.items():
+            if holds:
+                return reason
+        for entrant, method in self._namesakes(folder.study).items():
+            if change := entrant.pins.difference_from(then.recipes[method]):
+                return f"the runs of {method} cannot be resumed: {change}"
+        return None
+
+    def _run(self, jobs: list[Job], output: Output) -> None:
+        """It ends early if a run has used a changed file, and so has to be done again."""
+        self._watcher.advanced(len(self._done), len(self._jobs))
+        with closing(self._executor.run([job.task(self._design.seed) for job in jobs])) as ends:
+            for number, outcome in ends:
+                job = jobs[number]
+                if outcome.stopped == Stop.INTERRUPTED:
+                    continue
+                if changed := job.entrant.changed_in(outcome):
+                    self._turn_to_copies(job, changed)
+                    return
+                self._add(job.record(outcome, self._design), output)
+                self._watcher.advanced(len(self._done), len(self._jobs))
+
+    def _turn_to_copies(self, job: Job, changed: list[str]) -> None:
+        for name in changed:
+            self._changes[job.key, name] += 1
+            if self._changes[job.key, name] > 1:
+                cause = f"it has changed, and {job.entrant.name} cannot be run from a copy of it"
+                raise InputError(f"{cause}; restore it, and the same command resumes", source=name)
+            if name in job.entrant.pins.contents:
+                self._watcher.remark(f"{name} has changed, so the study goes on with its own copy")
+                job.entrant.use_copies([name])
+
+    def _add(self, run: Run, output: Output) -> None:
+        """Nothing is written before a run has ended, so a command that fails changes nothing."""
+        if self._must_make_room:
+            self._must_make_room = False
+            aside = move_aside(output)
+            joining = f"`report {aside} {output.folder} --out DIR` joins the two"
+            self._watcher.remark(f"the earlier study is now in {aside}; {joining}")
+        is_repeated = run.key in self._runs
+        self._runs[run.key] = run
+        self._done.add(run.key)
+        if is_repeated or self._stored_recipes != repr(self._design.recipes):
+            self._store(output)
+        else:
+            output.append("runs.jsonl", records.encode(run))
+
+    def _store(self, output: Output) -> None:
+        sources: dict[str, bytes] = {}
+        for entrant in self._entrants:
+            kept = entrant.recipe.kept
+            sources |= {str(kept[name].place): entrant.pins.contents[name] for name in kept}
+        store(Study(self._design, list(self._runs.values())), sources, output)
+        self._stored_recipes = repr(self._design.recipes)
+        for entrant in self._entrants:
+            if entrant.recipe.unpinned and entrant not in self._known_as_unpinned:
+                self._known_as_unpinned.add(entrant)
+                cause = f"this study cannot be resumed, since {entrant.recipe.unpinned}"
+                self._watcher.remark(f"{entrant.name}: {cause}")
+
+
+def _contents(levels: list[StudiedLevel]) -> Counter[str]:
+    return Counter(repr(level.level) for level in levels)

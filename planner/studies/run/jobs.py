@@ -1,0 +1,111 @@
+"""One run of a study: its key, its task, and its record."""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple
+
+from planner.formats.levels import format_level
+from planner.methods.contract import Answer, Progress
+from planner.methods.declaration import Value
+from planner.methods.explicit.grid import Grid
+from planner.puzzle.level import Level
+from planner.running.tasks import Outcome, Task
+from planner.solving.judging import judge
+from planner.solving.polish import without_needless_moves
+from planner.solving.table import Method
+from planner.solving.umpire import Terms, replayed
+from planner.studies.record.design import Design
+from planner.studies.record.runs import NO_ROUTE, Run
+from planner.studies.run.entrants import Entrant
+
+_TERMS = Terms(polish=False, timed=True)  # a study measures the method, and not our polisher
+
+
+class Job(NamedTuple):
+    key: str
+    level_name: str
+    level: Level
+    entrant: Entrant
+    repeat: int
+    own_seed: dict[str, Value]  # the option `seed`, if each repeat has another
+    in_effect: dict[str, Value]  # all the method's options, as they act on this level
+
+    def task(self, seed: int) -> Task:
+        call = self.entrant.call
+        call = call._replace(settings=call.settings | self.own_seed)
+        work = call.doing(partial(_perform, self.level, f"{seed} {self.repeat}"))
+        return Task(f"{self.level_name}: {self.entrant.name}", work)
+
+    def record(self, outcome: Outcome, design: Design) -> Run:
+        versions = self.entrant.facts.versions
+        recipe = self.entrant.recipe
+        result = judge(self.level, self.entrant.name, outcome, versions)
+        host = outcome.machine or design.machine
+        findings: dict[str, Any] = vars(result) | result.plans_as_text()
+        del findings["rests_on"]  # a study compares its methods with each other
+        polished = result.plan
+        if polished is None and result.best_plan is not None:
+            shorter = without_needless_moves(Grid(self.level), result.best_plan)
+            polished = replayed(self.level, shorter)
+        started = datetime.now(UTC) - timedelta(seconds=outcome.seconds)
+        return Run(
+            **findings,
+            key=self.key,
+            level=self.level_name,
+            options=self.in_effect,
+            timeout=design.timeout,
+            cpu_limit=design.cpu_limit,
+            memory_mib=design.memory_mib,
+            seed=design.seed,
+            repeat=self.repeat,
+            machine={**host, "versions": host["versions"] | versions},
+            bounds=tuple(outcome.progress.history),
+            disturbed=outcome.disturbed,
+            polished_turns=None if polished is None else len(polished),
+            started=started.isoformat(timespec="milliseconds"),  # it tells runs apart in a join
+            sources=tuple(pin.place for pin in recipe.files.values() if pin.place),
+            last_horizon=outcome.progress.horizon,
+            route_seconds=_seconds_by_route(outcome.progress),
+        )
+
+
+def jobs_for(
+    levels: dict[str, Level], entrants: Iterable[Entrant], repeats: int, vary_seed: bool
+) -> Iterator[Job]:
+    """A key tells the level's content, the method's options and the repeat, but no name."""
+    copies = Counter[str]()  # a study may have one level, or one method, under several names
+    for (index, (name, level)), entrant in product(enumerate(levels.items()), entrants):
+        recipe = entrant.recipe
+        options = entrant.facts.options | recipe.options
+        settings = {k: recipe.named.get(str(v), v) for k, v in {"": recipe.name, **options}.items()}
+        work = json.dumps([format_level(level), settings], sort_keys=True)
+        copies[work] += 1
+        first_seed = options.get("seed")
+        for repeat in range(1, repeats + 1):
+            own_seed: dict[str, Value] = {}
+            if vary_seed and isinstance(first_seed, int):
+                own_seed["seed"] = first_seed + repeat
+            key = hashlib.sha256(f"{work} {copies[work]} {repeat}".encode()).hexdigest()[:24]
+            in_effect = options | entrant.facts.effects[index] | own_seed
+            yield Job(key, name, level, entrant, repeat, own_seed, in_effect)
+
+
+def _perform(level: Level, seed: str, method: Method, progress: Progress) -> Answer:
+    random.seed(seed)  # for methods that use the random module
+    return method.run(level, progress, _TERMS)
+
+
+def _seconds_by_route(progress: Progress) -> dict[str, float]:
+    """Empty for a method that names no route."""
+    booked = progress.route_seconds
+    if not any(booked):
+        return {}
+    return {str(route or NO_ROUTE): round(seconds, 6) for route, seconds in booked.items()}
