@@ -85,6 +85,8 @@ def make_report(
 def _selected(
     folders: list[StudyFolder], selection: Selection, tell: Tell, *, is_joined: bool
 ) -> Study:
+    if selection.every_run and all(each.version == Design.NEWEST for each in folders):
+        tell("--all has no effect: an earlier study is in a numbered folder, which you can join")
     if selection.every_run or selection.only:
         study = joined(
             [s for each in folders for s in each.every_study(tell)], selection.only, tell

@@ -20,12 +20,11 @@ COLOURS = (
 )
 
 COLUMN = 8.5 / 2.54  # in inches, the width of every plot: that of a column in a paper
+FONT_POINTS = 9.2  # still 9 in AAAI's column, which is a little narrower
 SCREEN_ZOOM = 1.3  # an SVG asks to be shown so much larger
 
 _SETTINGS: Any = {
-    "font.size": 9,
-    "axes.titlesize": 9,
-    "figure.titlesize": 9,
+    **dict.fromkeys(["font.size", "axes.titlesize", "figure.titlesize"], FONT_POINTS),
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "virus",

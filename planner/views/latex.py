@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-import re
-import textwrap
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from planner.views.tables import Best, Exhibit
+from planner.views.tables import Best, Exhibit, wrapped
 from planner.wording.phrases import printable
 
 # A table is cut into blocks, and its cells are wrapped, so that each block fits on a page.
 MOST_COLUMNS = 7
 MOST_LINES = 40
+MOST_FLOATS = 16  # that may wait for a page; LaTeX stops at 52
 PAGE = 480  # in points, a little under 17 cm
 COLUMN = 238  # a little under 8.5 cm, which AAAI's columns are too
 GAP = 6  # between two columns
@@ -90,17 +89,21 @@ def as_latex(exhibit: Exhibit) -> str:
                 f"{exhibit.title}, continued." if floats else f"{exhibit.title}. {exhibit.caption}"
             )
             floats.append(_float("table" if points <= COLUMN else "table*", tabular, caption))
+            if len(floats) % MOST_FLOATS == 0:
+                floats[-1] += "\\clearpage\n"
     return "% It needs \\usepackage{booktabs}.\n" + "\n".join(floats)
 
 
 def _float(kind: str, tabular: list[str], caption: str) -> str:
-    pieces = re.split(rf"(\S{{{LONGEST_WORD}}})(?=\S)", caption)
-    breakable = "".join(
-        latex_text(each) + r"\allowbreak{}" * (n % 2) for n, each in enumerate(pieces)
-    )
     lines = [f"\\begin{{{kind}}}[tp]", r"\centering", r"{\small", *tabular, "}"]
-    lines += [f"\\sloppy\\caption{{{breakable}}}", f"\\end{{{kind}}}"]
+    lines += [f"\\sloppy\\caption{{{_breakable(caption)}}}", f"\\end{{{kind}}}"]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _breakable(caption: str) -> str:
+    """A level's path may be longer than a line."""
+    words = [wrapped(word, LONGEST_WORD) for word in caption.split()]
+    return " ".join(r"\allowbreak{}".join(map(latex_text, pieces)) for pieces in words)
 
 
 def _column_sets(exhibit: Exhibit) -> Iterator[list[int]]:
@@ -114,23 +117,7 @@ def _blocks(exhibit: Exhibit, columns: list[int]) -> Iterator[tuple[list[str], f
     """The lines of each, which begin with the header, and its width in points."""
     header, *body = exhibit.rows
     rows = [[row[column] for column in columns] for row in (exhibit.narrow_header or header, *body)]
-    # In one column, only the names are wrapped, since that would tear the figures apart.
-    wrapped = range(1) if exhibit.narrow_header else range(len(columns))
-    room = COLUMN if exhibit.narrow_header else PAGE
-
-    def cells_within(characters: int) -> list[list[list[str]]]:
-        return [
-            [
-                _lines_of(cell, characters if n in wrapped else LONGEST_LINE)
-                for n, cell in enumerate(row)
-            ]
-            for row in rows
-        ]
-
-    lengths = range(2, LONGEST_LINE + 1)
-    cells = cells_within(
-        1 + bisect_left(lengths, True, key=lambda n: _width(cells_within(n)) > room)
-    )
+    cells = _fitted(rows, is_narrow=bool(exhibit.narrow_header))
     alignment = ["l" if column in exhibit.text_columns else "r" for column in columns]
     head, *rest = map(_row_lines, cells)
     lines: list[str] = []
@@ -142,8 +129,24 @@ def _blocks(exhibit: Exhibit, columns: list[int]) -> Iterator[tuple[list[str], f
     yield _tabular(alignment, head, lines), _width(cells)
 
 
+def _fitted(rows: list[list[str]], *, is_narrow: bool) -> list[list[list[str]]]:
+    """The lines of each cell. To fit one column, only the names are wrapped, and no figures."""
+
+    def within(characters: int) -> list[list[list[str]]]:
+        others = LONGEST_LINE if is_narrow else characters
+        return [
+            [_lines_of(name, characters), *[_lines_of(cell, others) for cell in rest]]
+            for name, *rest in rows
+        ]
+
+    def is_too_wide(characters: int) -> bool:
+        return _width(within(characters)) > (COLUMN if is_narrow else PAGE)
+
+    return within(1 + bisect_left(range(2, LONGEST_LINE + 1), True, key=is_too_wide))
+
+
 def _lines_of(cell: str, characters: int) -> list[str]:
-    lines = textwrap.wrap(_settable(cell), characters) or [""]
+    lines = wrapped(_settable(cell), characters) or [""]
     return list(map(Best, lines)) if isinstance(cell, Best) else lines
 
 

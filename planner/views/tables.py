@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 from collections.abc import Sequence
 from math import nan
 from typing import NamedTuple
@@ -38,6 +39,13 @@ def best_in_bold(
         for row, value in zip(rows, values, strict=True):
             if value == best:
                 row[column] = Best(row[column])
+
+
+def wrapped(text: str, characters: int) -> list[str]:
+    """A method's name is best broken after a sign, as in `sat-unrolled:` and `encoding=k.py`."""
+    wrapper = textwrap.TextWrapper(characters)
+    wrapper.wordsep_re = re.compile(r"(\s+|(?<=[-:=,/])(?=\D))")
+    return wrapper.wrap(text)
 
 
 def as_text(rows: Rows) -> list[str]:

@@ -51,7 +51,7 @@ def test_every_table_and_plot_compiles(tmp_path):
         assert float(width) / 72 * 2.54 == pytest.approx(8.5)
         assert not re.search(rb"/Type3|/Type0|/CIDFont|/FontFile", path.read_bytes())
         sizes = re.findall(r"font(?:-size)?: ([\d.]+)px", path.with_suffix(".svg").read_text())
-        assert min(map(float, sizes)) == 9
+        assert min(map(float, sizes)) >= 9
 
 
 @pytest.mark.parametrize("metric", ["cpu_seconds", "conflicts"])
@@ -72,10 +72,10 @@ def test_the_main_table_fits_one_column_and_has_the_best_in_bold(tmp_path, metri
 
 
 def test_a_large_table_stays_on_its_pages(tmp_path):
-    rows = [[f"row {row}, column {column}" for column in range(15)] for row in range(100)]
+    rows = [[f"row {row}, column {column}" for column in range(15)] for row in range(800)]
     text = as_latex(Exhibit("Large", rows))
     assert not re.findall("Overfull.*|Float too large.*", compiled(tmp_path, text))
-    assert text.count("14") >= 100
+    assert text.count("14") >= 800
 
 
 def test_the_summary_ranks_by_the_bounds_in_every_format(tmp_path):

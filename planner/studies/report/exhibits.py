@@ -39,9 +39,6 @@ def what_ran(analysis: Analysis) -> dict[str, Exhibit]:
 def standing_alone(exhibit: Exhibit, analysis: Analysis, groups: list[Group]) -> Exhibit:
     """With a caption that also has what the page says once, for a table that goes into a paper."""
     sentences = [exhibit.caption]
-    cells = [runs for group in groups for runs in group.runs.values()]
-    if any(runs[1:] for runs in cells):
-        sentences.append("A level counts at the median of its repeats.")
     if any(isinstance(cell, Best) for row in exhibit.rows for cell in row):
         sentences.append("The best values are bold.")
     conditions = ", or ".join(group.conditions_in_words for group in groups)

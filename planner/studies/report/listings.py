@@ -23,10 +23,10 @@ def per_level(analysis: Analysis, group: Group) -> Exhibit:
             best_in_bold(entries, lowest=[0])
             rows.append([analysis.short_name(level), analysis.answer(level)])
             rows[-1] += [entry for (entry,) in entries]
+    unit = "CPU seconds" if scores.metric == TIME else scores.metric
     caption = (
-        f"A cell has the {'CPU seconds' if scores.metric == TIME else scores.metric}, with the "
-        "range of any repeats. Or it says why the run ended, and which turns it left open. A star "
-        "marks a run that was starved or suspended."
+        f"A cell has the {unit}, with the median and the range of any repeats. Or it says why the "
+        "run ended, and which turns it left open. A star marks a run that was starved or suspended."
     )
     return Exhibit("Single levels", rows, caption)
 

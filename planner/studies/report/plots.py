@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -20,6 +19,7 @@ from planner.studies.report.analysis import Analysis, Group
 from planner.studies.report.scores import TIME, Scores
 from planner.views.charts import COLOURS, COLUMN, as_pdf, as_svg, style
 from planner.views.scales import Scale
+from planner.views.tables import wrapped
 from planner.wording.phrases import printable
 
 ALL_PAIRS_UP_TO = 7  # methods; beyond that, the first is plotted against each of the others
@@ -243,4 +243,4 @@ def _unit(metric: str) -> str:
 
 
 def _wrapped(name: str) -> str:
-    return "\n".join(textwrap.wrap(printable(name), LINE_LENGTH))
+    return "\n".join(wrapped(printable(name), LINE_LENGTH))

@@ -27,6 +27,11 @@ def figure(cost: float, metric: str) -> str:
     return f"{cost:,.0f}" if cost < 1e7 else f"{cost:.2e}".replace("e+0", "e").replace("e+", "e")
 
 
+def _on_repeats(scores: Scores) -> str:
+    has_repeats = any(runs[1:] for runs in scores.runs.values())
+    return " A level counts at the median of its repeats." if has_repeats else ""
+
+
 def coverage(scores: Scores) -> Exhibit:
     metric = scores.metric
     levels = scores.averaged_levels
@@ -54,7 +59,7 @@ def coverage(scores: Scores) -> Exhibit:
         )
     caption = (
         f"{meaning} Levels are unsolved by a timeout (T), for lack of memory (M) or otherwise (O). "
-        "The virtual best takes the best method on each level."
+        f"The virtual best takes the best method on each level.{_on_repeats(scores)}"
     )
     header = ["method", "solved", *headings, "timeout", "memory", "other"]
     narrow = ["method", "solved", headings[0].split()[0], "median", "T", "M", "O"]
@@ -72,7 +77,7 @@ def open_levels(scores: Scores) -> Exhibit:
     caption = (
         "A level is open if some method has not solved it, and none has shown that it has no plan. "
         "The lower bounds are summed over all open levels, and the plans' turns over those with a "
-        "plan. A gap is a plan's turns less its lower bound."
+        "plan. A gap is a plan's turns less its lower bound. Of repeats, the middle one counts."
     )
     return Exhibit("What was reached on open levels", [header, *rows], caption)
 
@@ -93,7 +98,7 @@ def plan_quality(scores: Scores) -> Exhibit:
     caption = (
         "A level adds to the quality the turns of the best known plan over those of the method's "
         f"own, or 0 without one, so the most is {scores.best_quality}. Polishing drops a plan's "
-        "needless moves after the run."
+        "needless moves after the run. Repeats are averaged."
     )
     return Exhibit("Plans that are not proved shortest", [header, *rows], caption)
 
@@ -117,7 +122,7 @@ def differences(scores: Scores, pairs: Sequence[Pair]) -> Exhibit:
         f"{with_timeouts if is_time else 'Only levels that both solved enter it.'} "
         "The interval is Student's t on the logarithms, and p is from Wilcoxon's signed-rank test "
         "with Holm's correction. A difference is more than noise if p is below 0.05 and the "
-        "interval leaves out 1."
+        f"interval leaves out 1.{_on_repeats(scores)}"
     )
     return Exhibit("Which differences are more than noise", rows, caption, (0, 1, 6))
 
@@ -145,7 +150,7 @@ def formulas(scores: Scores) -> Exhibit:
     best_in_bold(rows, lowest=[2, 3, 4])
     caption = (
         "These are medians over the levels that all these methods solved. A size is that of the "
-        "last formula, or the sum where a method builds several."
+        f"last formula, or the sum where a method builds several.{_on_repeats(scores)}"
     )
     header = ["method", "levels", *_SIZE_AND_EFFORT]
     return Exhibit("Formula sizes and conflicts", [header, *rows], caption)

@@ -15,13 +15,14 @@ from planner.puzzle.level import Level
 from planner.running.tasks import Prepared, Work
 from planner.running.tracing import Tracer
 from planner.running.uses import Use
+from planner.running.warming import warm_up
 from planner.running.workspace import Workspace
 from planner.solving.idle import idle_option_remarks
 from planner.solving.table import Method, method_from, register_method
 
 
 class Call(NamedTuple):
-    """Every method is called this way, ours too, so that none starts on a warmer process."""
+    """Every method is called this way, ours too, so that all are measured alike."""
 
     label: str
     name: str
@@ -30,6 +31,7 @@ class Call(NamedTuple):
     function: Function | None = None  # if a program has registered it
     stale_modules: Sequence[str] = ()  # of the user's, which the caller may have an old version of
     workspace: Workspace = Workspace({}, is_away=False)
+    is_warmed_up: bool = False  # needed if the methods of a study load different things
 
     def doing(self, action: Callable[[Method, Progress], Any]) -> Prepared:
         return Prepared(partial(_preparation, self, action))
@@ -48,7 +50,10 @@ def _preparation(
         paths = {typed: copies[name] for typed, name in call.named.items() if name in copies}
         settings = [(option, paths.get(str(v), v)) for option, v in call.settings.items()]
         method = method_from(paths.get(call.name, call.name), settings)
-        yield partial(action, replace(method, label=call.label, options=method.arguments()))
+        method = replace(method, label=call.label, options=method.arguments())
+        if call.is_warmed_up:
+            warm_up()
+        yield partial(action, method)
 
 
 class MethodFacts(NamedTuple):

@@ -73,10 +73,15 @@ class Entrant:
         call = Call(name, recipe.name, settings, recipe.named, None, users_modules(), workspace)
         return cls(call, pins, levels)
 
+    @property
+    def is_all_ours(self) -> bool:
+        """Whether its name and options leave no room for the user's code."""
+        return self.recipe.name in BUILT_IN and {*PARTS, "solver"}.isdisjoint(self.recipe.options)
+
     def changed_in(self, outcome: Outcome) -> list[str]:
         """The files and programs of which a run has used another version than the study's."""
-        if self.recipe.name in BUILT_IN and {*PARTS, "solver"}.isdisjoint(self.recipe.options):
-            return []  # it is all ours, and pinned as a whole
+        if self.is_all_ours:
+            return []  # it is pinned as a whole
         if str(outcome.error).startswith("ModuleNotFoundError"):
             self.pins.give_up("it lacks a module")
         uses = map(_as_seen_from_here, outcome.uses) if outcome.machine else outcome.uses

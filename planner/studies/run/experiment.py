@@ -156,7 +156,9 @@ class Experiment:
     def _run(self, jobs: list[Job], output: Output) -> None:
         """It ends early if a run has used a changed file, and so has to be done again."""
         self._watcher.advanced(len(self._done), len(self._jobs))
-        with closing(self._executor.run([job.task(self._design.seed) for job in jobs])) as ends:
+        load_alike = len(self._entrants) == 1 or all(each.is_all_ours for each in self._entrants)
+        tasks = [job.task(self._design.seed, is_warmed_up=not load_alike) for job in jobs]
+        with closing(self._executor.run(tasks)) as ends:
             for number, outcome in ends:
                 job = jobs[number]
                 if outcome.stopped == Stop.INTERRUPTED:

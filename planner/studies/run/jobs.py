@@ -38,9 +38,9 @@ class Job(NamedTuple):
     own_seed: dict[str, Value]  # the option `seed`, if each repeat has another
     in_effect: dict[str, Value]  # all the method's options, as they act on this level
 
-    def task(self, seed: int) -> Task:
+    def task(self, seed: int, *, is_warmed_up: bool) -> Task:
         call = self.entrant.call
-        call = call._replace(settings=call.settings | self.own_seed)
+        call = call._replace(settings=call.settings | self.own_seed, is_warmed_up=is_warmed_up)
         work = call.doing(partial(_perform, self.level, f"{seed} {self.repeat}"))
         return Task(f"{self.level_name}: {self.entrant.name}", work)
 
