@@ -25,8 +25,8 @@ class Direction(Enum):
     __hash__ = object.__hash__  # Enum's own is written in Python, and encodings look these up a lot
 
     @property
-    def opposite(self) -> Direction:
-        return next(each for each in Direction if each.value == (-self.dx, -self.dy))
+    def opposite(self) -> Self:
+        return next(each for each in type(self) if each.value == (-self.dx, -self.dy))
 
     def ahead(self, cell: Cell) -> Cell:
         return cell[0] + self.dx, cell[1] + self.dy

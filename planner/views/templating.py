@@ -21,7 +21,7 @@ def _environment() -> Environment:
         loader=PackageLoader("planner.views"),
         autoescape=True,
         undefined=StrictUndefined,
-        finalize=lambda value: printable(value) if type(value) is str else value,
+        finalize=lambda value: printable(value) if type(value) in (str, Best) else value,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,

@@ -70,6 +70,15 @@ def test_play():
         )
 
 
+def test_a_study_pins_a_users_files_and_runs_from_their_copies(tmp_path):
+    (tmp_path / "n.txt").write_text("7")
+    method_file(tmp_path, "progress.note(n=int(open('n.txt').read()))\nreturn Answer('unknown')")
+    cli("compare", EASY, "--method=method.py", "--out=a", env=HIDDEN, cwd=tmp_path)
+    (tmp_path / "n.txt").unlink()
+    run = cli("compare", "--like=a", "--out=b", "--trust", env=HIDDEN, cwd=tmp_path)
+    assert (run.returncode, "no counter differs" in run.stdout) == (0, True)
+
+
 def test_a_registered_function_reaches_a_fresh_interpreter():
     script = (
         "import planner, sys\n"

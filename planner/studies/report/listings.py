@@ -10,7 +10,7 @@ from planner.studies.record.runs import NO_ROUTE, Run
 from planner.studies.report.analysis import WRONG, Analysis, Group
 from planner.studies.report.scores import TIME
 from planner.studies.report.tables import figure
-from planner.views.tables import Exhibit, best_in_bold
+from planner.views.tables import Best, Exhibit, best_in_bold
 from planner.wording.stops import Stop
 
 
@@ -19,16 +19,24 @@ def per_level(analysis: Analysis, group: Group) -> Exhibit:
     rows = [["level", "answer", *scores.methods]]
     for level in analysis.cells:
         if group.is_alone or scores.runs_on(level):
-            entries = [[_entry(group, level, method)] for method in scores.methods]
-            best_in_bold(entries, lowest=[0])
-            rows.append([analysis.short_name(level), analysis.answer(level)])
-            rows[-1] += [entry for (entry,) in entries]
+            entries = _entries(group, level)
+            rows.append([analysis.short_name(level), analysis.answer(level), *entries])
     unit = "CPU seconds" if scores.metric == TIME else scores.metric
     caption = (
         f"A cell has the {unit}, with the median and the range of any repeats. Or it says why the "
         "run ended, and which turns it left open. A star marks a run that was starved or suspended."
     )
     return Exhibit("Single levels", rows, caption)
+
+
+def _entries(group: Group, level: str) -> list[str]:
+    scores = group.scores
+    entries = [_entry(group, level, method) for method in scores.methods]
+    costs = [scores.cost(level, m) if group.runs[level, m] else inf for m in scores.methods]
+    figures = [[figure(cost, scores.metric)] for cost in costs]
+    best_in_bold(figures, lowest=[0])
+    both = zip(entries, figures, strict=True)
+    return [Best(entry) if isinstance(cell, Best) else entry for entry, (cell,) in both]
 
 
 def _entry(group: Group, level: str, method: str) -> str:
