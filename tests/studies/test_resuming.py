@@ -96,6 +96,15 @@ def test_a_command_that_ends_before_its_first_run_changes_nothing(study):
     assert (contents("out"), Path("out.1").exists()) == (before, False)
 
 
+def test_a_method_that_has_no_run_yet_is_part_of_the_design(study):
+    methods = ["search", str(method_file(Path(), GIVE_UP))]
+    study(methods)
+    lines = Path("out/runs.jsonl").read_text().splitlines(keepends=True)
+    Path("out/runs.jsonl").write_text("".join(line for line in lines if "method.py" not in line))
+    method_file(Path(), f"{GIVE_UP}  # edited")
+    assert study(methods) == 2
+
+
 def test_another_machine_is_another_study(study):
     study()
     move_to_another_machine("out")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from planner.methods.contract import Attempt
 from planner.methods.declaration import spelled
@@ -24,15 +24,15 @@ from planner.studies.record.runs import Run, is_winning
 from planner.wording.phrases import counted
 
 
-class StoredRecipe(Recipe):
-    copies: dict[str, str] = {}  # noqa: RUF012  (the place of each file that the user typed)
+class StoredRecipe(Recipe, Struct):
+    copies: dict[str, str] = {}  # the place of each file that the user typed
 
 
-class StoredDesign(Design):
+class StoredDesign(Design, Struct):
     version: int = 2  # those in `earlier` have none
-    recipes: dict[str, StoredRecipe] = {}  # type: ignore[assignment]  # noqa: RUF012
-    renamed: dict[str, tuple[str, str]] = {}  # noqa: RUF012  (a run's level and method, by its key)
-    earlier: list[StoredDesign] = []  # noqa: RUF012  (of the commands before, oldest first)
+    recipes: dict[str, StoredRecipe] = {}  # type: ignore[assignment]
+    renamed: dict[str, tuple[str, str]] = {}  # a run's level and method, by its key
+    earlier: list[StoredDesign] = []  # of the commands before this one, oldest first
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -65,13 +65,15 @@ def migrated(stored: StoredDesign, runs: Mapping[str, StoredRun], folder: Path) 
         own.append(replace(run, level=level, method=method))
     samples = {run.method: run for run in own}
     design.recipes = {m: _recipe(stored, m, samples.get(m), folder) for m in stored.methods}
-    if stored.version < 3 and Receipts.inside(folder).has("runs.jsonl", _digest_of_log(folder)):
-        design.parts = {method: [0] for method in stored.methods}  # only a join wrote it whole
+    if stored.version < 3 and _is_joined(folder):
+        design.parts = {method: [0] for method in stored.methods}
     return Study(design, [run.as_run() for run in own])
 
 
-def _digest_of_log(folder: Path) -> str:
-    return digest_of(*folder.glob("runs.jsonl"))
+def _is_joined(folder: Path) -> bool:
+    """Only a join wrote the log at once, and so left a receipt for it."""
+    log = folder / "runs.jsonl"
+    return log.exists() and Receipts.inside(folder).has(log.name, digest_of(log))
 
 
 def _recipe(design: StoredDesign, method: str, run: StoredRun | None, folder: Path) -> Recipe:

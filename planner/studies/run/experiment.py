@@ -128,13 +128,14 @@ class Experiment:
         self._store(output)
 
     def _namesakes(self, stored: Study) -> dict[Entrant, str]:
-        """The name under which each has stored runs, which may spell its options otherwise."""
-        return {self._jobs[run.key].entrant: run.method for run in stored.runs}
+        """The name of each in the stored study, where its options may be spelled otherwise."""
+        same = {each: each.name for each in self._entrants if each.name in stored.design.recipes}
+        return same | {self._jobs[run.key].entrant: run.method for run in stored.runs}
 
     def _difference_from(self, folder: StudyFolder) -> str | None:
         then = folder.study.design
         now = self._design
-        is_machine_free = bool(self._executor.scheduler)
+        runs_here = not self._executor.scheduler
         reasons = {
             f"{folder.path} holds an earlier release's": folder.version < Design.NEWEST,
             f"{folder.path} holds a joined one": then.parts,
@@ -143,7 +144,7 @@ class Experiment:
             "the repeats differ": then.repeat != now.repeat,
             "the levels differ": _contents(then.levels) != _contents(now.levels),
             "the methods differ": set(then.runs) != set(now.runs),
-            "the machine or a package differs": then.machine != now.machine and not is_machine_free,
+            "the machine or a package differs": runs_here and then.machine != now.machine,
         }
         for reason, holds in reasons.items():
             if holds:

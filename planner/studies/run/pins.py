@@ -90,7 +90,9 @@ class Pins:
         recipe = self.recipe
         for name in stored.kept.keys() - self.contents.keys():
             self.contents[name] = Path(name).read_bytes()
-        recipe.files = stored.files | recipe.files
+        for name, pin in stored.files.items():  # the project may have been moved since
+            origin = recipe.files[name].origin if name in recipe.files else origin_of(name)
+            recipe.files[name] = structs.replace(pin, origin=origin)
         recipe.programs = stored.programs | recipe.programs
         recipe.libraries = stored.libraries | recipe.libraries
         recipe.packages = stored.packages | recipe.packages
