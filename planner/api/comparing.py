@@ -57,15 +57,9 @@ def compare(
     A run has 60 s of CPU time, unless `cpu_limit` or `timeout`, a limit on wall time, is given.
     `command` is kept with the study, to say how it was started.
     """
-    labelled: Iterable[tuple[str | None, MethodLike]]
-    if isinstance(methods, Mapping):
-        labelled = methods.items()
-    else:
-        labelled = [
-            (None, m) for m in ([methods] if isinstance(methods, str | Method) else methods)
-        ]
     limits = run_limits(timeout, cpu_limit, memory_mib)
     settings = StudySettings(limits, repeat, seed, vary_seed, jobs, scheduler, command)
+    labelled = _with_labels(methods)
     made = make_comparison(levels, labelled, out, settings, max_turns, metric, watcher or Watcher())
     return made.runs
 
@@ -97,6 +91,13 @@ def run_limits(timeout: float | None, cpu_limit: float | None, memory_mib: int |
         cpu_limit = DEFAULT_CPU_LIMIT if cpu_limit is None else cpu_limit
         timeout = max(LEAST_DEFAULT_TIMEOUT, WALL_SECONDS_PER_CPU_SECOND * cpu_limit)
     return RunLimits(float(timeout), None if cpu_limit is None else float(cpu_limit), memory_mib)
+
+
+def _with_labels(methods: Methods) -> Iterable[tuple[str | None, MethodLike]]:
+    if isinstance(methods, Mapping):
+        return methods.items()
+    several = [methods] if isinstance(methods, str | Method) else methods
+    return [(None, method) for method in several]
 
 
 def _with_known_answers(levels: Levels, max_turns: int | None, tell: Tell) -> list[StudiedLevel]:

@@ -119,6 +119,9 @@ class Output:
     def copy_aside(self, names: Iterable[str]) -> Path:
         """Copy these files to a new folder beside this one, NAME.1 or the next free number."""
         here = self.folder if self.folder.name not in ("", "..") else self.folder.resolve()
+        # Beside a container's volume, a copy would be lost with the container.
+        if os.path.ismount(here) or not os.access(here.parent, os.W_OK):
+            here /= here.name
         numbered = (Path(f"{here}.{number}") for number in count(1))
         target = next(folder for folder in numbered if not os.path.lexists(folder))
         with faults_named(target), scratch_folder(target.parent) as scratch:

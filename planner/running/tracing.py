@@ -76,7 +76,7 @@ class Tracer:
         plain_import = builtins.__import__
 
         def noting_import(name: str, globals: Any = None, *more: Any, **keywords: Any) -> Any:
-            self._note_import(name, globals or {})  # one that is loaded already opens no file
+            self._note_import(name, globals or {})
             return plain_import(name, globals, *more, **keywords)
 
         builtins.__import__ = noting_import
@@ -95,10 +95,17 @@ class Tracer:
             self._report(use)
 
     def _note_import(self, name: str, importer: Mapping[str, Any]) -> None:
+        """For a module that is loaded already, and so opens no file."""
         package = name.partition(".")[0]
-        file = getattr(sys.modules.get(package), "__file__", None) or ""
-        if _IN_A_LIBRARY.search(file) and is_users_file(importer.get("__file__") or ""):
-            self._note(Use(UseKind.LIBRARY, package))
+        module = sys.modules.get(package)
+        if module is None or package in sys.stdlib_module_names:
+            return
+        file = getattr(module, "__file__", None) or ""
+        is_library = _IN_A_LIBRARY.search(file) and package != "__main__"
+        is_in_memory = package == "__main__" or not (file or hasattr(module, "__path__"))
+        if (is_library or is_in_memory) and is_users_file(importer.get("__file__") or ""):
+            unseen = Use(UseKind.UNSEEN, f"it imports {package} from the calling program")
+            self._note(Use(UseKind.LIBRARY, package) if is_library else unseen)
 
     def _opened(self, file: Any, mode: object, flags: int) -> None:
         path = _full(file)

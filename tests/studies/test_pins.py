@@ -164,6 +164,7 @@ def test_what_it_only_writes_is_no_part_of_it(study):
         ("os.system('true')", "it runs a shell command"),
         ("subprocess.run(['sh', '-c', 'true'])", "it gives sh a script or a file to read"),
         ("import sqlite3; sqlite3.connect('my.db')", "it opens a database"),
+        ("from __main__ import __name__", "it imports __main__ from the calling program"),
         ("import missing_module", "it lacks a module"),
         ("open('cache', 'a+').write('x')", "it writes cache, which it also reads"),
         ("os.path.exists('c') and open('c').read(); open('c', 'w').write('x')", "it writes c,"),

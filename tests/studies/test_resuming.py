@@ -84,6 +84,14 @@ def test_the_users_own_files_stay_and_an_edited_table_goes_with_its_study(study)
     assert "bfs" in Path("summary.tex").read_text()
 
 
+def test_a_study_stays_on_its_volume(study, monkeypatch):
+    monkeypatch.setattr("os.path.ismount", lambda path: path == Path("out"))
+    for method in ("search", "bfs", "sat"):
+        study(method)
+    assert [planner.report(f"out/out.{n}")[0]["method"] for n in (1, 2)] == ["search", "bfs"]
+    assert not Path("out.1").exists()
+
+
 def test_a_command_that_ends_before_its_first_run_changes_nothing(study):
     class Impatient(Listener):
         def advanced(self, done, total):

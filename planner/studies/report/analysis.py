@@ -200,7 +200,7 @@ class Analysis:
         scores = Scores(
             map(self.measured, runs),
             methods or sorted(labels_run),
-            list(self.cells),
+            list(self.cells) if methods else [],  # none of this group's may have the counter
             conditions[0].run_limits.seconds,
             {level: known.turns for level, known in self.known.items() if known.turns is not None},
             self.metric,

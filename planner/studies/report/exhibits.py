@@ -38,14 +38,15 @@ def what_ran(analysis: Analysis) -> dict[str, Exhibit]:
 
 def standing_alone(exhibit: Exhibit, analysis: Analysis, groups: list[Group]) -> Exhibit:
     """With a caption that also has what the page says once, for a table that goes into a paper."""
-    sentences = [exhibit.caption]
+    sentences = [f"{alarm}." for alarm in analysis.alarms[:ALARMS_IN_A_CAPTION]]
+    if more := analysis.alarms[ALARMS_IN_A_CAPTION:]:
+        sentences.append(f"The report lists {counted(len(more), 'more wrong answer')}.")
+    sentences.append(exhibit.caption)
     if any(isinstance(cell, Best) for row in exhibit.rows for cell in row):
         sentences.append("The best values are bold.")
     conditions = ", or ".join(group.conditions_in_words for group in groups)
     sentences.append(f"Each run had {conditions}.")
-    notes = analysis.alarms[:ALARMS_IN_A_CAPTION]
-    notes += [caution.partition(";")[0] for caution in analysis.cautions]
-    sentences += [f"Note: {note}." for note in notes]
-    if more := analysis.alarms[ALARMS_IN_A_CAPTION:]:
-        sentences.append(f"The report lists {counted(len(more), 'more wrong answer')}.")
+    for caution in analysis.cautions:
+        fact, _, _advice = caution.partition(";")
+        sentences.append(f"Note: {fact}.")
     return exhibit._replace(caption=" ".join(sentences))

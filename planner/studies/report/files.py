@@ -80,6 +80,6 @@ def _markdown(analysis: Analysis, chapters: list[Chapter]) -> Iterator[str]:
         if not group.is_alone:
             yield f"## {markdown_paragraph(group.heading)}"
         yield from map(markdown_paragraph, [group.conclusion.headline, *group.conclusion.details])
-        for name in filter(exhibits.__contains__, IN_SUMMARY):
+        for name in [each for each in IN_SUMMARY if each in exhibits]:
             yield as_markdown(standing_alone(exhibits[name], analysis, [group]))
     yield from (markdown_paragraph(f"Caution: {caution}.") for caution in analysis.cautions)

@@ -106,16 +106,19 @@ def named_and_labelled(
     methods: Iterable[tuple[str | None, Method]],
 ) -> dict[str, tuple[str, Method]]:
     """By label, which is the name by default. A method that is repeated counts once."""
-    distinct: dict[object, tuple[str | None, Method]] = {}
+    distinct: dict[object, Method] = {}  # two classes may have one name
+    given: dict[object, str | None] = {}
     for label, method in methods:
-        first, _ = distinct.setdefault((method.label, *map(id, method.objects)), (label, method))
-        if (first or method.label) != (label or method.label):
-            twice = f"as {first or method.label!r} and as {label or method.label!r}"
+        key = method.label, *map(id, method.objects)
+        distinct[key] = method
+        first = given.setdefault(key, label) or method.label
+        if first != (label or method.label):
+            twice = f"as {first!r} and as {label or method.label!r}"
             raise InputError(f"{method.label} is given twice, {twice}")
-    names = told_apart({key: method.label for key, (_, method) in distinct.items()})
-    labels = {names[k]: names[k] if label is None else label for k, (label, _) in distinct.items()}
-    require_labels(labels)
-    return {labels[names[key]]: (names[key], method) for key, (_, method) in distinct.items()}
+    names = told_apart({key: method.label for key, method in distinct.items()})
+    labels = {key: names[key] if label is None else label for key, label in given.items()}
+    require_labels({names[key]: label for key, label in labels.items()})
+    return {labels[key]: (names[key], method) for key, method in distinct.items()}
 
 
 def program_here(path: str) -> str:

@@ -23,6 +23,7 @@ from planner.studies.record.folder import RECORDS, REPORT_FILES, StudyFolder, mo
 from planner.studies.record.runs import Run
 from planner.studies.run.entrants import Entrant
 from planner.studies.run.jobs import Job, jobs_for
+from planner.studies.run.resuming import difference_in_design
 from planner.wording.stops import Stop
 
 ATTEMPTS = 3  # at a run that the wall limit cuts short while it waits
@@ -133,24 +134,11 @@ class Experiment:
         return same | {self._jobs[run.key].entrant: run.method for run in stored.runs}
 
     def _difference_from(self, folder: StudyFolder) -> str | None:
-        then = folder.study.design
-        now = self._design
         runs_here = not self._executor.scheduler
-        reasons = {
-            f"{folder.path} holds an earlier release's": folder.version < Design.NEWEST,
-            f"{folder.path} holds a joined one": then.parts,
-            "the limits differ": then.run_limits != now.run_limits,
-            "the seeds differ": (then.seed, then.vary_seed) != (now.seed, now.vary_seed),
-            "the repeats differ": then.repeat != now.repeat,
-            "the levels differ": _contents(then.levels) != _contents(now.levels),
-            "the methods differ": set(then.runs) != set(now.runs),
-            "the machine or a package differs": runs_here and then.machine != now.machine,
-        }
-        for reason, holds in reasons.items():
-            if holds:
-                return reason
+        if difference := difference_in_design(folder, self._design, runs_here=runs_here):
+            return difference
         for entrant, method in self._namesakes(folder.study).items():
-            if change := entrant.pins.difference_from(then.recipes[method]):
+            if change := entrant.pins.difference_from(folder.study.design.recipes[method]):
                 return f"the runs of {method} cannot be resumed: {change}"
         return None
 
@@ -202,12 +190,11 @@ class Experiment:
             sources |= {str(kept[name].place): entrant.pins.contents[name] for name in kept}
         store(Study(self._design, list(self._runs.values())), sources, output)
         self._stored_recipes = repr(self._design.recipes)
+        self._remark_on_missing_pins()
+
+    def _remark_on_missing_pins(self) -> None:
         for entrant in self._entrants:
             if entrant.recipe.unpinned and entrant not in self._known_as_unpinned:
                 self._known_as_unpinned.add(entrant)
                 cause = f"this study cannot be resumed, since {entrant.recipe.unpinned}"
                 self._watcher.remark(f"{entrant.name}: {cause}")
-
-
-def _contents(levels: list[StudiedLevel]) -> Counter[str]:
-    return Counter(repr(level.level) for level in levels)
