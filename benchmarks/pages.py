@@ -140,7 +140,7 @@ def _par2(scores: Scores, method: str) -> str:
 
 
 def _interval(pair: Pair) -> str:
-    return interval_cell(pair, DIGITS)
+    return interval_cell(pair, partial(rounded, digits=DIGITS))
 
 
 def level_pictures() -> dict[str, str]:

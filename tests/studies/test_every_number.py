@@ -30,6 +30,11 @@ def short(number, digits=3):
     return f"{int(text):,}" if text.isdigit() else text
 
 
+def factor(number):
+    distinct = [text for text in (short(number, digits) for digits in range(3, 8)) if text != "1"]
+    return distinct[0] if distinct else "1"
+
+
 def cell(number, metric):
     if number == inf:
         return "-"
@@ -203,12 +208,12 @@ class Oracle:
         for pair in self.pairs:
             ratio = interval = p = "-"
             if pair["levels"]:
-                ratio = qualifier(pair["first_at_limit"], pair["second_at_limit"]) + short(
+                ratio = qualifier(pair["first_at_limit"], pair["second_at_limit"]) + factor(
                     pair["ratio"]
                 )
                 p = p_words(pair["p"]).removeprefix("= ")
             if "low" in pair:
-                interval = f"{short(pair['low'])} to {short(pair['high'])}"
+                interval = f"{factor(pair['low'])} to {factor(pair['high'])}"
             reading = "may be noise" if pair["levels"] else "no level to compare"
             if "faster" in pair:
                 reading = f"{pair['faster']} is {'faster' if self.is_time else 'lower'}"
@@ -285,7 +290,7 @@ class Oracle:
         figures = np.array([pair["ratio"], pair.get("low", 1), pair.get("high", 1)])
         if pair["ratio"] < 1:
             a, b, limited, figures = b, a, limited[::-1], 1 / figures[[0, 2, 1]]
-        ratio, low, high = map(short, figures)
+        ratio, low, high = map(factor, figures)
         times = f"{qualifier(*limited)}{ratio} times"
         text = (
             f"{b} was {times} as fast as {a}"
@@ -341,7 +346,7 @@ class Oracle:
         if self.is_time:
             record += f", with a PAR-2 of {short(self.mean(leader))} s"
         elif self.common:
-            record += f", with a mean of {short(self.mean(leader), 4)} conflicts"
+            record += f", with a mean of {cell(self.mean(leader), self.metric)} conflicts"
             record += f" on the {plural(len(self.common), 'level')} in common"
         if not others:
             return [f"{record}.", *self.remarks()]

@@ -168,6 +168,11 @@ def test_the_headline_names_the_levels_solved_only_if_those_decide():
     assert headline(scores).startswith("There is no clear winner. best ranks first, but")
 
 
+def test_a_small_but_sure_difference_does_not_read_as_none():
+    (pair,) = compared(scores_of(a=[1.002, 1.003] * 4, b=[1] * 8))
+    assert in_words(pair).startswith("b was 1.002 times as fast as a (95% interval 1.002 to 1.003")
+
+
 def test_holms_correction_and_the_fewest_levels():
     assert holm([0.04, 0.01, 0.03, 0.6]) == pytest.approx([0.09, 0.04, 0.09, 0.6])
     needed = fewest_levels(pairs=1)

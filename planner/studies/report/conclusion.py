@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from planner.studies.report.figures import figure, p_in_words, ratio_figure
 from planner.studies.report.pairs import Pair
 from planner.studies.report.scores import TIME, Scores
 from planner.studies.report.statistics import fewest_levels
@@ -68,7 +69,8 @@ def _record(scores: Scores, method: str) -> str:
     if scores.metric == TIME:
         return f"{solved}, with a PAR-2 of {rounded(mean)} s."
     levels = counted(len(scores.averaged_levels), "level")
-    return f"{solved}, with a mean of {rounded(mean, 4)} {scores.metric} on the {levels} in common."
+    count = f"{figure(mean, scores.metric)} {scores.metric}"
+    return f"{solved}, with a mean of {count} on the {levels} in common."
 
 
 def in_words(pair: Pair) -> str:
@@ -76,7 +78,7 @@ def in_words(pair: Pair) -> str:
         return f"{pair.first} and {pair.second} have no level to be compared on."
     if pair.ratio < 1:
         return in_words(pair.swapped())
-    times = f"{pair.qualifier}{rounded(pair.ratio)} times"
+    times = f"{pair.qualifier}{ratio_figure(pair.ratio)} times"
     if pair.metric == TIME:
         lead = f"{pair.second} was {times} as fast as {pair.first}"
     else:
@@ -85,12 +87,9 @@ def in_words(pair: Pair) -> str:
         return f"{lead} on one level, which may be noise."
     if pair.has_left_out_levels:
         lead += f" on {counted(pair.levels, 'level')}"
-    evidence = f"95% interval {rounded(pair.low)} to {rounded(pair.high)}, p {p_in_words(pair.p)}"
+    interval = f"{ratio_figure(pair.low)} to {ratio_figure(pair.high)}"
+    evidence = f"95% interval {interval}, p {p_in_words(pair.p)}"
     return f"{lead} ({evidence}), which {'is more than' if pair.faster else 'may be'} noise."
-
-
-def p_in_words(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.2g}"
 
 
 def _what_was_reached(scores: Scores) -> Iterator[str]:

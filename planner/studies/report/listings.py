@@ -8,8 +8,8 @@ from math import inf
 from planner.methods.declaration import spelled
 from planner.studies.record.runs import NO_ROUTE, Run
 from planner.studies.report.analysis import WRONG, Analysis, Group
+from planner.studies.report.figures import figure
 from planner.studies.report.scores import TIME
-from planner.studies.report.tables import figure
 from planner.views.tables import Best, Exhibit, best_in_bold
 from planner.wording.stops import Stop
 

@@ -2,29 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from math import inf
 from statistics import median
 
 from planner.studies.record.labels import VIRTUAL_BEST
-from planner.studies.report.conclusion import p_in_words
+from planner.studies.report.figures import figure, p_in_words, ratio_figure
 from planner.studies.report.pairs import Pair
 from planner.studies.report.scores import TIME, Scores
 from planner.views.tables import Exhibit, best_in_bold
-from planner.wording.phrases import counted, rounded
+from planner.wording.phrases import counted
 from planner.wording.stops import Stop
 
 _SIZE_AND_EFFORT = ("variables", "clauses", "conflicts")
-
-
-def figure(cost: float, metric: str) -> str:
-    if cost == inf:
-        return "-"
-    if metric == TIME:
-        return f"{cost:.3f}"
-    if cost < 1000:
-        return rounded(cost, 4)
-    return f"{cost:,.0f}" if cost < 1e7 else f"{cost:.2e}".replace("e+0", "e").replace("e+", "e")
 
 
 def _on_repeats(scores: Scores) -> str:
@@ -107,7 +97,7 @@ def differences(scores: Scores, pairs: Sequence[Pair]) -> Exhibit:
     is_time = scores.metric == TIME
     rows = [["first", "second", "levels", "ratio", "95% interval", "p", "reading"]]
     for pair in pairs:
-        ratio = "-" if pair.ratio is None else pair.qualifier + rounded(pair.ratio)
+        ratio = "-" if pair.ratio is None else pair.qualifier + ratio_figure(pair.ratio)
         figures = [str(pair.levels), ratio, interval_cell(pair), p_cell(pair)]
         doubt = "may be noise" if pair.levels else "no level to compare"
         reading = f"{pair.faster} is {'faster' if is_time else 'lower'}" if pair.faster else doubt
@@ -127,10 +117,10 @@ def differences(scores: Scores, pairs: Sequence[Pair]) -> Exhibit:
     return Exhibit("Which differences are more than noise", rows, caption, (0, 1, 6))
 
 
-def interval_cell(pair: Pair, digits: int = 3) -> str:
+def interval_cell(pair: Pair, written: Callable[[float], str] = ratio_figure) -> str:
     if pair.low is None or pair.high is None:
         return "-"
-    return f"{rounded(pair.low, digits)} to {rounded(pair.high, digits)}"
+    return f"{written(pair.low)} to {written(pair.high)}"
 
 
 def p_cell(pair: Pair) -> str:
