@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -37,19 +37,23 @@ def audit_moves(kind: EncodingClass, walks: Iterable[Walk], progress: Progress) 
 
 
 def audit_optima(
-    kind: EncodingClass, starts: Sequence[Walk], walks: Iterable[Walk], progress: Progress
+    kind: EncodingClass, starts: Iterable[Walk], walks: Iterable[Walk], progress: Progress
 ) -> Audit:
     """Whether it keeps a shortest plan from each start, and allows only legal moves."""
+    checked = []
 
     def keeps_optimum(level: Level, _: Plan) -> Fault | None:
         plan = shortest_plan(level)
-        return lost_optimum(kind, level, plan) if 0 < len(plan) <= MOST_TURNS else None
+        if not 0 < len(plan) <= MOST_TURNS:
+            return None
+        checked.append(level)
+        return lost_optimum(kind, level, plan)
 
     optima = _audit(keeps_optimum, starts, progress)
     if optima.fault:
         return optima
     legality = _audit(partial(first_fault, kind, may_prune=True), walks, progress)
-    return replace(legality, optima=len(starts))
+    return replace(legality, optima=len(checked))
 
 
 def _audit(check: Check, walks: Iterable[Walk], progress: Progress) -> Audit:

@@ -7,6 +7,8 @@ import pytest
 
 import planner
 from planner import Direction, FlowEncoding, InputError, PlacementEncoding
+from planner.audits.auditor import audit_optima
+from planner.audits.walks import Walk
 from tests.support import EASY, ROOT, UNSOLVABLE, cli, json_lines
 
 SOUND = ROOT / "examples" / "my_pruning.py"
@@ -94,6 +96,11 @@ def test_on_a_level_of_the_users(encoding):
     assert (found.fault, found.optima) == (None, 8)
     with pytest.raises(InputError, match="no optimum to check"):
         planner.audit(encoding, on=UNSOLVABLE, optima=True)
+
+
+def test_a_level_whose_optimum_is_not_found_does_not_count_as_checked():
+    starts = [Walk(planner.load_level(level), ()) for level in (EASY, UNSOLVABLE)]
+    assert audit_optima(PlacementEncoding, starts, [], planner.Progress()).optima == 1
 
 
 def test_the_class_gets_keywords(tmp_path):

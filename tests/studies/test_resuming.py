@@ -113,6 +113,14 @@ def test_a_method_that_has_no_run_yet_is_part_of_the_design(study):
     assert study(methods) == 2
 
 
+def test_runs_that_were_pasted_into_the_log_are_not_lost(study):
+    study("bfs", out="other")
+    study()
+    both = Path("out/runs.jsonl").read_text() + Path("other/runs.jsonl").read_text()
+    Path("out/runs.jsonl").write_text(both)
+    assert (study(), Path("out.1/runs.jsonl").read_text()) == (1, both)
+
+
 def test_another_machine_is_another_study(study):
     study()
     move_to_another_machine("out")

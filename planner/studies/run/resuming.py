@@ -14,6 +14,7 @@ def difference_in_design(folder: StudyFolder, new: Design, *, runs_here: bool) -
     differences = {
         f"the one in {folder.path} is of an earlier release": folder.version < Design.NEWEST,
         f"the one in {folder.path} joins others": bool(old.parts),
+        f"the one in {folder.path} has runs of another": not folder.lines.keys() <= set(old.runs),
         "the limits differ": old.run_limits != new.run_limits,
         "the seeds differ": (old.seed, old.vary_seed) != (new.seed, new.vary_seed),
         "the repeats differ": old.repeat != new.repeat,
