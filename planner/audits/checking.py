@@ -76,7 +76,8 @@ def _difference(
     moving: Outcomes = {each.move: each.after for each in legal_turns(level, position)}
     legal = idling if won else moving
     allowed = {**idling, **moving} if formula.is_free else legal
-    for move, after in () if may_prune else legal.items():
+    needed = {} if may_prune else legal
+    for move, after in needed.items():
         if not solver.solve(formula.taking(t, position, move, after)):
             lost = _lost_turn(move)
             return lost if solver.solve([]) else f"{lost}, and the formula has no model at all"

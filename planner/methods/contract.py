@@ -302,7 +302,7 @@ def _number(counter: str, amount: object) -> float:
     amount = _plain(amount)
     if not isinstance(amount, int | float):
         raise TypeError(f"the counter {counter} takes a number, not {amount!r}")
-    return amount + 0  # True is stored as 1
+    return int(amount) if isinstance(amount, bool) else amount
 
 
 def _plain(number: T) -> T:

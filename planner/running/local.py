@@ -12,7 +12,7 @@ from math import inf
 
 from planner.methods.contract import Progress
 from planner.running.child import Child
-from planner.running.tasks import Limits, Outcome, Task, Watcher
+from planner.running.tasks import Limits, Outcome, Task, Watcher, is_cut_short
 from planner.wording.stops import Stop
 
 TICK = 0.1  # seconds between looks at the memory and the CPU time
@@ -95,9 +95,9 @@ class LocalPool:
 
     def _unless_repeated(self, number: int, outcome: Outcome) -> Iterator[tuple[int, Outcome]]:
         self._attempts[number] += 1
-        has_cpu_time_left = outcome.cpu_seconds < (self._limits.cpu_seconds or inf)
-        is_cut_short = outcome.disturbed and outcome.stopped == Stop.TIMEOUT and has_cpu_time_left
-        if is_cut_short and self._attempts[number] < self._limits.attempts:
+        limits = self._limits
+        ending = outcome.stopped, outcome.disturbed, outcome.cpu_seconds
+        if is_cut_short(*ending, limits.cpu_seconds) and self._attempts[number] < limits.attempts:
             cause = f"the wall limit came while it was {outcome.disturbed}"
             self._watcher.remark(f"{self._tasks[number].name}: {cause}; once more")
             self.waiting.appendleft(number)

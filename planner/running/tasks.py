@@ -74,6 +74,14 @@ class Outcome(NamedTuple):
         return self.value
 
 
+def is_cut_short(
+    stopped: str | None, disturbed: str | None, cpu_seconds: float, cpu_limit: float | None
+) -> bool:
+    """Whether the wall limit came while a task waited, and before it had used its CPU time."""
+    has_cpu_time_left = not cpu_limit or cpu_seconds < cpu_limit
+    return stopped == Stop.TIMEOUT and bool(disturbed) and has_cpu_time_left
+
+
 class Pool(Protocol):
     """Where tasks run. The caller numbers them, and the last one added goes first."""
 

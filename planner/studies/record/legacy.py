@@ -129,12 +129,12 @@ def _designs_of(
     runs: list[StoredRun], designs: list[StoredDesign], tell: Tell
 ) -> Iterator[StoredDesign]:
     """Version 1 kept no earlier design, so such a run has only the name of its level."""
+    if not runs:
+        return
     levels = {level.name: level for design in reversed(designs) for level in design.levels}
-    placed = [
-        run
-        for run in runs
-        if run.level in levels and is_winning(levels[run.level].loaded(), run.best_plan)
-    ]
+    loaded = {name: level.loaded() for name, level in levels.items()}
+    named = [run for run in runs if run.level in levels]
+    placed = [run for run in named if is_winning(loaded[run.level], run.best_plan)]
     if placed:
         earlier = f"{counted(len(placed), 'run')} of an earlier release"
         tell(f"the levels of {earlier} are known only by name, and may have been edited since")

@@ -14,6 +14,7 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.puzzle.rules import require_win
 from planner.running.machine import Machine
+from planner.running.tasks import is_cut_short
 from planner.solving.result import Findings
 from planner.wording.stops import Stop
 
@@ -51,10 +52,12 @@ class Run(Findings[str]):
                 return f"{name} is {getattr(self, name)}, which no run can have taken"
         lower = inf if self.lower_bound is None else self.lower_bound
         upper = inf if self.upper_bound is None else self.upper_bound
-        fits_its_status = {
-            Status.OPTIMAL: self.turns == lower == upper,
-            Status.UNSOLVABLE: lower == inf,
-        }.get(self.status, self.plan is None and lower < inf)
+        if self.status is Status.OPTIMAL:
+            fits_its_status = self.turns == lower == upper
+        elif self.status is Status.UNSOLVABLE:
+            fits_its_status = lower == inf
+        else:
+            fits_its_status = self.plan is None and lower < inf
         if not fits_its_status or not 0 <= lower <= upper:
             return f"the status {self.status} does not fit its plan and its lower bound"
         return None
@@ -62,8 +65,8 @@ class Run(Findings[str]):
     @property
     def was_cut_short(self) -> bool:
         """Whether it timed out for a cause that is no fault of the method, and may be repeated."""
-        has_waited = bool(self.disturbed) and self.cpu_seconds < (self.cpu_limit or inf)
-        return self.was_stopped_by_the_system or (self.stopped == Stop.TIMEOUT and has_waited)
+        has_waited = is_cut_short(self.stopped, self.disturbed, self.cpu_seconds, self.cpu_limit)
+        return has_waited or self.was_stopped_by_the_system
 
     @property
     def was_stopped_by_the_system(self) -> bool:

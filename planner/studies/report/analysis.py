@@ -145,14 +145,13 @@ class Analysis:
                 yield f"the methods have not run on the same levels, and are ranked on {shared}"
 
     def _unconfirmed(self) -> Iterator[str]:
-        alone = 0
-        for level in self.cells.keys() - self.known.keys():
-            alone += (
-                len({v.name for v in self.voices[level] if v.lower_bound == v.upper_bound}) == 1
-            )
-        if alone:
+        if alone := sum(map(self._rests_on_one_method, self.cells)):
             advice = "add a second method, or an expected.csv"
             yield f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}"
+
+    def _rests_on_one_method(self, level: str) -> bool:
+        definite = {v.name for v in self.voices[level] if v.lower_bound == v.upper_bound}
+        return level not in self.known and len(definite) == 1
 
     def _methods_with_the_metric(self) -> list[str]:
         """Their labels. Raises InputError if the metric cannot be compared."""

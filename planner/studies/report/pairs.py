@@ -76,20 +76,20 @@ class Pair(NamedTuple):
 def compared(scores: Scores, wanted: Iterable[tuple[str, str]] | None = None) -> list[Pair]:
     """Every pair of methods, or only those that are wanted."""
     names = combinations(scores.methods, 2) if wanted is None else wanted
-    pairs = [_pair(scores, first, second) for first, second in names]
+    least = _least_cost(scores)
+    pairs = [_pair(scores, first, second, least) for first, second in names]
     tested = {pair: pair.p_uncorrected for pair in pairs if pair.p_uncorrected is not None}
     corrected = dict(zip(tested, holm(list(tested.values())), strict=True))
     return [pair._replace(p=corrected.get(pair)) for pair in pairs]
 
 
-def _pair(scores: Scores, first: str, second: str) -> Pair:
+def _pair(scores: Scores, first: str, second: str, least: float) -> Pair:
     middles = [
         (scores.middle_runs(level, first), scores.middle_runs(level, second))
         for level in scores.levels
     ]
     middles = [(a, b) for a, b in middles if not (a[-1].failure and b[-1].failure)]
     costed = [(a, b) for a, b in middles if _has_cost(scores, a) and _has_cost(scores, b)]
-    least = _least_cost(scores)
 
     def charged(runs: list[Measurement]) -> float:
         """A run that the limit has stopped would have taken that long at least."""
@@ -117,7 +117,10 @@ def _pair(scores: Scores, first: str, second: str) -> Pair:
 
 def _has_cost(scores: Scores, middle: list[Measurement]) -> bool:
     """How far a counter had got at the limit depends on the machine, so it is of no use."""
-    return not (middle[-1].has_ended_early if scores.metric == TIME else middle[-1].failure)
+    worse = middle[-1]
+    if scores.metric == TIME:
+        return not worse.has_ended_early
+    return not worse.failure
 
 
 def _least_cost(scores: Scores) -> float:

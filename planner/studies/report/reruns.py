@@ -56,7 +56,7 @@ def rerun_against(then: Analysis, now: Analysis) -> Rerun:
         answers = [each for each in found if each.what == ANSWER]
         if disagree(old, new):
             contradictions += answers
-        elif new.stopped == Stop.CRASH != old.stopped:
+        elif new.stopped == Stop.CRASH and old.stopped != Stop.CRASH:
             crashes += answers
         changes += _changed_surroundings(old, new)
     if unmatched := len(then.study.runs) - len(old_runs):
