@@ -97,13 +97,13 @@ def cli(*arguments, stdin="", env=None, traceback=False, **options):
 
 
 @contextmanager
-def start(*arguments, **options):
+def start(*arguments, prefix=(), **options):
     def heed_ctrl_c():  # a shell starts its background jobs with it ignored
         signal.signal(signal.SIGINT, signal.SIG_DFL)
         signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    command = [*COMMAND, *map(str, arguments)]
+    command = [*prefix, *COMMAND, *map(str, arguments)]
     with subprocess.Popen(
         command, text=True, preexec_fn=heed_ctrl_c, **pipes, **options
     ) as process:
@@ -182,8 +182,11 @@ def method_file(folder, body, name="method.py"):
 
 
 @contextmanager
-def launched(name, *arguments):
-    """The browser "chromium" or "firefox", as it is installed. CI has only the first."""
+def launched(name, wrap=str):
+    """The browser "chromium" or "firefox", as it is installed. CI has only the first.
+
+    `wrap` turns the path of its program into that of the one to run.
+    """
     need(find_spec("playwright"), "playwright")
     from playwright.sync_api import expect, sync_playwright
 
@@ -197,7 +200,7 @@ def launched(name, *arguments):
         settings = {"channel": "moz-firefox", "firefox_user_prefs": {"ui.prefersReducedMotion": 1}}
     expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
-        browser = playwright[name].launch(executable_path=program, args=arguments, **settings)
+        browser = playwright[name].launch(executable_path=wrap(program), **settings)
         yield browser
         browser.close()
 

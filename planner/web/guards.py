@@ -11,14 +11,20 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from wsgiref.util import shift_path_info
 
 from flask import Flask, Response, g, request
-from werkzeug.exceptions import Forbidden, RequestEntityTooLarge, ServiceUnavailable
+from werkzeug.exceptions import (
+    ClientDisconnected,
+    Forbidden,
+    RequestEntityTooLarge,
+    RequestTimeout,
+    ServiceUnavailable,
+)
 
 from planner.formats.text import MAX_BYTES, decoded
 from planner.puzzle.errors import InputError
+from planner.views.templating import render
 
 REQUESTS_AT_WORK = 2  # they share one interpreter, so more would take more memory and no less time
 SECONDS_IN_LINE = 5  # that a request waits for its turn
-SECONDS_OF_SILENCE = 3  # after which a half-sent request gives up its turn
 
 # Reading a level costs time and memory for each word, sign and line. The largest level, as JSON
 # with a number on each line, has about 15,000 of them.
@@ -47,11 +53,10 @@ def guard(app: Flask, token: str | None) -> None:
     def wait_for_a_turn() -> None:
         if request.method != "POST" or request.endpoint == "follow":
             return  # these read no body, and a solve can be cancelled however busy we are
+        body()  # first, so that a slow sender keeps nobody waiting
         g.has_turn = turns.acquire(timeout=SECONDS_IN_LINE)
         if not g.has_turn:
             raise ServiceUnavailable("the server is busy; try again in a moment")
-        if connection := request.environ.get("werkzeug.socket"):
-            connection.settimeout(SECONDS_OF_SILENCE)
 
     @app.teardown_request
     def end_the_turn(_: BaseException | None) -> None:
@@ -60,8 +65,11 @@ def guard(app: Flask, token: str | None) -> None:
 
 
 def body() -> bytes:
-    if (request.content_length or 0) > MAX_BYTES or len(request.get_data()) > MAX_BYTES:
-        raise RequestEntityTooLarge(f"this is over {MAX_BYTES >> 20} MiB, which no level is")
+    try:
+        if (request.content_length or 0) > MAX_BYTES or len(request.get_data()) > MAX_BYTES:
+            raise RequestEntityTooLarge(f"this is over {MAX_BYTES >> 20} MiB, which no level is")
+    except ClientDisconnected:
+        raise RequestTimeout("the request did not arrive whole in time; try again") from None
     return request.get_data()
 
 
@@ -80,7 +88,8 @@ def _below(token: str, page: WSGIApplication) -> WSGIApplication:
         given = shift_path_info(environ) or ""
         if secrets.compare_digest(given.encode(), token.encode()):
             return page(environ, start_response)
-        return Response(status=403)(environ, start_response)
+        refusal = Response(render("old_address.html"), status=403, mimetype="text/html")
+        return _protected(refusal)(environ, start_response)
 
     return guarded
 

@@ -11,11 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from werkzeug.serving import BaseWSGIServer, WSGIRequestHandler, make_server
+from werkzeug.serving import BaseWSGIServer, make_server
 
 from planner.api.levels import LevelFile
 from planner.puzzle.errors import InputError
 from planner.web.app import create_app
+from planner.web.deadline import TimedHandler
 
 LOOPBACK = "127.0.0.1"
 EVERY_NETWORK = "0.0.0.0"
@@ -29,10 +30,6 @@ class Site(NamedTuple):
     def address(self, host: str = LOOPBACK) -> str:
         below = f"{self.token}/" if self.token else ""
         return f"http://{host}:{self.server.port}/{below}"
-
-
-class _Handler(WSGIRequestHandler):
-    timeout = 20  # seconds, so that a connection that sends nothing does not keep its thread
 
 
 @contextmanager
@@ -51,6 +48,6 @@ def listening(first: LevelFile | None, port: int, *, lan: bool) -> Iterator[Site
     with listener:
         _, port = listener.getsockname()
         server = make_server(
-            host, port, app, threaded=True, request_handler=_Handler, fd=listener.fileno()
+            host, port, app, threaded=True, request_handler=TimedHandler, fd=listener.fileno()
         )
         yield Site(server, token)

@@ -23,7 +23,9 @@ from planner.wording.stops import stop_in_words
 AT_ONCE = 3
 SECONDS = 120
 MEMORY_MIB = 1024
-ABANDONED_AFTER = 10  # seconds in which the page has not asked how it goes
+# A solve that its page has not asked about for this many seconds gives way to a new one. Until one
+# comes it goes on, since the page may be on a phone that sleeps.
+ABANDONED_AFTER = 10
 
 Json = dict[str, Any]
 
@@ -66,7 +68,7 @@ class Solve(Watcher):
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
         self._progress = progress
-        if self.is_unwanted:
+        if self.cancelled:
             raise _Cancelled
 
     def _whole_game(self, plan: Plan) -> Json:
@@ -99,10 +101,10 @@ class Solves:
 
     def start(self, level: Level, played: Plan) -> str:
         with self._lock:
-            for solving in self._all.values():
-                if solving.is_unwanted:
-                    solving.thread.join()
-            self._all = {key: each for key, each in self._all.items() if not each.is_unwanted}
+            for key in [key for key, each in self._all.items() if each.is_unwanted]:
+                unwanted = self._all.pop(key)
+                unwanted.cancelled = True
+                unwanted.thread.join()
             if sum(each.result is None for each in self._all.values()) >= AT_ONCE:
                 raise TooManyRequests(f"{AT_ONCE} solves are running already; try again later")
             key = secrets.token_hex(8)
@@ -110,7 +112,8 @@ class Solves:
         return key
 
     def __getitem__(self, key: str) -> Solve:
-        if not (solving := self._all.get(key)):
-            raise NotFound("that solve has ended")
-        solving.asked_at = time.monotonic()
+        with self._lock:
+            if not (solving := self._all.get(key)):
+                raise NotFound("that solve has ended")
+            solving.asked_at = time.monotonic()
         return solving

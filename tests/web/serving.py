@@ -9,8 +9,6 @@ import psutil
 
 from tests.support import start
 
-LAN_NAME = "laptop.test"
-
 
 @contextmanager
 def serving(*arguments, **options):
@@ -40,9 +38,3 @@ def slow_level():
     return json.dumps(
         {"version": 1, "board": {"cells": cells, "exit": [-1, 0]}, "molecules": molecules}
     )
-
-
-def under_name(host, address):
-    """Tests reach their own server by the loopback, whichever address it has printed."""
-    place = urlsplit(address)
-    return place._replace(netloc=f"{host}:{place.port}").geturl()

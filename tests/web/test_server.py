@@ -2,9 +2,11 @@
 
 import http.client
 import json
+import select
 import socket
+import threading
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from urllib.parse import urlsplit
 
 import pytest
@@ -12,8 +14,9 @@ import pytest
 from planner import format_level, load_level
 from planner.formats.text import MAX_BYTES
 from planner.puzzle.board import STANDARD_BOARD
-from planner.web import guards, solves
-from tests.support import EASY, EASY_TURNS, LARGER, cli, wait_for
+from planner.web import app, deadline, guards, solves
+from planner.web.server import listening
+from tests.support import EASY, EASY_TURNS, LARGER, MEDIUM, cli, wait_for
 from tests.web.serving import post, serving, slow_level
 
 
@@ -102,26 +105,77 @@ def test_what_is_too_long_for_a_level_is_refused_unread(server):
         assert post(address, "open", json.dumps(json.loads(roomy), indent=8).encode())[0] == 200
 
 
-def test_only_a_few_requests_are_at_work_and_a_silent_one_gives_way(server):
-    address, _ = server
+@pytest.fixture
+def own_server():
+    """In this process, so that a test can change its limits."""
+    with listening(None, 0, lan=False) as site, ThreadPoolExecutor(1) as thread:
+        thread.submit(site.server.serve_forever)
+        yield site.address()
+        site.server.shutdown()
+
+
+def half_sent(address, beginning):
     place = urlsplit(address)
-    head = f"POST /api/open HTTP/1.1\r\nHost: {place.netloc}\r\nContent-Length: 9999\r\n\r\n"
-    with ExitStack() as opened, ThreadPoolExecutor(1) as sender:
-        half_sent = [
-            opened.enter_context(socket.create_connection((place.hostname, place.port)))
-            for _ in range(guards.REQUESTS_AT_WORK)
-        ]
-        for connection in half_sent:
-            connection.sendall(head.encode())
+    connection = socket.create_connection((place.hostname, place.port))
+    connection.sendall(f"POST /api/open HTTP/1.1\r\nHost: {place.netloc}\r\n{beginning}".encode())
+    return connection
 
-        def status_while_they_trickle():
-            answer = sender.submit(post, address, "picture", {})
-            wait_for(lambda: [each.sendall(b" ") for each in half_sent] and answer.done())
-            return answer.result()[0]
 
-        wait_for(lambda: status_while_they_trickle() == 503)
+def test_slow_senders_keep_nobody_waiting(own_server, monkeypatch):
+    monkeypatch.setattr(deadline, "SECONDS_TO_ARRIVE", 600)
+    with ExitStack() as opened:
+        for _ in range(2 * guards.REQUESTS_AT_WORK):
+            opened.enter_context(half_sent(own_server, "Content-Length: 9999\r\n\r\n"))
+        assert [post(own_server, "picture", {})[0] for _ in range(5)] == [200] * 5
+
+
+@pytest.mark.parametrize(
+    ("beginning", "answer"),
+    [
+        ("Endless-Header: ", b""),
+        ("Content-Length: 99999\r\n\r\n", b"408"),
+        ("Transfer-Encoding: chunked\r\n\r\nfffff\r\n", b"408"),
+    ],
+    ids=["head", "body", "chunk"],
+)
+def test_a_request_has_one_deadline_in_all(own_server, monkeypatch, beginning, answer):
+    monkeypatch.setattr(deadline, "SECONDS_TO_ARRIVE", 1)
+    with half_sent(own_server, beginning) as connection:
+        wait_for(lambda: select.select([connection], [], [], 0.2)[0] or connection.sendall(b" "))
+        received = b""
+        with suppress(ConnectionResetError):  # if it ended just as a byte was on its way
+            received = connection.recv(12)
+    assert received[9:] == answer
+
+
+def test_only_a_few_requests_are_at_work(own_server, monkeypatch):
+    address, at_work, may_end = own_server, [], threading.Event()
+
+    def parse_slowly(text):
+        at_work.append(text)
+        may_end.wait()
+
+    monkeypatch.setattr(guards, "SECONDS_IN_LINE", 0.1)
+    monkeypatch.setattr(app, "parse_level", parse_slowly)
+    with ThreadPoolExecutor(guards.REQUESTS_AT_WORK) as senders, ExitStack() as at_the_end:
+        at_the_end.callback(may_end.set)
+        for _ in range(guards.REQUESTS_AT_WORK):
+            senders.submit(post, address, "open", b"")
+        wait_for(lambda: len(at_work) == guards.REQUESTS_AT_WORK)
+        assert post(address, "picture", {})[0] == 503
         assert post(address, "solves/none/cancel", {})[0] == 404  # a cancel needs no turn
-        wait_for(lambda: post(address, "picture", {})[0] == 200)
+    wait_for(lambda: post(address, "picture", {})[0] == 200)
+
+
+def test_a_solve_that_nobody_asks_about_goes_on_until_another_comes(own_server, monkeypatch):
+    monkeypatch.setattr(solves, "ABANDONED_AFTER", 0)
+    medium = post(own_server, "open", MEDIUM.read_bytes())[1]
+    assert finished_solve(own_server, medium)["status"] == "optimal"
+    slow = post(own_server, "open", slow_level().encode())[1]
+    keys = [post(own_server, "solves", slow)[1]["key"] for _ in range(solves.AT_ONCE + 1)]
+    statuses = [post(own_server, f"solves/{key}/cancel", {})[0] for key in keys]
+    assert statuses == [404] * solves.AT_ONCE + [200]
+    wait_for(lambda: post(own_server, f"solves/{keys[-1]}/wait", {})[1]["status"] != "running")
 
 
 def test_a_challenge_leaves_its_exit_in_sight(server):

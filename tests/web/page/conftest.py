@@ -1,14 +1,12 @@
 import pytest
 
 from tests.support import EASY, launched
-from tests.web.serving import LAN_NAME, serving
+from tests.web.serving import serving
 
 
 @pytest.fixture(scope="module", params=["chromium", "firefox"])
 def browser(request):
-    # A name that is not this machine's makes Chromium treat the page as a phone would.
-    arguments = [f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1", "--no-proxy-server"]
-    with launched(request.param, *arguments if request.param == "chromium" else ()) as started:
+    with launched(request.param) as started:
         yield started
 
 

@@ -1,4 +1,4 @@
-"""A phone reaches the page, and can read all of it and of the documents that we write."""
+"""A phone can read all of the page, and of the documents that we write."""
 
 import base64
 import re
@@ -10,7 +10,7 @@ import pytest
 from planner import Level, Molecule, compare, format_level, load_level, prove_all
 from tests.support import EASY, MEDIUM
 from tests.web.page.player import DENSE, NARROW, PHONE, expect
-from tests.web.serving import LAN_NAME, serving, under_name
+from tests.web.serving import serving
 
 LEGIBLE_PX = 10
 
@@ -24,17 +24,6 @@ _CLIPPED = """(selector) => [...document.querySelectorAll(selector)]
 
 def clipped(page, selector="button, #score, #score div"):
     return page.evaluate(_CLIPPED, selector)
-
-
-def test_a_phone_plays_over_the_network(visit, in_chromium):
-    with serving(EASY, "--lan") as (address, _):
-        player = visit(PHONE, address=under_name(LAN_NAME, address))
-        assert not player.page.evaluate("isSecureContext")
-        player.new_challenge(3)
-        player.follow_a_hint()
-        player.reload()
-        player.reads("turns", "1")
-        player.reads("optimum", "3")
 
 
 def test_nothing_is_cut_on_a_narrow_phone(visit):
