@@ -137,7 +137,9 @@ def story() -> Json:
         marks = [svg.point(fault.cell, view)] if fault.cell else []
         return {"refusal": in_page_words(fault, view), "marks": marks}
     told["positions"] = position_names(level, plan)
-    told["legal"] = _legal_moves(level, position_after(level, plan))
+    position = position_after(level, plan)
+    told["legal"] = _legal_moves(level, position)
+    told["molecules"] = msgspec.to_builtins(Draft.of(level.starting_at(position)).molecules)
     return {"story": told}
 
 

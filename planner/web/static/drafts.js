@@ -22,8 +22,11 @@ export function cellsOf(draft, id) {
   return draft.molecules.find((piece) => piece.id === id)?.cells ?? [];
 }
 
-export function isTaken(draft, cell) {
-  return holds(draft.dead, cell) || draft.molecules.some((piece) => holds(piece.cells, cell));
+// The id of what lies on top at a cell, or null.
+export function ownerOf(draft, cell) {
+  const piece = draft.molecules.findLast((each) => holds(each.cells, cell));
+  const index = draft.dead.findIndex((each) => isSameCell(each, cell));
+  return piece?.id ?? (index < 0 ? null : deadId(index));
 }
 
 // No cells take it off. A piece goes last, so that the server finds it at fault if it does not fit.

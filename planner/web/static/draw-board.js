@@ -1,9 +1,9 @@
 // The part of `draw` that shows the board: its figure, where each piece is, and what lies on top.
 
 import { drawArrow, drawMarks, element, moleculeGroups, shift } from "../board.js";
-import { middle } from "./drafts.js";
+import { middle, moved, VIRUS } from "./drafts.js";
 import { advisedMove } from "./help.js";
-import { centreOf } from "./pointer.js";
+import { inFigure } from "./pointer.js";
 import { chosenOf, frameOf } from "./state.js";
 import { nameOf } from "./words.js";
 
@@ -21,12 +21,12 @@ export function drawBoard(state, before) {
     const { id } = group.dataset;
     const isDragged = state.drag?.ids?.includes(id) ?? false;
     const [x, y] = shifts.get(group) ?? [0, 0];
-    const [dx, dy] = isDragged ? state.drag.shift : [0, 0];
+    const [dx, dy] = isDragged ? inFigure(state.picture, state.drag.offset) : [0, 0];
     const canBeChosen = !state.story || group.classList.contains("molecule");
     shift(group, [x + dx, y + dy]);
     group.classList.toggle("dragged", isDragged);
     group.classList.toggle("selected", id === chosen);
-    group.classList.toggle("faded", Boolean(standsOut) && id !== advised[0] && id !== chosen);
+    group.classList.toggle("faded", Boolean(standsOut) && ![advised[0], chosen, VIRUS].includes(id));
     group.setAttribute("tabindex", canBeChosen ? 0 : -1);
   }
   drawArrow(advised, state.story && frameOf(state), state.picture.directions);
@@ -58,7 +58,7 @@ function drawGhost(state, before) {
   if (!item) return;
   const scale = document.querySelector("#board svg").getScreenCTM().a;
   const box = element("ghost").firstElementChild.viewBox.baseVal;
-  const [heldX, heldY] = centreOf(state.picture, middle(item.cells));
+  const [[heldX, heldY]] = moved([state.picture.origin], inFigure(state.picture, middle(item.cells)));
   Object.assign(element("ghost").style, {
     left: `${x + (box.x - heldX) * scale}px`,
     top: `${y + (box.y - heldY) * scale}px`,

@@ -4,10 +4,14 @@
 import { element, listSlides, markSlide } from "../board.js";
 import { cellsOf, isDead, isEmpty, isSameShape, lacksVirus, VIRUS } from "./drafts.js";
 import { drawBoard } from "./draw-board.js";
-import { placeAfter, placeBefore } from "./history.js";
+import { redone, undone } from "./history.js";
 import { subjectsOf } from "./saving.js";
-import { canBeHelped, frameOf, gameOf, isSolving, knownHere, listOf, turnOfSolution } from "./state.js";
-import { captionOf, counted, isOutOfTime, nameOf, optimumOf, rankOf, sentence, starsOf } from "./words.js";
+import {
+  canBeHelped, frameOf, gameOf, hasBetterHint, isSolving, knownHere, lengthOfSolution, listOf, turnOfSolution,
+} from "./state.js";
+import {
+  captionOf, counted, isOutOfTime, nameOf, optimumOf, rankOf, sentence, starsOf, summaryOf, titleOf,
+} from "./words.js";
 
 // Unlike `disabled`, this leaves the keyboard's focus where it is.
 function enable(id, isEnabled) {
@@ -30,21 +34,23 @@ function say(target, message) {
 
 export function draw(state, before) {
   document.body.setAttribute("aria-busy", state.pending > 0);
-  if (!state.history) return say(element("caption"), state.message);
+  if (!state.level) return say(element("caption"), state.message);
   drawFrame(state);
+  drawOffer(state);
   drawBoard(state, before);
   if (state.picture !== before.picture) drawPieces(state);
   if (state.story) drawPlay(state, before);
-  else drawSetup(state, before);
+  else drawSetup(state);
   drawCards(state);
-  drawFiles(state, before);
+  drawFiles(state);
+  if (state.earlier !== before.earlier) drawEarlier(state);
   return drawDialogs(state);
 }
 
 // What both modes have.
 function drawFrame(state) {
   const { title, view } = gameOf(state);
-  const mode = state.story ? "play" : "setup";
+  const { mode } = state.level;
   const classes = [mode, view, state.solutionSlides && "solution", state.painting && "painting"];
   document.body.className = classes.filter(Boolean).join(" ");
   for (const part of document.querySelectorAll("[data-mode]")) part.hidden = part.dataset.mode !== mode;
@@ -54,8 +60,22 @@ function drawFrame(state) {
   press("mode-play", mode === "play");
   press("mode-setup", mode === "setup");
   enable("mode-play", !state.picture.problem);
-  enable("undo", placeBefore(state.history) >= 0);
-  enable("redo", placeAfter(state.history) >= 0);
+  enable("undo", Boolean(undone(state.level)));
+  enable("redo", Boolean(redone(state.level)));
+}
+
+// Levels that hold nothing are not worth going back to.
+const earlierLevels = (state) => state.earlier.filter((level) => !level.versions.every(({ draft }) => isEmpty(draft)));
+
+// The caption has room for one button. Where Undo stops, it leads to the level that this one replaced.
+function drawOffer(state) {
+  const isAtBeginning = !undone(state.level) && !state.hint;
+  const replaced = isAtBeginning && earlierLevels(state).find((level) => level.name === state.level.replaced);
+  const offers = { "better-hint": hasBetterHint(state), "back-to-turn": state.leftGame, "back-to-level": replaced };
+  const shown = Object.keys(offers).find((id) => offers[id]);
+  for (const id of Object.keys(offers)) element(id).hidden = id !== shown;
+  if (state.leftGame) write(element("left-turn"), `turn ${state.leftGame.played}`);
+  if (replaced) element("back-to-level").title = `Back to ${titleOf(replaced)}`;
 }
 
 // The pieces and arrows beside the board lie as they do on it.
@@ -89,6 +109,7 @@ function drawPlay(state, before) {
   enable("solution", canBeHelped(state) || Boolean(state.solutionSlides) || turnOfSolution(state) >= 0);
   press("solution", state.solutionSlides);
   drawSlides(state, before);
+  element("transport").hidden = !state.solutionSlides;
   if (state.solutionSlides) drawTransport(state);
 }
 
@@ -99,7 +120,7 @@ function drawSlides(state, before) {
   if (slides !== listOf(before) || state.story !== before.story) {
     markSlide(slides, state.solutionSlides ? Math.max(0, turnOfSolution(state)) : gameOf(state).moves.length);
   }
-  const title = state.solutionSlides ? `A solution in ${counted(state.solution.moves.length, "turn")}` : "Your moves";
+  const title = state.solutionSlides ? `A solution in ${counted(lengthOfSolution(state), "turn")}` : "Your moves";
   write(element("sheet-title"), title);
 }
 
@@ -111,10 +132,10 @@ function drawTransport(state) {
   enable("solution-forward", turn >= 0 && left > 0);
   element("solution-play").setAttribute("aria-label", state.isPlaying ? "Pause" : "Play");
   enable("solution-new", canBeHelped(state) && (turn < 0 || upper < left));
-  write(element("solution-new"), turn < 0 ? "Solve from here" : `Shorter: ${counted(upper, "turn")}`);
+  write(element("solution-new"), turn < 0 ? "Solve from here" : `Shorter: ${counted(gameOf(state).moves.length + upper, "turn")}`);
 }
 
-function drawSetup(state, before) {
+function drawSetup(state) {
   const { draft } = gameOf(state);
   const isChosen = cellsOf(draft, state.selected).length > 0;
   enable("turn", isChosen && !isDead(state.selected));
@@ -126,8 +147,9 @@ function drawSetup(state, before) {
     element("box-" + item.id).classList.toggle("used", isSameShape(cellsOf(draft, item.id), item.cells));
   }
   element("box-" + VIRUS).classList.toggle("missing", lacksVirus(draft));
-  const isBeingTyped = document.activeElement === element("max-turns");
-  if (state.history !== before.history && !isBeingTyped) element("max-turns").value = draft.max_turns;
+  // What is being typed, or waits for its turn, is newer than the state.
+  const isFieldAhead = document.activeElement === element("max-turns") || state.pending > 0;
+  if (!isFieldAhead) element("max-turns").value = state.faultyLimit ?? draft.max_turns;
 }
 
 function drawCards(state) {
@@ -140,13 +162,24 @@ function drawCards(state) {
   element("confetti").hidden = !starsOf(state);
 }
 
-function drawFiles(state, before) {
-  const isOpened = state.dialog === "files" && before.dialog !== "files";
+function drawFiles(state) {
   if (element("text").value !== state.text.value) element("text").value = state.text.value;
-  if (isOpened || state.text.isTyped !== before.text.isTyped) {
-    const options = Object.entries(subjectsOf(state)).map(([name, words]) => new Option(words, name));
-    element("subject").replaceChildren(...options);
+  const subjects = Object.entries(subjectsOf(state));
+  const listed = [...element("subject").options].map((option) => [option.value, option.text]);
+  if (String(listed) !== String(subjects)) {
+    element("subject").replaceChildren(...subjects.map(([name, words]) => new Option(words, name)));
   }
+  if (element("subject").value !== state.subject) element("subject").value = state.subject;
+}
+
+function drawEarlier(state) {
+  const buttons = earlierLevels(state).map((level) => {
+    const button = Object.assign(document.createElement("button"), { value: level.name, textContent: titleOf(level) });
+    button.append(Object.assign(document.createElement("small"), { textContent: summaryOf(level) }));
+    return button;
+  });
+  element("earlier-levels").replaceChildren(...buttons);
+  enable("show-earlier", buttons.length > 0);
 }
 
 // While a dialog is open, messages appear in it.

@@ -1,31 +1,35 @@
 // Set up: the edits of a draft. The server draws it, and says what is wrong with it.
 
 import {
-  between, cellsOf, deadId, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, isTaken, middle, moved,
+  between, cellsOf, deadId, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, middle, moved, ownerOf,
   pieceIds, rotated, VIRUS, withCells,
 } from "./drafts.js";
-import { amended, recorded, turnByTurn } from "./history.js";
+import { amended, edited } from "./history.js";
 import { commit, gameOf, set, state } from "./state.js";
-import { begin, record } from "./steps.js";
+import { viewFor } from "./steps.js";
 
 const EDITED = " (edited)";
 
 const draftNow = () => gameOf(state).draft;
 const isOnBoard = (cell) => holds(state.picture.cells, cell);
 
-// The moves were played on another level, so they go. Undo brings them back.
-function gameWith(draft) {
+function record(step, toVersion, toState) {
+  return commit(edited(state.level, step, toVersion), toState);
+}
+
+// The moves were played on another draft, so they go. Undo brings them back.
+function versionWith(draft) {
   const { title } = gameOf(state);
   const needsMark = title && !title.endsWith(EDITED);
-  return { draft, moves: [], helped: [], mode: "setup", title: needsMark ? title + EDITED : title };
+  return { draft, turns: [], played: 0, title: needsMark ? title + EDITED : title };
 }
 
 // A piece that does not fit is marked. One that could no longer be seen is refused.
 async function put(id, cells) {
-  if (String(cells) === String(cellsOf(draftNow(), id))) return set({ drag: null });
+  if (String(cells) === String(cellsOf(draftNow(), id))) return;
   if (!cells.some(isOnBoard)) throw new Error("that would be off the board");
   if (isDead(id) && holds(draftNow().dead, cells[0])) throw new Error("that cell is dead already");
-  return record("the edit", gameWith(withCells(draftNow(), id, cells)), { selected: id });
+  await record("the edit", versionWith(withCells(draftNow(), id, cells)), { selected: id });
 }
 
 export function shiftBy(id, offset) {
@@ -41,7 +45,7 @@ export async function rotate() {
 
 export async function takeOff(id = state.selected) {
   if (!cellsOf(draftNow(), id).length) return;
-  await record("Take off", gameWith(withCells(draftNow(), id, [])), { selected: null });
+  await record("Take off", versionWith(withCells(draftNow(), id, [])), { selected: null });
 }
 
 const centredOn = (item, cell) => moved(item.cells, between(middle(item.cells), cell));
@@ -59,7 +63,7 @@ export function placeAnywhere(item) {
   const { cells } = state.picture;
   const centre = [0, 1].map((axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length);
   const distance = (cell) => Math.hypot(...between(cell, centre));
-  const isFree = (cell) => isOnBoard(cell) && !isTaken(draftNow(), cell);
+  const isFree = (cell) => isOnBoard(cell) && !ownerOf(draftNow(), cell);
   const nearestFirst = cells.toSorted((a, b) => distance(a) - distance(b));
   return place(item, nearestFirst.find((cell) => centredOn(item, cell).every(isFree)) ?? nearestFirst[0]);
 }
@@ -82,29 +86,25 @@ export function togglePaint() {
 
 // Gives the piece these cells. A whole stroke is one step.
 export function paint(id, cells, { continuesStroke = false } = {}) {
-  const toGame = gameWith(withCells(draftNow(), id, cells));
-  if (continuesStroke) return commit({ history: amended(state.history, toGame), painting: id });
-  return record("painting", toGame, { painting: id });
+  const toVersion = versionWith(withCells(draftNow(), id, cells));
+  if (continuesStroke) return commit(amended(state.level, toVersion), { painting: id });
+  return record("painting", toVersion, { painting: id });
 }
 
 export async function takeAllOff() {
   if (isEmpty(draftNow())) return;
-  await record("Take all off", { ...gameWith({ ...draftNow(), molecules: [], dead: [] }), title: "" });
+  await record("Take all off", { ...versionWith({ ...draftNow(), molecules: [], dead: [] }), title: "" });
 }
 
 export function clear() {
-  return begin("Clear", { draft: EMPTY_DRAFT, view: "tray", mode: "setup" });
+  const view = viewFor({ draft: EMPTY_DRAFT, view: "tray" });
+  return record("Clear", { ...versionWith(EMPTY_DRAFT), title: "", view }, { selected: VIRUS, faultyLimit: null });
 }
 
-function asTurnLimit(typed) {
-  if (/^\d{0,18}$/.test(typed.trim())) return typed.trim();
-  throw new Error(`the turn limit is a whole number, or empty, and not "${typed}"`);
-}
-
-// The pieces stay, and so do the moves.
+// The pieces stay, and so do the moves. What is no limit stays in the field, to be mended.
 export async function limitTurns(typed) {
-  const draft = { ...draftNow(), max_turns: asTurnLimit(typed) };
-  if (draft.max_turns === draftNow().max_turns) return;
-  const games = turnByTurn({ ...gameOf(state), draft, step: "the turn limit" });
-  await commit({ history: recorded(state.history, ...games) });
+  const limit = typed.trim();
+  if (!/^\d{0,18}$/.test(limit)) return set({ faultyLimit: limit, message: null });
+  const { held, painting } = state;
+  return record("the turn limit", { draft: { ...draftNow(), max_turns: limit } }, { faultyLimit: null, held, painting });
 }

@@ -1,17 +1,30 @@
 // Hints and the solution. Each is a copy of what was known when it was given, so that it stays as
 // it is while somebody reads it.
 
-import { amended, FOLLOWING } from "./history.js";
+import { withAdvice } from "./history.js";
+import { jumpTo } from "./playing.js";
 import { solveHere } from "./solving.js";
 import { act, canBeHelped, commit, gameOf, knownHere, positionOf, set, state, turnOfSolution } from "./state.js";
-import { record } from "./steps.js";
 
 const MS_PER_TURN = 700;
 
-export function askFor(help) {
+export async function askFor(help) {
   if (!canBeHelped(state)) return;
   solveHere();
   set({ asked: help, hint: null, message: null, isPlaying: false });
+  await meetRequest();
+}
+
+// A watcher: what was asked for shows as soon as there is a way out.
+export function awaitAdvice(after, before) {
+  if (after.asked && after.solves !== before.solves) act(meetRequest);
+}
+
+async function meetRequest() {
+  const advice = state.asked && adviceOf(state);
+  if (!advice) return;
+  if (state.asked === "hint") giveHint(advice);
+  else await openSolution(advice);
 }
 
 // The way out to advise, or null while a solve has not had its first say.
@@ -24,6 +37,17 @@ function adviceOf(state) {
   return { moves: state.solution.moves.slice(turn), positions: state.solution.positions.slice(turn) };
 }
 
+function giveHint({ moves, positions }) {
+  const [move] = moves;
+  const level = withAdvice(state.level, { moves: [move], positions });
+  set({ level, asked: null, hint: { move, turns: moves.length }, selected: move[0] });
+}
+
+function openSolution(advice) {
+  const solution = { ...advice, start: state.picture.start, before: gameOf(state).turns, isOpen: true };
+  return commit(withAdvice(state.level, advice), { solution, selected: advice.moves[0][0] });
+}
+
 // The move that the arrow on the board shows, if any.
 export function advisedMove(state) {
   return state.hint?.move ?? (state.solutionSlides && state.solution.moves[turnOfSolution(state)]);
@@ -33,37 +57,23 @@ export function advisedMove(state) {
 export function toggleSolution() {
   const isOpen = Boolean(state.solutionSlides);
   if (!isOpen && turnOfSolution(state) < 0) return askFor("solution");
-  return commit({ solution: { ...state.solution, isOpen: !isOpen } });
+  return commit(state.level, { solution: { ...state.solution, isOpen: !isOpen } });
 }
 
-// A watcher: what was asked for shows as soon as there is a way out.
-export function meetRequests() {
-  const advice = state.asked && adviceOf(state);
-  if (!advice) return;
-  if (state.asked === "hint") giveHint(advice);
-  else openSolution(advice);
-}
-
-function giveHint({ moves: [move] }) {
-  const { lower, upper } = knownHere(state);
-  set({ asked: null, hint: { move, lower, upper }, selected: move[0] });
-}
-
-function openSolution(advice) {
-  const game = gameOf(state);
-  const solution = { ...advice, start: state.picture.start, before: game.moves, helped: game.helped, isOpen: true };
-  set({ asked: null });
-  act(() => gameOf(state) === game && commit({ solution, selected: advice.moves[0][0] }));
-}
-
-// However far the solution is followed, that is one step: Undo returns to the player's own game.
+// To the position after so many of the solution's moves.
 export function goToTurn(turn, toState = {}) {
-  const { before, moves, helped = [] } = state.solution;
-  const followed = moves.slice(0, turn);
-  const toGame = { moves: [...before, ...followed], helped: [...helped, ...followed.map((_, index) => before.length + index)] };
-  const changes = { selected: moves[Math.min(turn, moves.length - 1)][0], ...toState };
-  if (gameOf(state).step !== FOLLOWING) return record(FOLLOWING, toGame, changes);
-  return commit({ history: amended(state.history, toGame), ...changes });
+  const { moves } = state.solution;
+  const { own, joinsAt } = wayOntoSolution(turn);
+  const followed = moves.slice(joinsAt, turn).map((move) => ({ move, isHelped: true }));
+  return jumpTo([...own, ...followed], { selected: moves[Math.min(turn, moves.length - 1)][0], ...toState });
+}
+
+// The most of the player's own turns that lead onto the solution no later than its turn `latest`.
+function wayOntoSolution(latest) {
+  const positions = state.solution.positions.slice(0, latest + 1);
+  const kept = state.story.positions.findLastIndex((position) => positions.includes(position));
+  if (kept < 0) return { own: state.solution.before, joinsAt: 0 };
+  return { own: gameOf(state).turns.slice(0, kept), joinsAt: positions.lastIndexOf(state.story.positions[kept]) };
 }
 
 export async function stepSolution(turns) {

@@ -1,102 +1,77 @@
-// The undo history: a list of games, and the place of the present one in it. Nothing here changes
-// its arguments. A game is all that one Undo brings back:
+// A level, and all that Undo can bring back of it. Nothing here changes its arguments.
 //
-//   level   a name that changes with each new level, but not with an edit
-//   title, draft, moves, mode, view
-//   helped  the turns, counted from 0, that were played on advice
-//   step    what led to this game, such as MOVE or "New challenge"
+// There are three histories, and each has one job. The browser's lists the levels (address.js).
+// A level lists its versions, one for each edit. A version lists the turns of its game.
 //
-// A stage is a run of games that differ only in their moves. Play travels within a stage, and
-// Set up from one stage to another, so that neither takes back what only the other shows.
+//   level     name       that no other has
+//             replaced   the name of the level that showed before this one was opened
+//             mode       "play" or "setup"
+//             versions   of which the one at the index `at` is the present one
+//             advised    the moves that a hint or a solution has shown; see `adviceName`
+//   version   step       the edit that made it, such as "Clear"
+//             title, draft, view
+//             turns      each { move, isHelped }. `played` of them are played, and Redo has the others
 
 import { isSameBoard } from "./drafts.js";
 
-export const MOVE = "the move";
-export const FOLLOWING = "following the solution";
+// Not `crypto.randomUUID`, which a browser withholds from a page that comes over the local network.
+export const newLevelName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-export const present = (history) => history.games[history.at];
+export const present = (level) => level.versions[level.at];
 
-const isSameLevel = (game, other) => game.level === other?.level;
-const isSameStage = (game, other) => isSameLevel(game, other) && game.draft === other.draft;
-const contentOf = ({ title, draft, moves }) => JSON.stringify([title, draft, moves]);
-
-export function recorded(history, ...games) {
-  const all = [...(history ? history.games.slice(0, history.at + 1) : []), ...games];
-  return { games: all, at: all.length - 1 };
+export function newLevel({ name, replaced, mode, advised = [], title = "", draft, view, turns = [], played = 0 }) {
+  return { name, replaced, mode, advised, versions: [{ step: null, title, draft, view, turns, played }], at: 0 };
 }
 
-// The game at its start and after each of its moves, so that Undo can take those back one by one.
-export function turnByTurn(game) {
-  const later = game.moves.map((_, index) => ({ ...game, ...firstTurns(game, index + 1), step: MOVE }));
-  return [{ ...game, ...firstTurns(game, 0) }, ...later];
+// A change to the present version that is no edit of its own.
+export function amended(level, changes) {
+  return { ...level, versions: level.versions.with(level.at, { ...present(level), ...changes }) };
 }
 
-export function firstTurns({ moves, helped }, turns) {
-  return { moves: moves.slice(0, turns), helped: helped.filter((turn) => turn < turns) };
+export function edited(level, step, changes) {
+  const version = { ...present(level), ...changes, step };
+  const contentOf = ({ title, draft }) => JSON.stringify([title, draft]);
+  // An edit that changes nothing would cost an Undo, and all that could be redone.
+  if (contentOf(version) === contentOf(present(level))) return level;
+  return { ...level, versions: [...level.versions.slice(0, level.at + 1), version], at: level.at + 1 };
 }
 
-// A step that changes nothing would cost an Undo, and all that could be redone.
-export function withStep(history, game) {
-  const isNews = contentOf(game) !== contentOf(present(history));
-  return isNews ? recorded(history, game) : amended(history, { mode: game.mode });
+// Whether the first list of turns is the second, or a beginning of it.
+export function leadsTo(turns, others) {
+  return turns.every(({ move }, index) => String(move) === String(others[index]?.move));
 }
 
-// The place that Undo leads to, or -1.
-export function placeBefore({ games, at }) {
-  const game = games[at];
-  if (game.mode === "setup") return games.findLastIndex((each, place) => place < at && !isSameStage(game, each));
-  if (isSameStage(game, games[at - 1])) return at - 1;
-  // Turn 0 is where Undo stops, unless the level has only just been opened, perhaps by mistake.
-  const isUntouched = !isSameLevel(game, games[at - 1]) && !isSameLevel(game, games[at + 1]);
-  return isUntouched ? at - 1 : -1;
+// With these turns played. As long as they keep to the known ones, Redo keeps the rest of those.
+export function withTurns(level, turns) {
+  const known = present(level).turns;
+  return amended(level, { turns: leadsTo(turns, known) ? known : turns, played: turns.length });
 }
 
-// The place that Redo leads to, or -1.
-export function placeAfter({ games, at }) {
-  const game = games[at];
-  if (game.mode === "play" && isSameStage(game, games[at + 1])) return at + 1;
-  const first = games.findIndex((each, place) => place > at && !isSameStage(game, each));
-  if (first < 0 || (game.mode === "play" && isSameLevel(game, games[first]))) return -1;
-  const beyond = games.findIndex((each, place) => place > first && !isSameStage(games[first], each));
-  return (beyond < 0 ? games.length : beyond) - 1;
+// Undo in Play takes back a move, and in Set up an edit. Null if there is none.
+export const undone = (level) => stepped(level, -1);
+export const redone = (level) => stepped(level, 1);
+
+function stepped(level, by) {
+  return level.mode === "play" ? atTurn(level, present(level).played + by) : atVersion(level, level.at + by);
 }
 
-// The step that lies between two places. From one stage to another, it is the one that began the later.
-export function stepBetween({ games }, earlier, later) {
-  return games.slice(earlier + 1, later + 1).find((each) => !isSameStage(games[earlier], each))?.step ?? games[later].step;
+function atTurn(level, played) {
+  return played >= 0 && played <= present(level).turns.length ? amended(level, { played }) : null;
 }
 
-// A change to the present game that is no step of its own.
-export function amended(history, changes) {
-  return { ...history, games: history.games.with(history.at, { ...present(history), ...changes }) };
+// The view is the player's choice, and stays as long as the board does.
+function atVersion(level, at) {
+  const from = present(level);
+  const to = level.versions[at];
+  if (!to) return null;
+  return amended({ ...level, at }, { view: isSameBoard(from.draft, to.draft) ? from.view : to.view });
 }
 
-// The view and the mode are the player's choice. One stays with the board, and one with the level.
-export function travelled(history, at) {
-  const from = present(history);
-  const to = history.games[at];
-  const view = isSameBoard(from.draft, to.draft) ? from.view : to.view;
-  const mode = isSameLevel(from, to) ? from.mode : to.mode;
-  return amended({ ...history, at }, { view, mode });
-}
+// Advice belongs to a position, so that no Undo or Restart makes it the player's own idea.
+export const adviceName = (position, move) => `${position} ${move}`;
 
-// A browser stores only a few megabytes, so each game is written as its changes to the one before.
-export function packed({ games, at }) {
-  const changes = games.map(({ moves, ...fields }, index) => {
-    const before = games[index - 1] ?? { moves: [] };
-    const changed = Object.entries(fields).filter(([name, value]) => value !== before[name]);
-    const firstNew = moves.findIndex((move, turn) => move !== before.moves[turn]);
-    const kept = firstNew < 0 ? moves.length : firstNew;
-    return { ...Object.fromEntries(changed), kept, added: moves.slice(kept) };
-  });
-  return { changes, at };
-}
-
-export function unpacked({ changes, at }) {
-  let game = { moves: [], helped: [] };
-  const games = changes.map(({ kept, added, ...changed }) => {
-    game = { ...game, ...changed, moves: [...game.moves.slice(0, kept), ...added] };
-    return game;
-  });
-  return { games, at };
+// `positions` has the one before each move.
+export function withAdvice(level, { moves, positions }) {
+  const names = moves.map((move, index) => adviceName(positions[index], move));
+  return { ...level, advised: [...new Set([...level.advised, ...names])] };
 }

@@ -30,7 +30,7 @@ export function endNumber() {
 
 export function onKey(event) {
   const isForAField = event.target.closest("input, textarea, select");
-  if (!state.history || state.dialog || event.altKey || isForAField) return;
+  if (state.dialog || event.altKey || isForAField) return;
   const key = event.key.toLowerCase();
   const isDigit = /^\d$/.test(key) && !event.ctrlKey && !event.metaKey;
   const followsAtOnce = event.timeStamp - lastDigitAt < NUMBER_MS;
@@ -46,7 +46,7 @@ function actionOf(key, event) {
   if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? redo : undo, y: redo }[key];
   if (key in ARROWS) return () => goTo(ARROWS[key]);
   if (!(key in IN_PLAY || key in IN_SETUP)) return null;
-  // The mode is read when the key's turn comes, since an Undo before it may change the mode.
+  // The mode is read when the key's turn comes, since input before it may change the mode.
   return () => (state.story ? IN_PLAY : IN_SETUP)[key]?.();
 }
 

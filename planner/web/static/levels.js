@@ -2,16 +2,17 @@
 
 import { element } from "../board.js";
 import { ask } from "./server.js";
-import { knownAtStart, NO_TEXT, state } from "./state.js";
-import { begin } from "./steps.js";
+import { knownAtStart, NO_TEXT, set, state } from "./state.js";
+import { begin, viewFor } from "./steps.js";
 import { counted } from "./words.js";
 
 export const FIRST_CHALLENGE = 6; // turns
 const GROWTH = 1.2; // from one challenge's turns to the next one's
 
+const open = (level, title) => begin({ ...level, view: viewFor(level), title });
+
 export async function challenge(turns) {
-  const level = await ask("challenge", { turns });
-  await begin("New challenge", { ...level, title: `A challenge of ${counted(turns, "turn")}` });
+  await open(await ask("challenge", { turns }), `A challenge of ${counted(turns, "turn")}`);
 }
 
 // After a win, when the upper bound is known.
@@ -21,14 +22,15 @@ export function nextChallenge() {
 }
 
 export async function openFile(file) {
-  await begin("Open", { ...(await levelIn(file, file.name)), title: file.name });
+  await open(await levelIn(file, file.name), file.name);
 }
 
-export async function openText() {
-  await begin("Open", await levelInText(), { text: NO_TEXT });
+export async function openText(text) {
+  await open(await levelInText(text), "");
+  if (state.text.value === text) set({ text: NO_TEXT }); // unless more has been typed since
 }
 
-export const levelInText = () => levelIn(new Blob([state.text.value]), "this text");
+export const levelInText = (text) => levelIn(new Blob([text]), "this text");
 
 function levelIn(blob, name) {
   return ask("open", blob).catch((error) => {

@@ -2,38 +2,34 @@
 // action reaches the screen.
 
 import { element, onSlideClick } from "../board.js";
+import { arrive, writeAddress } from "./address.js";
 import { isDead } from "./drafts.js";
 import { draw } from "./draw.js";
 import * as editing from "./editing.js";
 import * as help from "./help.js";
 import { endNumber, onKey } from "./keys.js";
 import * as levels from "./levels.js";
-import { pressInBox, pressInSetup } from "./placing.js";
-import { moveChosen, pressInPlay, rewind } from "./playing.js";
-import { idAt } from "./pointer.js";
-import { save, showAsText } from "./saving.js";
-import { forgetSolves, solveStart, stopSolving, tendSolves } from "./solving.js";
-import { act, aim, gameOf, listOf, NO_TEXT, set, state, watch } from "./state.js";
-import { redo, switchMode, switchView, undo } from "./steps.js";
-import { load, openAddress, store } from "./storage.js";
+import { gestureInBox, gestureInSetup } from "./placing.js";
+import { gestureInPlay, moveChosen, returnToLeftGame, rewind } from "./playing.js";
+import { follow, idAt } from "./pointer.js";
+import { save, showAsText, typeText } from "./saving.js";
+import { forgetSolves, resumeSolving, stopSolving, tendSolves } from "./solving.js";
+import { act, NO_TEXT, set, state, watch } from "./state.js";
+import { redo, returnTo, switchMode, switchView, undo } from "./steps.js";
+import { store, stored } from "./storage.js";
 
 // What Show as text has written would be out of date by the next time.
 function showDialog(dialog) {
   set({ dialog, message: null, isPlaying: false, text: state.text.isTyped ? state.text : NO_TEXT });
 }
 
-// What is typed in the field must not vanish with it, whether it is faulty or not yet entered.
-async function leaveSetup() {
-  if (!state.story) await editing.limitTurns(element("max-turns").value);
-  await switchMode("play");
-}
-
 const BUTTONS = {
   "show-challenge": () => showDialog("challenge"),
   "show-files": () => showDialog("files"),
+  "show-earlier": () => showDialog("earlier"),
   "show-help": () => showDialog("help"),
   view: switchView,
-  "mode-play": leaveSetup,
+  "mode-play": () => switchMode("play"),
   "mode-setup": () => switchMode("setup"),
   undo,
   redo,
@@ -58,35 +54,65 @@ const BUTTONS = {
   "take-all-off": editing.takeAllOff,
   clear: editing.clear,
 
+  "show-text": showAsText,
+  save,
+};
+
+// These take their own button away, so a second press before then is only half of a double click.
+const PARTING_BUTTONS = {
   "first-challenge": () => levels.challenge(levels.FIRST_CHALLENGE),
   "own-level": () => set({ isWelcome: false }),
   "next-challenge": levels.nextChallenge,
   again: () => rewind(0),
-  "open-text": levels.openText,
-  "show-text": () => showAsText(element("subject").value, element("format").value),
-  save: () => save(element("subject").value, element("format").value),
+  "better-hint": () => help.askFor("hint"),
+  "back-to-turn": returnToLeftGame,
+  "back-to-level": () => returnTo(state.level.replaced),
+  "open-text": ({ text }) => levels.openText(text),
 };
 
-// A mode's buttons can be pressed in quick succession, but mean one level as it is turned.
-const levelAndView = (state) => [gameOf(state).level, gameOf(state).view].join();
-
-// By the time that its turn comes, the button may be gone, as after a double click.
-function onClick(button, action) {
-  const isUsable = () => button.getAttribute("aria-disabled") !== "true" && button.offsetParent;
-  button.addEventListener("click", () => {
-    if (!state.history) return;
-    const actHere = button.closest("[data-mode]") ? aim(levelAndView) : act;
-    actHere(() => isUsable() && action());
+// The action gets the fields of the dialog for files, as they were when the button was pressed.
+function press(button, action) {
+  const fields = { subject: state.subject, format: element("format").value, text: state.text.value };
+  const label = button.getAttribute("aria-label") ?? button.textContent;
+  return act(() => {
+    if (button.closest("[hidden]")) throw new Error(`${label} was left out: by its turn, that button had gone`);
+    return button.getAttribute("aria-disabled") === "true" ? null : action(fields);
   });
 }
 
+const parting = new Set();
+
+async function pressOnce(button, action) {
+  if (parting.has(button)) return;
+  parting.add(button);
+  await press(button, action);
+  parting.delete(button);
+}
+
 function connectButtons() {
-  for (const [id, action] of Object.entries(BUTTONS)) onClick(element(id), action);
-  for (const grade of element("grades").children) onClick(grade, () => levels.challenge(Number(grade.dataset.turns)));
-  onSlideClick((turn) => {
-    const actHere = aim(listOf);
-    actHere(() => (state.solutionSlides ? help.goToTurn(turn) : rewind(turn)));
+  for (const [id, action] of Object.entries(BUTTONS)) {
+    element(id).addEventListener("click", () => press(element(id), action));
+  }
+  for (const [id, action] of Object.entries(PARTING_BUTTONS)) {
+    element(id).addEventListener("click", () => pressOnce(element(id), action));
+  }
+  for (const grade of element("grades").children) {
+    grade.addEventListener("click", () => pressOnce(grade, () => levels.challenge(Number(grade.dataset.turns))));
+  }
+  element("earlier-levels").addEventListener("click", ({ target }) => {
+    const button = target.closest("button");
+    if (button) pressOnce(button, () => returnTo(button.value));
   });
+  onSlideClick((turn) => {
+    const isOfSolution = Boolean(state.solutionSlides);
+    act(() => goToLine(turn, isOfSolution));
+  });
+}
+
+function goToLine(turn, isOfSolution) {
+  const isThere = isOfSolution ? state.solutionSlides : state.story;
+  if (!isThere) throw new Error("that line was left out: by its turn, its list had gone");
+  return isOfSolution ? help.goToTurn(turn) : rewind(turn);
 }
 
 function connectDialogs() {
@@ -99,7 +125,8 @@ function connectDialogs() {
 function connectFields() {
   element("challenge").addEventListener("submit", (event) => {
     event.preventDefault();
-    act(() => state.dialog && levels.challenge(element("depth").valueAsNumber));
+    const turns = element("depth").valueAsNumber;
+    pressOnce(element("depth"), () => levels.challenge(turns));
   });
   element("open-file").addEventListener("click", () => element("file").click());
   element("file").addEventListener("change", ({ target }) => {
@@ -107,59 +134,71 @@ function connectFields() {
     target.value = ""; // so that the same file can be chosen again
     if (file) act(() => levels.openFile(file));
   });
-  element("text").addEventListener("input", ({ target: { value } }) => {
-    set({ text: { value, isTyped: value.trim() !== "" }, message: null });
-  });
-  for (const id of ["subject", "format"]) element(id).addEventListener("input", () => set({ message: null }));
-  element("max-turns").addEventListener("change", ({ target }) => {
-    const typed = target.value;
-    target.blur(); // gives the keys back to the board
+  element("text").addEventListener("input", ({ target }) => typeText(target.value));
+  element("subject").addEventListener("input", ({ target }) => set({ subject: target.value, message: null }));
+  element("format").addEventListener("input", () => set({ message: null }));
+}
+
+// Leaving the field enters what is typed in it. Any other input does that first, to keep the order.
+function connectTurnLimit() {
+  const field = element("max-turns");
+  field.addEventListener("change", () => {
+    const typed = field.value;
     act(() => editing.limitTurns(typed));
+    field.blur(); // gives the keys back to the board
   });
+  document.addEventListener("pointerdown", ({ target }) => target !== field && field.blur(), { capture: true });
+  window.addEventListener("popstate", () => field.blur());
 }
 
 // `touch-action` has no effect on a part of an SVG. One finger beside the pieces scrolls, and two zoom.
 function keepFromScrolling(event) {
   const id = idAt(event);
   const isOnMovable = id && !(state.story && isDead(id));
-  if (event.cancelable && event.touches.length === 1 && (isOnMovable || state.painting)) event.preventDefault();
+  const mayBeOurs = isOnMovable || state.painting || state.pending > 0; // what is pending may put a piece there
+  if (event.cancelable && event.touches.length === 1 && mayBeOurs) event.preventDefault();
 }
 
 function connectPointers() {
   const board = element("board");
-  const isMainPress = (event) => state.history && event.isPrimary && event.button === 0;
+  const isMainPress = (event) => state.level && event.isPrimary && event.button === 0;
   const itemAt = (event) => state.picture.box.find((item) => item.id === event.target.closest("button")?.value);
 
   board.addEventListener("pointerdown", (event) => {
     if (!isMainPress(event)) return;
     board.setPointerCapture(event.pointerId); // the figure under it may be drawn anew
-    (state.story ? pressInPlay : pressInSetup)(event);
+    follow(event, (spot) => (state.story ? gestureInPlay : gestureInSetup)(spot));
   });
   // On the shape itself, since a touch stays with that even if the figure is drawn anew.
   const watchTouch = ({ target }) => target.addEventListener("touchmove", keepFromScrolling, { passive: false });
   board.addEventListener("touchstart", watchTouch, { passive: false });
-  board.addEventListener("keyup", (event) => event.key === "Tab" && set({ selected: idAt(event), painting: null }));
+  board.addEventListener("keyup", (event) => {
+    if (event.key === "Tab") act(() => set({ selected: idAt(event), painting: null }));
+  });
 
   element("box").addEventListener("pointerdown", (event) => {
-    if (isMainPress(event) && itemAt(event)) pressInBox(event, itemAt(event));
+    const item = isMainPress(event) && itemAt(event);
+    if (item) follow(event, () => gestureInBox(item));
   });
   // Otherwise Chrome takes a quick drag for a fling, and the next tap only for stopping it.
   element("box").addEventListener("touchstart", (event) => itemAt(event) && event.preventDefault(), { passive: false });
   element("box").addEventListener("click", (event) => {
     const item = itemAt(event);
     const isByKeyboard = event.detail === 0;
-    if (item && isByKeyboard) act(() => editing.placeAnywhere(item));
+    if (item && isByKeyboard) press(element("box"), () => editing.placeAnywhere(item));
   });
 }
 
-for (const watcher of [draw, store, tendSolves, help.meetRequests]) watch(watcher);
+set(stored());
+for (const watcher of [draw, store, writeAddress, tendSolves, help.awaitAdvice]) watch(watcher);
 connectButtons();
 connectDialogs();
 connectFields();
+connectTurnLimit();
 connectPointers();
 document.addEventListener("keydown", onKey);
 document.addEventListener("pointerdown", endNumber);
-window.addEventListener("hashchange", () => act(() => openAddress()));
+window.addEventListener("popstate", arrive);
 window.addEventListener("pagehide", forgetSolves);
-window.addEventListener("pageshow", solveStart);
-act(load);
+window.addEventListener("pageshow", resumeSolving);
+arrive();

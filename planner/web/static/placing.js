@@ -1,81 +1,80 @@
-// Set up: what a pointer does on the board and in the box.
+// Set up: what a pointer does on the board and in the box. Each function gives a gesture for `follow`.
 
-import { between, cellsOf, holds, isSameCell, isTaken } from "./drafts.js";
+import { between, cellsOf, holds, isSameCell, ownerOf } from "./drafts.js";
 import { hold, paint, place, shiftBy, takeOff } from "./editing.js";
-import { cellAt, cellsAlong, follow, idAt, nearestOf, pointOf } from "./pointer.js";
-import { act, aim, gameOf, set, state } from "./state.js";
+import { cellAt, cellsAlong, grabbedAt, nearestOf, thingAt } from "./pointer.js";
+import { gameOf, set, state, tell } from "./state.js";
+import { switchMode } from "./steps.js";
 
-const endDrag = () => set({ drag: null });
-
-export function pressInBox(press, item) {
-  follow(press, {
-    tap: () => act(() => hold(item)),
-    drag: (event) => set({ drag: { item, x: event.clientX, y: event.clientY }, held: null, painting: null, isWelcome: false }),
-    drop(event) {
-      const cell = cellAt(event);
-      const actHere = aim();
-      actHere(() => (cell ? place(item, cell) : endDrag()));
+export async function gestureInBox(item) {
+  if (state.story) await switchMode("setup"); // the box still showed, after a press on Play
+  return {
+    tap: () => hold(item),
+    drag({ event }) {
+      set({ drag: { item, x: event.clientX, y: event.clientY }, held: null, painting: null, isWelcome: false });
     },
-    cancel: endDrag,
-  });
+    drop: (spot) => cellAt(spot) && place(item, cellAt(spot)),
+  };
 }
 
-export function pressInSetup(press) {
-  const actHere = aim();
-  const id = idAt(press);
+export function gestureInSetup(press) {
+  const id = thingAt(press);
   const cell = cellAt(press);
   const item = state.picture.box.find((each) => each.id === state.held);
-  const isPainting = state.painting && cell && (!id || id === state.painting);
-  const ifDragged = id ? dragging(press, id, actHere) : {};
-  const choose = () => set({ selected: id, painting: null, message: null });
-  if (isPainting) follow(press, painting(press, state.painting, actHere));
-  else if (item && cell) follow(press, { tap: () => actHere(() => place(item, cell)), ...ifDragged });
-  else if (id) follow(press, { tap: () => actHere(choose), ...ifDragged });
+  if (state.painting && cell && (!id || id === state.painting)) return painting(press, state.painting);
+
+  function tap() {
+    if (item && cell) return place(item, cell);
+    return id && set({ selected: id, painting: null, message: null });
+  }
+
+  return { tap, ...dragging(press) };
 }
 
 // Whatever is dragged is moved and never reshaped, so a drag ends the painting.
-function dragging(press, id, actHere) {
-  const start = pointOf(press);
+function dragging(press) {
+  const id = grabbedAt(press);
+  if (!id) return {};
   const grabbed = nearestOf(cellsOf(gameOf(state).draft, id), press);
   return {
-    drag(event) {
-      set({ drag: { ids: [id], shift: between(start, pointOf(event)) }, selected: id, painting: null, held: null });
+    drag({ point }) {
+      set({ drag: { ids: [id], offset: between(press.point, point) }, selected: id, painting: null, held: null });
     },
-    drop(event) {
-      const target = cellAt(event);
-      if (target) actHere(() => shiftBy(id, between(grabbed, target)));
-      else if (event.pointerType === "mouse") actHere(() => takeOff(id));
+    drop(spot) {
+      const target = cellAt(spot);
+      if (target) return shiftBy(id, between(grabbed, target));
+      if (spot.event.pointerType === "mouse") return takeOff(id);
       // A finger that leaves the board more likely meant to scroll.
-      else set({ drag: null, message: { text: "it stays on the board unless you press Take off" } });
+      return tell("it stays on the board unless you press Take off");
     },
-    cancel: endDrag,
   };
 }
 
 // A stroke adds the free cells that it crosses. A tap on a cell of the piece takes that away.
-function painting(press, id, actHere) {
+function painting(press, id) {
   const pressed = cellAt(press);
-  const ownCells = () => cellsOf(gameOf(state).draft, id);
-  let reached = pointOf(press);
-  let continuesStroke = false;
+  const draftNow = () => gameOf(state).draft;
+  const ownCells = () => cellsOf(draftNow(), id);
+  let reached = press.point;
+  let painted = null; // the draft as this stroke has left it
 
   async function add(cells) {
-    const free = cells.filter((cell) => !isTaken(gameOf(state).draft, cell));
+    const free = cells.filter((cell) => !ownerOf(draftNow(), cell));
     if (!free.length) return;
-    await paint(id, [...ownCells(), ...free], { continuesStroke });
-    continuesStroke = true;
+    await paint(id, [...ownCells(), ...free], { continuesStroke: painted === draftNow() });
+    painted = draftNow();
   }
 
-  function toggle() {
+  function tap() {
     if (!holds(ownCells(), pressed)) return add([pressed]);
     return paint(id, ownCells().filter((cell) => !isSameCell(cell, pressed)));
   }
 
-  function drag(event) {
-    const crossed = cellsAlong(reached, pointOf(event)).filter((cell) => !isSameCell(cell, pressed));
-    reached = pointOf(event);
-    actHere(() => add([pressed, ...crossed]));
+  function drag({ point }) {
+    const crossed = cellsAlong(reached, point).filter((cell) => !isSameCell(cell, pressed));
+    reached = point;
+    return add([pressed, ...crossed]);
   }
 
-  return { tap: () => actHere(toggle), drag, drop: drag };
+  return { tap, drag, drop: drag };
 }

@@ -1,96 +1,75 @@
-// Play: moves by a button, a key or a drag. The server judges each.
+// Play: moves by a button, a key or a drag, and jumps to another turn. The server judges each.
 
-import { between, isDead } from "./drafts.js";
-import { advisedMove } from "./help.js";
-import { firstTurns, MOVE } from "./history.js";
-import { follow, idAt, pointOf } from "./pointer.js";
-import { aim, chosenOf, frameOf, gameOf, set, state, tell } from "./state.js";
-import { record } from "./steps.js";
+import { between, isDead, moved } from "./drafts.js";
+import { adviceName, amended, leadsTo, present, withTurns } from "./history.js";
+import { dot, grabbedAt } from "./pointer.js";
+import { chosenOf, commit, frameOf, gameOf, positionOf, set, state, tell } from "./state.js";
 
 const SNAP = 0.6; // of a cell. Above a half, so that a piece does not jitter between two cells
 const WIDEST_ANGLE = 0.5; // a cosine: a piece gives way up to 60° aside from where it is pulled
 
-export async function move(id, direction) {
-  const { moves, helped } = gameOf(state);
-  const isAdvised = String(advisedMove(state)) === String([id, direction]);
-  const toGame = { moves: [...moves, [id, direction]], helped: isAdvised ? [...helped, moves.length] : helped };
+async function play(id, direction) {
+  const move = [id, direction];
+  const isHelped = state.level.advised.includes(adviceName(positionOf(state), move));
   try {
-    await record(MOVE, toGame, { selected: id });
+    await commit(withTurns(state.level, [...gameOf(state).turns, { move, isHelped }]), { selected: id });
   } catch (error) {
     if (!error.isSlidingOut) throw error;
     tell(error.message);
   }
 }
 
-export const moveChosen = (direction) => move(chosenOf(state), direction);
+export const moveChosen = (direction) => play(chosenOf(state), direction);
 
-export function rewind(turn) {
-  return record(turn ? `going back to turn ${turn}` : "Restart", firstTurns(gameOf(state), turn));
+// Undo only takes moves back, so it is the caption that offers the way back from a jump.
+export function jumpTo(turns, toState = {}) {
+  const left = state.leftGame ?? present(state.level);
+  const isKept = leadsTo(left.turns.slice(0, left.played), turns);
+  const leftGame = isKept ? null : { turns: left.turns, played: left.played };
+  return commit(withTurns(state.level, turns), { leftGame, ...toState });
 }
 
+export const rewind = (turn) => jumpTo(present(state.level).turns.slice(0, turn));
+export const returnToLeftGame = () => commit(amended(state.level, state.leftGame));
+
 // The directions in which an offset pulls, the strongest first, each with how many cells far.
-function pulls([x, y]) {
-  const all = Object.entries(state.story.directions).map(([name, { step }]) => {
-    const pitch = Math.hypot(...step);
-    const length = (x * step[0] + y * step[1]) / pitch;
-    return { name, step, cells: length / pitch, cosine: length / Math.hypot(x, y) };
-  });
-  return all.filter((pull) => pull.cosine > WIDEST_ANGLE).sort((a, b) => b.cells - a.cells);
+function pulls(offset) {
+  const all = Object.entries(state.story.directions).map(([name, { cell }]) => ({ name, step: cell, cells: dot(offset, cell) }));
+  return all.filter((pull) => pull.cells > WIDEST_ANGLE * Math.hypot(...offset)).sort((a, b) => b.cells - a.cells);
 }
 
 // The piece follows the pointer wherever it is free to, with all that it pushes, and snaps from
 // cell to cell. Each snap is a move.
-export function pressInPlay(press) {
-  const id = idAt(press);
-  if (!id || isDead(id)) return;
-  const actHere = aim();
-  let game = gameOf(state); // as this drag has left it
-  let anchor = pointOf(press); // where the pointer would be if the piece lay still
-  let pointer = anchor;
-  let isHeld = true;
-  let isWaiting = false;
+export function gestureInPlay(press) {
+  const id = grabbedAt(press);
+  if (!id || isDead(id)) return {};
+  let anchor = press.point; // where the pointer would be if the piece lay still
   let refused = null; // the direction that the server has last refused
 
-  function catchUp() {
-    if (isWaiting || gameOf(state) !== game || frameOf(state).won) return;
+  async function drag(spot) {
+    if (frameOf(state).won) return;
     const legal = state.story.legal[id];
-    const all = pulls(between(anchor, pointer));
+    const all = pulls(between(anchor, spot.point));
     const free = all.find((pull) => pull.name in legal);
     const pull = free ?? all[0];
-    if (pull?.cells >= SNAP && pull.name !== refused) return snap(pull);
-    if (!free || !isHeld) return set({ drag: null });
-    const shift = free.step.map((part) => part * Math.min(free.cells, 1));
-    return set({ drag: { ids: [id, ...legal[free.name]], shift } });
+    if (pull?.cells >= SNAP && pull.name !== refused) {
+      await snap(pull);
+      await drag(spot);
+    } else if (free) {
+      const offset = free.step.map((part) => part * Math.min(free.cells, 1));
+      set({ drag: { ids: [id, ...legal[free.name]], offset } });
+    } else {
+      set({ drag: null });
+    }
   }
 
   async function snap({ name, step }) {
-    isWaiting = true;
-    refused = name;
-    await actHere(async () => {
-      await move(id, name);
-      game = gameOf(state);
-      refused = null;
-      anchor = [anchor[0] + step[0], anchor[1] + step[1]];
-    });
-    isWaiting = false;
-    catchUp();
-  }
-
-  function letGo() {
-    isHeld = false;
-    catchUp();
+    refused = name; // which it stays if the move fails
+    await play(id, name);
+    refused = null;
+    [anchor] = moved([anchor], step);
   }
 
   set({ selected: id, isPlaying: false });
-  follow(press, {
-    drag(event) {
-      pointer = pointOf(event);
-      catchUp();
-    },
-    drop: letGo,
-    cancel() {
-      pointer = anchor; // so that it pulls no further
-      letGo();
-    },
-  });
+  return { drag, drop: drag };
 }

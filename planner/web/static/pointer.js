@@ -1,53 +1,73 @@
-// A mouse, a pen or a finger on the board.
+// A mouse, a pen or a finger on the board. Lengths are in cells, and so hold in either view.
 
-import { between } from "./drafts.js";
-import { state } from "./state.js";
+import { between, ownerOf, pieceIds } from "./drafts.js";
+import { act, gameOf, set, state, tell } from "./state.js";
 
 const SLIP_PX = 8; // how far a tap may slip before it is a drag
-const REACH = 42; // how far from a cell's centre the pointer still means that cell; they are 56 apart
-const BRUSH = 25; // how close a stroke must pass; a diagonal one misses the cells beside it
+const REACH = 0.75; // how far from a cell's centre the pointer still means that cell
+const BRUSH = 0.45; // how close a stroke must pass; a diagonal one misses the cells beside it
 
-// In the figure's coordinates.
-export function pointOf(event) {
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
+export const distance = (a, b) => Math.hypot(...between(a, b));
+export const idAt = (event) => event.target.closest?.("[data-id]")?.dataset.id ?? null;
+
+// How far an offset on the board leads in the figure.
+export function inFigure({ directions }, [x, y]) {
+  return [0, 1].map((axis) => x * directions.RIGHT.step[axis] + y * directions.DOWN.step[axis]);
+}
+
+// Where an event has happened, on the board as the player saw it.
+function spotOf(event) {
+  const { picture, story } = state;
   const toFigure = document.querySelector("#board svg").getScreenCTM().inverse();
   const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(toFigure);
-  return [x, y];
+  const fromOrigin = between(picture.origin, [x, y]);
+  const axes = [picture.directions.RIGHT.step, picture.directions.DOWN.step];
+  const point = axes.map((step) => dot(fromOrigin, step) / dot(step, step));
+  return { point, event, seen: { picture, story, id: idAt(event) } };
 }
 
-// Where the figure has a cell, which need not be one of the board's.
-export function centreOf({ origin, directions }, [x, y]) {
-  return origin.map((start, axis) => start + x * directions.RIGHT.step[axis] + y * directions.DOWN.step[axis]);
-}
-
-const distance = (event, cell) => Math.hypot(...between(pointOf(event), centreOf(state.picture, cell)));
-
-export function nearestOf(cells, event) {
-  const distances = cells.map((cell) => distance(event, cell));
+export function nearestOf(cells, { point }) {
+  const distances = cells.map((cell) => distance(point, cell));
   return cells[distances.indexOf(Math.min(...distances))];
 }
 
 // The board's nearest cell, or null beside the board.
-export function cellAt(event) {
-  const nearest = nearestOf(state.picture.cells, event);
-  return distance(event, nearest) < REACH ? nearest : null;
+export function cellAt(spot) {
+  const nearest = nearestOf(state.picture.cells, spot);
+  return distance(spot.point, nearest) < REACH ? nearest : null;
+}
+
+// The id of what lies at a spot, or null. If the board has changed since, that is what lies there now.
+export function thingAt(spot) {
+  const { picture, story, id } = spot.seen;
+  if (picture === state.picture && story === state.story) return id;
+  const { draft } = gameOf(state);
+  return ownerOf({ ...draft, molecules: state.story?.molecules ?? draft.molecules }, spot.point.map(Math.round));
+}
+
+// Where nothing lies now, a drag means the piece that the player saw there.
+export function grabbedAt(spot) {
+  const { id } = spot.seen;
+  return thingAt(spot) ?? (pieceIds(gameOf(state).draft).includes(id) ? id : null);
 }
 
 // The cells that a straight stroke crosses. A quick one brings only a few points, far apart.
 export function cellsAlong(from, to) {
-  const [dx, dy] = between(from, to);
+  const stroke = between(from, to);
   return state.picture.cells.filter((cell) => {
-    const [x, y] = between(from, centreOf(state.picture, cell));
-    const share = (x * dx + y * dy) / (dx * dx + dy * dy || 1);
+    const offset = between(from, cell);
+    const share = dot(offset, stroke) / (dot(stroke, stroke) || 1);
     const nearest = Math.min(Math.max(share, 0), 1);
-    return Math.hypot(x - nearest * dx, y - nearest * dy) < BRUSH;
+    return distance(offset, stroke.map((part) => part * nearest)) < BRUSH;
   });
 }
 
-export const idAt = (event) => event.target.closest("[data-id]")?.dataset.id ?? null;
-
 // Follows the pointer of a press until it is lifted: that is a `tap`, or `drag`s and a `drop`.
 // `cancel` comes instead if a second finger comes down, or the browser takes the first to scroll.
-export function follow(press, { drag, drop, tap, cancel }) {
+// Each waits for its turn, and so does `gestureOf`, which gives those four functions for the press.
+export function follow(press, gestureOf) {
+  const pass = gestureInTurn(spotOf(press), gestureOf);
   const ended = new AbortController();
   let isDrag = false;
 
@@ -56,20 +76,33 @@ export function follow(press, { drag, drop, tap, cancel }) {
     document.addEventListener(type, ours, { signal: ended.signal });
   }
 
-  on("pointermove", (event) => {
-    isDrag ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX;
-    if (isDrag) drag?.(event);
-  });
-  on("pointerup", (event) => {
+  function end(kind, event) {
     ended.abort();
-    (isDrag ? drop : tap)?.(event);
-  });
-
-  function giveUp() {
-    ended.abort();
-    cancel?.();
+    pass(kind, spotOf(event));
   }
 
-  on("pointercancel", giveUp);
-  document.addEventListener("pointerdown", (event) => event !== press && giveUp(), { signal: ended.signal });
+  on("pointermove", (event) => {
+    isDrag ||= Math.hypot(event.clientX - press.clientX, event.clientY - press.clientY) > SLIP_PX;
+    if (isDrag) pass("drag", spotOf(event));
+  });
+  on("pointerup", (event) => end(isDrag ? "drop" : "tap", event));
+  on("pointercancel", (event) => end("cancel", event));
+  document.addEventListener("pointerdown", (event) => event !== press && end("cancel", event), { signal: ended.signal });
+}
+
+// Returns a function that passes a spot to one part of the gesture.
+function gestureInTurn(start, gestureOf) {
+  const sceneNow = () => `${state.level.name} ${state.level.mode}`;
+  let gesture = {};
+  let scene;
+  act(async () => {
+    gesture = await gestureOf(start);
+    scene = sceneNow();
+  });
+  return (kind, spot) =>
+    act(async () => {
+      if (scene === sceneNow()) await gesture[kind]?.(spot);
+      else if (scene) tell("the board was replaced in the middle of that drag");
+      if (kind !== "drag") set({ drag: null });
+    });
 }

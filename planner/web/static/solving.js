@@ -5,10 +5,12 @@ import { learnt } from "./answers.js";
 import { ask, notify } from "./server.js";
 import { complain, frameOf, gameOf, isSolving, knownAtStart, knownHere, positionOf, set, state } from "./state.js";
 
+const NO_SUCH_SOLVE = 404;
 const TOO_MANY_SOLVES = 429;
 const RETRY_MS = 1000;
+const MOST_SILENCES = 10; // a phone that wakes takes some seconds to find its network again
 
-const running = new Map(); // by position: { key }, which the server gives
+const running = new Map(); // by position, the job. Its `key` comes from the server
 
 // A watcher: another level ends the solves, and playing one starts the solve for its optimum.
 export function tendSolves(after, before) {
@@ -18,7 +20,7 @@ export function tendSolves(after, before) {
   solveStart();
 }
 
-export function solveStart() {
+function solveStart() {
   const start = state.story && state.picture.start;
   if (!start || start === state.stopped) return;
   if (!state.solves[start] && !knownAtStart(state).isSettled) solve(start, []);
@@ -31,6 +33,12 @@ export function solveHere() {
     if (position !== state.picture.start) end(position, undefined);
   }
   solve(here, here === state.picture.start ? [] : gameOf(state).moves);
+}
+
+// When a page that was left comes back as it was.
+export function resumeSolving() {
+  solveStart();
+  if (state.asked) solveHere();
 }
 
 export function stopSolving() {
@@ -65,32 +73,44 @@ function end(position, why) {
 }
 
 async function solve(position, moves) {
-  const job = { key: null };
-  const question = { draft: gameOf(state).draft, moves };
-  const isWanted = () => running.get(position) === job;
+  const job = { position, question: { draft: gameOf(state).draft, moves }, key: null, silences: 0 };
   running.set(position, job);
   note(position, "starting", position === state.stopped ? { stopped: null } : {});
   try {
-    while (isWanted() && !job.key) job.key = await keyOfNewSolve(question);
-    if (job.key && !isWanted()) notify(`solves/${job.key}/cancel`);
-    while (isWanted()) {
-      const report = await ask(`solves/${job.key}/wait`, {});
-      if (isWanted()) takeReport(position, report);
-    }
+    while (isWanted(job)) await advance(job).catch((error) => recover(job, error));
   } catch (error) {
-    if (!isWanted()) return;
+    if (!isWanted(job)) return;
     end(position, undefined); // so that the next move tries again
     complain(error.message);
   }
 }
 
-// Null, after a pause, while other tabs keep the server's solvers busy.
-async function keyOfNewSolve(question) {
-  try {
-    return (await ask("solves", question)).key;
-  } catch (error) {
-    if (error.status !== TOO_MANY_SOLVES) throw error;
-    return new Promise((resolve) => setTimeout(resolve, RETRY_MS, null));
+const isWanted = (job) => running.get(job.position) === job;
+const pause = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+
+// One request: it starts the solve, or else asks how that goes.
+async function advance(job) {
+  if (job.key) {
+    const report = await ask(`solves/${job.key}/wait`, {});
+    if (isWanted(job)) takeReport(job.position, report);
+  } else {
+    job.key = (await ask("solves", job.question)).key;
+    if (!isWanted(job)) notify(`solves/${job.key}/cancel`);
+  }
+  job.silences = 0;
+}
+
+// Makes ready for another try, or throws the error again if that would be in vain.
+async function recover(job, error) {
+  if (error.status === NO_SUCH_SOLVE && job.key) {
+    job.key = null; // it gave way to another while this page slept
+  } else if (error.status === TOO_MANY_SOLVES) {
+    await pause(); // other tabs keep the server's solvers busy
+  } else if (error.status === null && job.silences < MOST_SILENCES) {
+    if (!document.hidden) job.silences++;
+    await pause();
+  } else {
+    throw error;
   }
 }
 

@@ -1,45 +1,50 @@
-// The changes to a game that both modes make.
+// What both modes can do: change to another level, undo, redo, and change the mode or the view.
 
 import { isSameBoard, VIRUS } from "./drafts.js";
-import { amended, MOVE, placeAfter, placeBefore, stepBetween, travelled, withStep } from "./history.js";
-import { commit, gameOf, state } from "./state.js";
+import { amended, newLevel, newLevelName, present, redone, undone } from "./history.js";
+import { commit, gameOf, levelNamed, levelsOf, state } from "./state.js";
+import { limitFault } from "./words.js";
 
-// One step of the history, and whatever else changes with it.
-export function record(step, toGame, toState = {}) {
-  return commit({ history: withStep(state.history, { ...gameOf(state), ...toGame, step }), ...toState });
+export function show(level, toState = {}) {
+  return commit(level, { selected: VIRUS, dialog: null, faultyLimit: null, ...toState });
 }
 
-// Not `crypto.randomUUID`, which a browser withholds from a page that comes over the local network.
-export const newLevelName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+export const returnTo = (name) => show(levelNamed(state, name));
 
-// `view` is the one in which the board stands upright.
-export function newGame(step, { draft, view, title = "", mode = "play" }) {
-  const before = state.history && gameOf(state);
-  const keepsBoard = before && isSameBoard(before.draft, draft);
-  return { level: newLevelName(), title, draft, moves: [], helped: [], mode, view: keepsBoard ? before.view : view, step };
+// Shows a new level, which takes the place of the latest.
+export function begin(fields, toState) {
+  const replaced = levelsOf(state)[0]?.name;
+  return show(newLevel({ name: newLevelName(), replaced, mode: "play", ...fields }), toState);
 }
 
-export function begin(step, level, toState = {}) {
-  const history = withStep(state.history, newGame(step, level));
-  return commit({ history, selected: VIRUS, dialog: null, ...toState });
+// The view in which the server says that the board stands upright, unless the board stays.
+export function viewFor({ draft, view }) {
+  return state.level && isSameBoard(gameOf(state).draft, draft) ? gameOf(state).view : view;
 }
 
-export const undo = () => travel("Undone", placeBefore(state.history));
-export const redo = () => travel("Redone", placeAfter(state.history));
+export async function undo() {
+  const level = undone(state.level);
+  if (level) await travel(level, `Undone: ${present(state.level).step}`);
+}
 
-async function travel(verb, to) {
-  if (to < 0) return;
-  const { history } = state;
-  const step = stepBetween(history, Math.min(history.at, to), Math.max(history.at, to));
-  await commit({ history: travelled(history, to), message: step === MOVE ? null : { text: `${verb}: ${step}` } });
+export async function redo() {
+  const level = redone(state.level);
+  if (level) await travel(level, `Redone: ${present(level).step}`);
+}
+
+// A move shows on the board by itself, but an edit may not.
+function travel(level, text) {
+  return commit(level, { message: level.mode === "setup" ? { text } : null });
 }
 
 export function switchMode(mode) {
-  return commit({ history: amended(state.history, { mode }) });
+  // What is typed in the field would vanish with it.
+  if (mode === "play" && state.faultyLimit) throw new Error(limitFault(state));
+  return commit({ ...state.level, mode });
 }
 
 export function switchView() {
   const view = gameOf(state).view === "tray" ? "diamond" : "tray";
-  const { asked, hint, isWelcome } = state;
-  return commit({ history: amended(state.history, { view }), asked, hint, isWelcome });
+  const { asked, hint, leftGame, isWelcome } = state;
+  return commit(amended(state.level, { view }), { asked, hint, leftGame, isWelcome });
 }

@@ -1,9 +1,11 @@
 // What the page says about a state.
 
 import { isDead, isEmpty, lacksVirus, VIRUS } from "./drafts.js";
-import { frameOf, gameOf, isSolving, knownAtStart, knownHere, positionOf, turnOfSolution } from "./state.js";
+import {
+  frameOf, gameOf, hasBetterHint, isSolving, knownAtStart, knownHere, lengthOfSolution, positionOf, turnOfSolution,
+} from "./state.js";
 
-const RULES = "Slide the red Virus to the exit. Pieces push each other, and nothing can enter a dead cell (✕)";
+const RULES = "Slide the red Virus to the exit. Pieces push each other, and dead cells (✕) block them";
 
 export const counted = (number, noun) => `${number} ${noun}${number === 1 ? "" : "s"}`;
 
@@ -11,6 +13,16 @@ export function nameOf(id) {
   if (isDead(id)) return "a dead cell";
   return id === VIRUS ? "the Virus" : "piece " + id;
 }
+
+export const titleOf = (level) => gameOf({ level }).title || "your own level";
+
+// What tells a level from others of the same title.
+export function summaryOf(level) {
+  const { draft, moves } = gameOf({ level });
+  return `${counted(draft.molecules.length, "piece")}, ${counted(moves.length, "turn")} played`;
+}
+
+export const limitFault = (state) => `the turn limit is a whole number, or empty, and not "${state.faultyLimit}"`;
 
 // A file's name at the beginning keeps its case.
 export function sentence(text) {
@@ -35,6 +47,7 @@ export function captionOf(state) {
 
 function captionInSetup(state) {
   const { draft, moves } = gameOf(state);
+  if (state.faultyLimit) return { text: limitFault(state), isFault: true };
   if (state.painting) return { text: `Choose cells to paint ${nameOf(state.painting)}, and press Paint when it is done` };
   if (state.held) return { text: `Choose a cell for ${nameOf(state.held)}` };
   if (isEmpty(draft)) return { text: "Drag the red Virus and other pieces from the box onto the board" };
@@ -72,11 +85,14 @@ function captionOfWaiting(state) {
   return { text: `No way out was found: ${state.solves[positionOf(state)] ?? "solving failed"}${bound}`, isFault: true };
 }
 
+// The move stays as it was given, and the numbers are the latest.
 function captionOfHint(state) {
-  const { move, lower, upper } = state.hint;
+  const { lower, upper } = knownHere(state);
+  const hint = `Hint: move ${moveWords(state, state.hint.move)}`;
+  if (hasBetterHint(state)) return `${hint}, to win in ${state.hint.turns} turns. A way of ${upper} has been found since`;
   const turns = lower === upper ? counted(upper, "turn") : `${lower} to ${upper} turns`;
   const warning = isOutOfTime(state) ? ", too many for the limit" : "";
-  return `Hint: move ${moveWords(state, move)}. ${turns} ${upper === 1 ? "is" : "are"} left${warning}`;
+  return `${hint}. ${turns} ${upper === 1 ? "is" : "are"} left${warning}`;
 }
 
 function captionOfSolution(state) {
@@ -84,7 +100,7 @@ function captionOfSolution(state) {
   const turn = turnOfSolution(state);
   if (turn < 0) return "You have left the solution. Choose a line to return to it";
   const isShortest = knownHere(state).lower === moves.length - turn;
-  const next = `Turn ${turn + 1} of ${moves.length}: move ${moveWords(state, moves[turn])}`;
+  const next = `Turn ${gameOf(state).moves.length + 1} of ${lengthOfSolution(state)}: move ${moveWords(state, moves[turn])}`;
   return isShortest ? next : next + ". This solution is not proved shortest";
 }
 
@@ -103,15 +119,18 @@ export function isOutOfTime(state) {
   return Math.max(knownAtStart(state).lower, gameOf(state).moves.length + left) > limitOf(state);
 }
 
+const helpedTurns = (state) => gameOf(state).turns.filter((turn) => turn.isHelped).length;
+
 // A won game's turns, beside the optimum and the limit.
 export function rankOf(state) {
-  const { moves, helped } = gameOf(state);
+  const { moves } = gameOf(state);
+  const helped = helpedTurns(state);
   const { lower, upper, isSettled } = knownAtStart(state);
   const parts = [counted(moves.length, "turn")];
   if (moves.length === lower) parts.push("the fewest possible");
   else if (isSettled) parts.push(`${moves.length - upper} more than the optimum`);
   else parts.push(`and the optimum is ${optimumOf(state)}`);
-  if (helped.length) parts.push(`with help on ${helped.length < moves.length ? helped.length : "all"} of them`);
+  if (helped) parts.push(`with help on ${helped < moves.length ? helped : "all"} of them`);
   if (isOutOfTime(state)) parts.push(`but over the limit of ${limitOf(state)}`);
   return parts.join(", ");
 }
@@ -119,10 +138,11 @@ export function rankOf(state) {
 // Three for the fewest turns known, and two for at most half as many again. Help costs one, and
 // help on half of the turns costs all.
 export function starsOf(state) {
-  const { moves, helped } = gameOf(state);
-  if (isOutOfTime(state) || 2 * helped.length >= moves.length) return "";
+  const { moves } = gameOf(state);
+  const helped = helpedTurns(state);
+  if (isOutOfTime(state) || 2 * helped >= moves.length) return "";
   const { upper } = knownAtStart(state);
   const marksReached = [upper, 1.5 * upper, Infinity].filter((mark) => moves.length <= mark).length;
-  const stars = marksReached - (helped.length ? 1 : 0);
+  const stars = marksReached - (helped ? 1 : 0);
   return stars ? "★".repeat(stars).padEnd(3, "☆") : "";
 }

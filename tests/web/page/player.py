@@ -45,6 +45,17 @@ _HOLD_ANSWERS = """() => {
   window.releaseAnswers = resolve;
 }"""
 
+_DELAY_ANSWERS = """(ms) => {
+  const send = window.fetch;
+  const delay = () => new Promise((resolve) => setTimeout(resolve, ms));
+  window.fetch = (...request) => delay().then(() => send(...request));
+}"""
+
+_TRAVEL = """(entries) => new Promise((resolve) => {
+  addEventListener("popstate", () => resolve(), { once: true });
+  history.go(entries);
+})"""
+
 _KEEP_DOWNLOAD = """() => {
   const addressOf = URL.createObjectURL;
   window.download = null;
@@ -110,8 +121,12 @@ class Player:
             (self[id_].tap if self._has_touch else self[id_].click)()
             self.wait()
 
-    def press_at(self, point):
+    def tap(self, point):
+        """It does not wait for the page."""
         (self.page.touchscreen.tap if self._has_touch else self.page.mouse.click)(*point)
+
+    def press_at(self, point):
+        self.tap(point)
         self.wait()
 
     def type(self, *keys):
@@ -121,11 +136,12 @@ class Player:
 
     def drag(self, *points):
         """By a finger if there is a touch screen, else by the mouse."""
-        (self._drag_by_finger if self._has_touch else self._drag_by_mouse)(*points)
+        (self._drag_by_finger if self._has_touch else self.drag_by_mouse)(*points)
         self.page.evaluate("new Promise(requestAnimationFrame)")
         self.wait()
 
-    def _drag_by_mouse(self, first, *others):
+    def drag_by_mouse(self, first, *others):
+        """It does not wait for the page."""
         self.page.mouse.move(*first)
         self.page.mouse.down()
         for point in others:
@@ -155,6 +171,18 @@ class Player:
         self.page.evaluate(_HOLD_ANSWERS)
         yield
         self.page.evaluate("releaseAnswers()")
+        self.wait()
+
+    def slow_link(self, ms):
+        self.page.evaluate(_DELAY_ANSWERS, ms)
+
+    def travel(self, entries):
+        """Back or Forward. It waits for the browser, but not for the page."""
+        self.page.evaluate(_TRAVEL, entries)
+
+    def return_to(self, title):
+        self.press("show-files", "show-earlier")
+        self["earlier-levels"].get_by_text(title).click()
         self.wait()
 
     def chosen(self):

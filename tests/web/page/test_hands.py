@@ -85,7 +85,7 @@ def test_typing_12_chooses_piece_12(visit):
     player.open_file(DENSE)
     player.type("1", "2")
     assert player.chosen() == "12"
-    player.type("u", "y", "9", "9")
+    player.type("y", "9", "9")
     player.sees("caption", "There is no piece 99")
 
 

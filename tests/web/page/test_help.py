@@ -108,8 +108,8 @@ def test_the_bounds_on_the_optimum_only_close_in(visit):
     assert list(uppers) == sorted(uppers, reverse=True)
 
 
-# The server's own last report comes late. Before it comes a copy with a move there and back.
-_FIRST_A_DETOUR = """() => {
+# The server's own last report comes late. Before it comes a copy that begins with a detour.
+_FIRST_A_DETOUR = """(detour) => {
   const send = window.fetch;
   const { promise: finished, resolve } = Promise.withResolvers();
   let report = null;
@@ -120,8 +120,8 @@ _FIRST_A_DETOUR = """() => {
     do report = await (await send(route, { method: "POST" })).json();
     while (report.status === "running");
     const [start, ...later] = report.best.positions;
-    const moves = [["4", "UP"], ["4", "DOWN"], ...report.best.moves];
-    const best = { moves, positions: [start, "there", "back", ...later] };
+    const moves = [...detour, ...report.best.moves];
+    const best = { moves, positions: [start, ...detour.map(String), ...later] };
     return Response.json({ status: "running", bound: 17, best });
   };
 }"""
@@ -130,7 +130,7 @@ _FIRST_A_DETOUR = """() => {
 def with_a_long_plan_so_far(visit):
     player = visit()
     player.reads("optimum", "8")
-    player.page.evaluate(_FIRST_A_DETOUR)
+    player.page.evaluate(_FIRST_A_DETOUR, [["4", "UP"], ["4", "DOWN"]])
     player.open_file(MEDIUM)
     player.reads("optimum", "17 to 24")
     return player
@@ -155,24 +155,51 @@ def test_a_solution_stays_as_it_is_when_a_shorter_one_is_found(visit):
     player.reads("sheet-title", "A solution in 22 turns")
 
 
-def test_a_hint_stays_until_it_is_asked_for_again(visit):
+def test_a_hint_keeps_its_arrow_and_offers_a_better_one(visit):
     player = with_a_long_plan_so_far(visit)
     player.press("hint")
+    player.sees("caption", "17 to 24 turns are left")
+    expect(player["better-hint"]).to_be_hidden()
     finish_solving(player)
     assert (player.advised_move(), player.chosen()) == (["4", "UP"], "4")
-    player.press("hint")
+    player.sees("caption", "to win in 24 turns. A way of 22 has been found since")
+    player.press("better-hint")
     player.sees("caption", "22 turns are left")
     assert player.chosen() == player.advised_move()[0] != "4"
+    expect(player["better-hint"]).to_be_hidden()
+
+
+def test_the_bounds_in_a_hint_are_the_latest(visit):
+    player = visit()
+    player.reads("optimum", "8")
+    player.page.evaluate(_FIRST_A_DETOUR, [])
+    player.open_file(MEDIUM)
+    player.press("hint")
+    player.sees("caption", "17 to 22 turns are left")
+    finish_solving(player)
+    player.sees("caption", ". 22 turns are left")
+    expect(player["better-hint"]).to_be_hidden()
+
+
+def test_a_solution_counts_its_turns_from_the_levels_start(visit):
+    player = visit()
+    player.open_file(MEDIUM)
+    for _ in range(4):
+        player.follow_a_hint()
+    player.press("solution", "solution-forward", "solution-forward")
+    player.sees("caption", "Turn 7 of 22")
+    player.reads("sheet-title", "A solution in 22 turns")
+    player.reads("turns", "6")
 
 
 @on_every_screen
 def test_the_solution_has_its_own_back_play_and_forward(visit, screen):
     player = visit(screen)
     player.press("go-LEFT", "go-RIGHT", "solution")
-    player.sees("caption", "Turn 1 of 8")
+    player.sees("caption", "Turn 3 of 10")
     listed = player["slides"].inner_text()
     player.press("solution-forward", "solution-forward", "solution-back")
-    player.sees("caption", "Turn 2 of 8")
+    player.sees("caption", "Turn 4 of 10")
     pause = player.centre("#solution-play")
     player.press_at(pause)
     player.press_at(pause)
@@ -183,6 +210,8 @@ def test_the_solution_has_its_own_back_play_and_forward(visit, screen):
     player.sees("rank", "10 turns, 2 more than the optimum")
     player.reads("stars", "")
     player.press("undo")
+    player.reads("turns", "9")
+    player.type(*"u" * 7)
     player.reads("turns", "2")
     assert player.board() == START
 
@@ -246,16 +275,44 @@ def test_a_limit_that_cannot_be_kept_is_told_as_soon_as_that_is_proved(visit):
     expect(player["count"]).to_have_class("fault")
 
 
-@pytest.mark.parametrize(("hints", "stars"), [(0, "★★★"), (1, "★★☆"), (4, "")])
-def test_help_costs_stars(visit, hints, stars):
-    player = visit()
-    for _ in range(hints):
-        player.follow_a_hint()
+def win_unaided(player):
     level = load_level(EASY)
     here = player.board()
     position = tuple(min(here[str(molecule.id)]) for molecule in level.molecules)
     for move in solve(level.starting_at(position), "bfs").plan:
         play(player, move)
+
+
+@pytest.mark.parametrize("in_another_tab", [False, True])
+def test_a_hint_is_help_even_if_its_move_is_undone_and_played_again(visit, in_another_tab):
+    player = visit()
+    player.press("hint")
+    piece, direction = player.advised_move()
+    player.press("go-" + direction)
+    if in_another_tab:
+        player = visit(address=player.page.url)
+    player.type("u", "0", "ArrowLeft", "u", piece, f"Arrow{direction.title()}")
+    win_unaided(player)
+    player.sees("rank", "the fewest possible, with help on 1 of them")
+    player.reads("stars", "★★☆")
+
+
+def test_a_solution_is_help_even_if_it_is_closed_and_played_from_memory(visit):
+    player = visit()
+    player.press("solution")
+    piece, direction = player.advised_move()
+    player.press("solution")
+    player.type(piece, f"Arrow{direction.title()}")
+    win_unaided(player)
+    player.sees("rank", "with help on")
+
+
+@pytest.mark.parametrize(("hints", "stars"), [(0, "★★★"), (1, "★★☆"), (4, "")])
+def test_help_costs_stars(visit, hints, stars):
+    player = visit()
+    for _ in range(hints):
+        player.follow_a_hint()
+    win_unaided(player)
     again = visit(address=player.page.url)
     for each in (player, again):
         each.sees("rank", "8 turns, the fewest possible")

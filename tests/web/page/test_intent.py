@@ -3,8 +3,8 @@
 import pytest
 
 from planner import load_level
-from tests.support import EASY, MEDIUM
-from tests.web.page.player import DENSE, DESKTOP, PHONE, layout_of
+from tests.support import EASY
+from tests.web.page.player import DENSE, DESKTOP, PHONE, expect, layout_of
 
 START = layout_of(load_level(EASY))
 
@@ -39,26 +39,81 @@ def test_a_click_between_two_digits_makes_them_two_numbers(visit):
     assert player.chosen() == "7"
 
 
-def test_a_tap_during_a_slow_answer_is_left_out(visit):
-    player = visit()
-    player.press("mode-setup", "clear", "box-0")
-    first, second = player.cell(2, 3), player.cell(3, 5)
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["mouse", "finger"])
+def test_five_quick_taps_paint_five_cells(visit, screen):
+    player = visit(screen)
+    player.press("mode-setup")
+    cells = {(x, 3) for x in range(1, 6)}
+    points = [player.centre("#clear"), player.centre("#paint-new")]
     with player.slow_answers():
-        player.page.mouse.click(*first)
-        player.page.mouse.click(*second)
-    assert player.board() == {"0": {(2, 3), (3, 3)}}
-    player.sees("caption", "left out")
+        for point in points + [player.cell(*cell) for cell in cells]:
+            player.tap(point)
+    assert player.board() == {"0": cells}
 
 
-def test_an_arrow_that_is_tapped_for_one_level_does_not_play_the_next(visit):
+def test_a_drag_finds_the_piece_that_is_still_on_its_way(visit):
     player = visit()
-    player.open_file(MEDIUM)
+    player.press("mode-setup", "clear")
     with player.slow_answers():
-        player["undo"].click()
-        player["go-LEFT"].click()
+        player.drag_by_mouse(player.centre("#box-0"), player.cell(2, 3))
+        player.drag_by_mouse(player.cell(2, 3), player.cell(2, 2))
+    assert player.board() == {"0": {(2, 2), (3, 2)}}
+
+
+@pytest.mark.parametrize(
+    "second_grip", [(3, 3), (4, 2)], ids=["where-it-will-be", "where-it-shows"]
+)
+def test_two_quick_drags_in_play_follow_their_whole_paths(visit, second_grip):
+    player = visit()
+    x, y = second_grip
+    with player.slow_answers():
+        player.drag_by_mouse(player.cell(4, 2), player.cell(3, 2), player.cell(3, 3))
+        player.drag_by_mouse(player.cell(x, y), player.cell(x - 1, y))
+    player.reads("turns", "3")
+    assert player.board() == START | {"0": {(2, 3), (3, 3)}}
+
+
+def test_a_button_whose_mode_has_gone_says_so(visit):
+    player = visit()
+    player.press("mode-setup")
+    with player.slow_answers():
+        player["mode-play"].click()
+        player["clear"].click()
     assert player.board() == START
-    player.press("redo")
-    player.reads("title", MEDIUM.name)
+    player.sees("caption", "Clear was left out")
+
+
+def test_a_double_click_opens_one_challenge(visit):
+    player = visit()
+    player.press("show-challenge")
+    with player.slow_answers():
+        player.page.locator("#grades button").first.dblclick()
+    player.travel(-1)
+    assert player.board() == START
+
+
+@pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["mouse", "finger"])
+def test_a_typed_limit_is_taken_before_a_drag_from_the_box(visit, screen):
+    player = visit(screen)
+    player.press("mode-setup")
+    player["max-turns"].press_sequentially("12")
+    player.drag(player.centre("#box-dead"), player.cell(3, 3))
+    player.reload()
+    expect(player["max-turns"]).to_have_value("12")
+    assert player.board()["dead"] == START["dead"] | {(3, 3)}
+
+
+def test_a_faulty_limit_stays_in_sight_until_it_is_mended(visit):
+    player = visit()
+    player.press("mode-setup")
+    player["max-turns"].press_sequentially("1e3")
+    player.drag(player.centre("#box-dead"), player.cell(3, 3))
+    player.sees("caption", 'not "1e3"')
+    player.press("mode-play")
+    expect(player["max-turns"]).to_have_value("1e3")
+    player["max-turns"].fill("")
+    player.press("mode-play")
+    player.reads("count", "0")
 
 
 @pytest.mark.parametrize("screen", [DESKTOP, PHONE], ids=["mouse", "finger"])

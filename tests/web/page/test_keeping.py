@@ -6,22 +6,22 @@ from urllib.parse import quote, urlsplit
 import pytest
 
 from planner import load_level, parse_level
-from tests.support import EASY, LARGER, MEDIUM, ROOT, wait_for
-from tests.web.page.player import PHONE, expect, layout_of
-from tests.web.serving import serving, slow_level
+from tests.support import EASY, LARGER, ROOT, wait_for
+from tests.web.page.player import expect, layout_of
+from tests.web.serving import post, serving, slow_level
 
 START = layout_of(load_level(EASY))
 AFTER_LEFT = START | {"0": {(3, 2), (4, 2)}}
 STORED_ADDRESSES = (ROOT / "tests" / "stored" / "addresses" / "v1.txt").read_text().split()
 
 
-def place_by_hand(player):
-    player.press("mode-setup", "clear")
-    for piece, cell in (("0", (2, 3)), ("dead", (3, 5))):
-        player.drag(player.centre(f"#box-{piece}"), player.cell(*cell))
-    placed = {"0": {(2, 3), (3, 3)}, "dead": {(3, 5)}}
-    assert player.board() == placed
-    return placed
+def with_a_solve_under_way(visit):
+    """The player, and the key of the solve."""
+    player = visit()
+    player.reads("optimum", "8")
+    with player.page.expect_response("**/api/solves") as started:
+        player.open_text(slow_level())
+    return player, started.value.json()["key"]
 
 
 def test_reloads_during_a_long_solve_keep_the_level_and_leave_one_solve(visit, server):
@@ -36,11 +36,7 @@ def test_reloads_during_a_long_solve_keep_the_level_and_leave_one_solve(visit, s
 
 
 def test_a_page_that_is_left_cancels_its_solves(visit):
-    player = visit()
-    player.reads("optimum", "8")
-    with player.page.expect_response("**/api/solves") as started:
-        player.open_text(slow_level())
-    key = started.value.json()["key"]
+    player, key = with_a_solve_under_way(visit)
     address = player.page.url.partition("#")[0]
     player.page.wait_for_event("request", lambda request: key in request.url)
     player.page.goto("about:blank")
@@ -50,81 +46,6 @@ def test_a_page_that_is_left_cancels_its_solves(visit):
         return answer.json().get("why")
 
     assert "cancelled" in wait_for(why_it_ended)
-
-
-@pytest.mark.parametrize(
-    "discard",
-    [
-        lambda player: player.new_challenge(12),
-        lambda player: player.open_text(LARGER.read_text()),
-        lambda player: player.press("clear"),
-        lambda player: player.press("take-all-off"),
-    ],
-    ids=["challenge", "open", "clear", "take-all-off"],
-)
-def test_a_level_placed_by_hand_comes_back_by_touch_even_after_a_reload(visit, discard):
-    player = visit(PHONE)
-    placed = place_by_hand(player)
-    discard(player)
-    other = player.board()
-    assert other != placed
-    player.reload()
-    player.press("undo")
-    assert player.board() == placed
-    expect(player["box"]).to_be_visible()
-    player.press("redo")
-    assert player.board() == other
-
-
-def test_u_after_open_brings_back_the_whole_game_before_it(visit):
-    player = visit()
-    player.type("ArrowLeft")
-    player.open_file(LARGER)
-    player.type("u")
-    assert player.board() == AFTER_LEFT
-    assert player.level() == load_level(EASY)
-    player.reads("title", EASY.name)
-    player.reads("turns", "1")
-
-
-def test_an_edit_that_is_undone_leaves_the_game_in_progress(visit):
-    player = visit()
-    player.type("ArrowLeft")
-    player.press("mode-setup", "mode-play")
-    assert player.board() == AFTER_LEFT
-    player.press("mode-setup")
-    player.drag(player.cell(3, 1), player.cell(3, 3))
-    player.reads("title", f"{EASY.name} (edited)")
-    player.press("undo", "mode-play")
-    assert player.board() == AFTER_LEFT
-    player.reads("title", EASY.name)
-    player.press("undo")
-    assert player.board() == START
-
-
-def test_restart_is_one_step(visit):
-    player = visit()
-    player.type("ArrowLeft", "ArrowDown")
-    played = player.board()
-    player.press("restart")
-    assert player.board() == START
-    player.press("undo")
-    assert player.board() == played != START
-
-
-def test_back_returns_to_the_previous_level_and_its_moves(visit):
-    player = visit()
-    player.type("ArrowLeft")
-    player.open_file(MEDIUM)
-    player.follow_a_hint()
-    player.follow_a_hint()
-    later = player.board()
-    player.page.go_back()
-    player.reads("title", EASY.name)
-    assert player.board() == AFTER_LEFT
-    player.page.go_forward()
-    player.reads("title", MEDIUM.name)
-    assert player.board() == later
 
 
 def test_nothing_changes_while_the_server_is_down(visit):
@@ -198,36 +119,6 @@ def test_a_faulty_address_does_not_take_the_game_away(visit, server):
     assert player.board() == AFTER_LEFT
 
 
-@pytest.mark.parametrize("undo", [lambda p: p.type("u"), lambda p: p.press_at(p.centre("#undo"))])
-def test_undo_in_play_stops_at_turn_0_and_in_set_up_takes_back_edits(visit, undo):
-    player = visit(PHONE)
-    placed = place_by_hand(player)
-    player.press("mode-play", "go-LEFT", "go-RIGHT")
-    for _ in range(5):
-        undo(player)
-    expect(player["undo"]).to_be_disabled()
-    player.reads("turns", "0")
-    assert player.board() == placed
-    player.press("go-UP", "mode-setup", "undo")
-    assert player.board() == {"0": placed["0"]}
-    player.press("redo", "mode-play")
-    player.reads("turns", "1")
-
-
-def test_undo_does_not_run_out_of_a_level_that_has_been_played(visit):
-    player = visit()
-    player.open_file(MEDIUM)
-    player.follow_a_hint()
-    player.type("u", "u", "u")
-    assert player.board() == layout_of(load_level(MEDIUM))
-
-
-def test_a_step_that_changes_nothing_needs_no_undo(visit):
-    player = visit()
-    player.press("mode-setup", "clear", "clear", "undo")
-    assert player.board() == START
-
-
 def test_stop_outlasts_a_reload_until_help_is_asked_for(visit):
     player = visit()
     player.open_text(slow_level())
@@ -238,11 +129,28 @@ def test_stop_outlasts_a_reload_until_help_is_asked_for(visit):
     expect(player["cancel"]).to_be_visible()
 
 
-def test_moves_can_still_be_undone_after_a_change_of_the_turn_limit(visit):
-    player = visit()
-    player.type("ArrowLeft")
-    player.press("mode-setup")
-    player["max-turns"].fill("12")
-    player.press("mode-play", "undo")
-    player.reads("count", "0/12")
-    assert player.board() == START
+def test_an_address_with_an_illegal_move_opens_its_level_and_is_left_to_be_mended(visit, server):
+    address = server[0] + STORED_ADDRESSES[0].replace("RIGHT", "LEFT")
+    player = visit(address=address)
+    player.sees("caption", "The moves of this address are left out")
+    assert (player.board(), player.page.url) == (START, address)
+
+
+def test_a_solve_that_gave_way_while_the_page_slept_begins_again(visit, server):
+    player, key = with_a_solve_under_way(visit)
+    forgotten = {"status": 404, "json": {"error": "that solve has ended"}}
+    with player.page.expect_response("**/api/solves"):
+        player.page.route(f"**/{key}/wait", lambda request: request.fulfill(**forgotten))
+    post(server[0], f"solves/{key}/cancel", {})
+    expect(player["cancel"]).to_be_visible()
+    expect(player["caption"]).not_to_have_class("fault")
+
+
+def test_solving_goes_on_once_the_network_is_back(visit, in_chromium):
+    player, key = with_a_solve_under_way(visit)
+    with player.page.expect_event("requestfailed"):
+        player.page.context.set_offline(True)
+    with player.page.expect_response(f"**/{key}/wait"):
+        player.page.context.set_offline(False)
+    expect(player["cancel"]).to_be_visible()
+    expect(player["caption"]).not_to_have_class("fault")

@@ -1,15 +1,17 @@
 """A phone can read all of the page, and of the documents that we write."""
 
 import base64
+import io
 import re
 import shutil
 from xml.etree import ElementTree
 
 import pytest
+from matplotlib.image import imread
 
 from planner import Level, Molecule, compare, format_level, load_level, prove_all
 from tests.support import EASY, MEDIUM
-from tests.web.page.player import DENSE, NARROW, PHONE, expect
+from tests.web.page.player import DENSE, NARROW, PHONE, SIDEWAYS, expect
 from tests.web.serving import serving
 
 LEGIBLE_PX = 10
@@ -44,6 +46,50 @@ def test_nothing_is_cut_on_a_narrow_phone(visit):
             player.close_dialog()
         player.press("mode-setup")
         assert not clipped(player.page)
+
+
+# The buttons that are too low for a finger, or whose label is too small to read.
+_TOO_SMALL = """() => [...document.querySelectorAll("button:not(#slides *, #box *)")]
+  .filter((each) => each.checkVisibility({ visibilityProperty: true }))
+  .filter((each) => each.offsetHeight < 44 || parseFloat(getComputedStyle(each).fontSize) < 13)
+  .map((each) => each.id || each.textContent)"""
+
+
+@pytest.mark.parametrize("screen", [PHONE, NARROW, SIDEWAYS], ids=["phone", "narrow", "sideways"])
+def test_buttons_suit_a_finger_and_an_eye(visit, screen):
+    player = visit(screen)
+    player.new_challenge(3)
+    for button in ("hint", "solution", "mode-setup", "show-files", "show-earlier"):
+        player.press(button)
+        assert not player.page.evaluate(_TOO_SMALL)
+        assert not clipped(player.page)
+
+
+def brightness(picture, box):
+    """The relative luminance of each pixel in a box of the screen."""
+    left, top, right, bottom = box
+    colours = picture[round(top) : round(bottom), round(left) : round(right), :3]
+    return ((colours + 0.055) / 1.055) ** 2.4 @ [0.2126, 0.7152, 0.0722]
+
+
+def test_the_numbers_of_faded_pieces_can_be_read_in_the_dark(visit, in_chromium):
+    scale = 3
+    player = visit(PHONE, color_scheme="dark", device_scale_factor=scale)
+    player.open_file(DENSE)
+    player.press("hint")
+    expect(player.page.locator(".faded").first).to_be_visible()
+    centres = player.page.evaluate(
+        """[...document.querySelectorAll(".faded text:last-of-type")]
+          .map((number) => number.getBoundingClientRect())
+          .map(({ x, y, width, height }) => [x + width / 2, y + height / 2])"""
+    )
+    picture = imread(io.BytesIO(player.page.screenshot()))
+    contrasts = []
+    for x, y in centres:
+        pixels = brightness(picture, [scale * edge for edge in (x - 2, y - 2, x + 2, y + 2)])
+        contrasts.append((pixels.max() + 0.05) / (pixels.min() + 0.05))
+    assert len(contrasts) > 50
+    assert min(contrasts) >= 4.5  # as WCAG asks of text
 
 
 def test_the_mark_of_a_move_off_the_board_is_on_the_screen(visit):
