@@ -8,10 +8,10 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from urllib.parse import urlsplit
 from urllib.request import urlopen
 
 from tests.support import need, start
-from tests.web.serving import under_name
 
 SCRIPTS = Path(sys.executable).parent
 
@@ -39,6 +39,8 @@ def shell(script):
 def check_serving(command):
     _, *arguments = shlex.split(command, comments=True)
     with start(*arguments, env=os.environ | ENVIRONMENT) as server:
-        with urlopen(under_name("127.0.0.1", server.stdout.readline().strip())) as page:
+        printed = urlsplit(server.stdout.readline().strip())
+        # By the loopback, since the printed host may be another machine.
+        with urlopen(f"http://127.0.0.1:{printed.port}{printed.path}") as page:
             assert b"The Virus" in page.read()
         server.terminate()

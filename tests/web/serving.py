@@ -3,10 +3,12 @@
 import http.client
 import json
 from contextlib import contextmanager
+from functools import cache
 from urllib.parse import urlsplit
 
 import psutil
 
+from planner import format_level, generate
 from tests.support import start
 
 
@@ -30,11 +32,8 @@ def post(address, path, body, **headers):
     return response.status, json.load(response)
 
 
+@cache
 def slow_level():
-    """Plain enough to draw, and far too long a plan on too open a board to solve soon."""
-    cells = [[x, y] for x in range(20) for y in range(20)]
-    pairs = [[[x, y], [x + 1, y + 1]] for x in range(0, 18, 2) for y in range(0, 18, 2)]
-    molecules = [{"id": id_, "cells": pair} for id_, pair in enumerate([[[19, 19]], *pairs])]
-    return json.dumps(
-        {"version": 1, "board": {"cells": cells, "exit": [-1, 0]}, "molecules": molecules}
-    )
+    """As JSON. It is far too full to be settled while a test waits."""
+    (made,) = generate(source="dense", side=(20, 20), fill=(66, 66), count=1, seed=1)
+    return format_level(made.level, "json")

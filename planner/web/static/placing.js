@@ -4,10 +4,8 @@ import { between, cellsOf, holds, isSameCell, ownerOf } from "./drafts.js";
 import { hold, paint, place, shiftBy, takeOff } from "./editing.js";
 import { cellAt, cellsAlong, grabbedAt, nearestOf, thingAt } from "./pointer.js";
 import { gameOf, set, state, tell } from "./state.js";
-import { switchMode } from "./steps.js";
 
-export async function gestureInBox(item) {
-  if (state.story) await switchMode("setup"); // the box still showed, after a press on Play
+export function gestureInBox(item) {
   return {
     tap: () => hold(item),
     drag({ event }) {

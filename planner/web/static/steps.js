@@ -43,6 +43,12 @@ export function switchMode(mode) {
   return commit({ ...state.level, mode });
 }
 
+// For the box, which shows until a press on Play has had its turn.
+export async function inSetup(action) {
+  if (state.story) await switchMode("setup");
+  return action();
+}
+
 export function switchView() {
   const view = gameOf(state).view === "tray" ? "diamond" : "tray";
   const { asked, hint, leftGame, isWelcome } = state;

@@ -3,8 +3,9 @@
 
 import { present } from "./history.js";
 
-const KNOWLEDGE_KEY = "virus-planner-knowledge";
-const LEVEL_KEY = "virus-planner-level-";
+// Change the number with the shape of what is stored. An old tab then falls back on its addresses.
+const KNOWLEDGE_KEY = "virus-planner-2-knowledge";
+const LEVEL_KEY = "virus-planner-2-level-";
 
 // A watcher.
 export function store(after, before) {
