@@ -66,9 +66,10 @@ def _invite_phones(site: Site, named: str | None) -> None:
     remark("open this on a phone on the same network; whoever has the address can play")
     if chosen not in hosts:
         remark(f"no interface of this machine has {chosen}, so see that it leads here")
-    for host in hosts:
-        if host != chosen:
-            remark(f"if that does not load, try {site.address(host)} or pass --address {host}")
+    if others := [host for host in hosts if host != chosen]:
+        remark("if it does not load, try one of these; --address puts its host in the code")
+        for host in others:
+            remark(f"  {site.address(host)}")
 
 
 def _host(text: str) -> str:

@@ -135,7 +135,7 @@ def test_back_returns_to_the_previous_level_and_its_moves(visit):
 def test_back_twice_before_an_answer_goes_back_two_levels_and_keeps_forward(visit):
     player = visit()
     player.open_file(MEDIUM)
-    player.open_file(LARGER)
+    player.open_text(LARGER.read_text())
     with player.slow_answers():
         player.travel(-1)
         player.travel(-1)
