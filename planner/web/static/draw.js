@@ -43,7 +43,7 @@ export function draw(state, before) {
   else drawSetup(state);
   drawCards(state);
   drawFiles(state);
-  if (state.earlier !== before.earlier) drawEarlier(state);
+  if (state.dialog === "earlier" && before.dialog !== "earlier") drawEarlier(state);
   return drawDialogs(state);
 }
 
@@ -163,6 +163,7 @@ function drawCards(state) {
 }
 
 function drawFiles(state) {
+  enable("show-earlier", earlierLevels(state).length > 0);
   if (element("text").value !== state.text.value) element("text").value = state.text.value;
   const subjects = Object.entries(subjectsOf(state));
   const listed = [...element("subject").options].map((option) => [option.value, option.text]);
@@ -179,7 +180,6 @@ function drawEarlier(state) {
     return button;
   });
   element("earlier-levels").replaceChildren(...buttons);
-  enable("show-earlier", buttons.length > 0);
 }
 
 // While a dialog is open, messages appear in it.

@@ -51,8 +51,9 @@ _DELAY_ANSWERS = """(ms) => {
   window.fetch = (...request) => delay().then(() => send(...request));
 }"""
 
-_TRAVEL = """(entries) => new Promise((resolve) => {
+_TRAVEL = """(entries) => new Promise((resolve, reject) => {
   addEventListener("popstate", () => resolve(), { once: true });
+  setTimeout(reject, 20_000, new Error("the browser has no such entry"));
   history.go(entries);
 })"""
 

@@ -145,6 +145,19 @@ def test_back_twice_before_an_answer_goes_back_two_levels_and_keeps_forward(visi
         assert player.board() == layout_of(load_level(level))
 
 
+def test_a_move_between_back_and_forward_is_played_in_the_level_between(visit):
+    player = visit()
+    player.open_file(MEDIUM)
+    with player.slow_answers():
+        player["view"].click()
+        player.travel(-1)
+        player.page.keyboard.press("ArrowLeft")
+        player.travel(1)
+    assert player.board() == layout_of(load_level(MEDIUM))
+    player.travel(-1)
+    assert player.board() == AFTER_LEFT
+
+
 def test_a_level_whose_entry_the_browser_has_dropped_is_among_the_earlier_ones(visit):
     player = visit(PHONE)
     player.open_file(MEDIUM)
