@@ -23,6 +23,7 @@ virus-planner play --lan
 virus-planner play --lan --address 192.168.0.7
 """
 
+# Its last part begins with a letter, so that a mistyped address does not pass for a name.
 _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.){0,9}[a-z][a-z0-9_-]{0,62}", re.IGNORECASE)
 
 

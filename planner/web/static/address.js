@@ -59,7 +59,8 @@ async function openGame(name, game) {
   if (!turns.length) return begin({ ...game, name });
   const { story, refusal, slid_out } = await ask("story", { draft, view, moves: turns.map((turn) => turn.move) });
   if (story) {
-    const advised = turns.flatMap(({ move, isHelped }, index) => (isHelped ? [adviceName(story.positions[index], move)] : []));
+    const names = turns.map((turn, index) => adviceName(story.positions[index], turn.move));
+    const advised = names.filter((_, index) => turns[index].isHelped);
     return begin({ ...game, name, advised });
   }
   // This level is not the entry's own, so the address stays as it is, for the player to mend.

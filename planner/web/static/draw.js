@@ -42,7 +42,7 @@ export function draw(state, before) {
   if (state.story) drawPlay(state, before);
   else drawSetup(state);
   drawCards(state);
-  drawFiles(state);
+  drawFiles(state, before);
   if (state.dialog === "earlier" && before.dialog !== "earlier") drawEarlier(state);
   return drawDialogs(state);
 }
@@ -132,7 +132,8 @@ function drawTransport(state) {
   enable("solution-forward", turn >= 0 && left > 0);
   element("solution-play").setAttribute("aria-label", state.isPlaying ? "Pause" : "Play");
   enable("solution-new", canBeHelped(state) && (turn < 0 || upper < left));
-  write(element("solution-new"), turn < 0 ? "Solve from here" : `Shorter: ${counted(gameOf(state).moves.length + upper, "turn")}`);
+  const shortest = gameOf(state).moves.length + upper;
+  write(element("solution-new"), turn < 0 ? "Solve from here" : `Shorter: ${counted(shortest, "turn")}`);
 }
 
 function drawSetup(state) {
@@ -162,15 +163,14 @@ function drawCards(state) {
   element("confetti").hidden = !starsOf(state);
 }
 
-function drawFiles(state) {
+function drawFiles(state, before) {
   enable("show-earlier", earlierLevels(state).length > 0);
   if (element("text").value !== state.text.value) element("text").value = state.text.value;
   const subjects = Object.entries(subjectsOf(state));
-  const listed = [...element("subject").options].map((option) => [option.value, option.text]);
-  if (String(listed) !== String(subjects)) {
-    element("subject").replaceChildren(...subjects.map(([name, words]) => new Option(words, name)));
-  }
-  if (element("subject").value !== state.subject) element("subject").value = state.subject;
+  const choiceIn = (each) => JSON.stringify([subjectsOf(each), each.subject]);
+  if (before.level && choiceIn(before) === choiceIn(state)) return; // the player may have the list open
+  element("subject").replaceChildren(...subjects.map(([name, words]) => new Option(words, name)));
+  element("subject").value = state.subject;
 }
 
 function drawEarlier(state) {
