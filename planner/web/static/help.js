@@ -45,7 +45,7 @@ function giveHint({ moves, positions }) {
 
 function openSolution(advice) {
   const solution = { ...advice, start: state.picture.start, before: gameOf(state).turns, isOpen: true };
-  return commit(withAdvice(state.level, advice), { solution, selected: advice.moves[0][0] });
+  return commit(state.level, { solution, selected: advice.moves[0][0] });
 }
 
 // The move that the arrow on the board shows, if any.

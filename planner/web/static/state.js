@@ -6,7 +6,7 @@
 
 import { knownAt } from "./answers.js";
 import { pieceIds, VIRUS } from "./drafts.js";
-import { present } from "./history.js";
+import { present, withAdvice } from "./history.js";
 import { ask } from "./server.js";
 
 // These last until the next commit.
@@ -135,8 +135,9 @@ export async function commit(level, changes = {}) {
     const isSameList = isSamePicture && solution === state.solution && state.solutionSlides;
     solutionSlides = isSameList || (await ask("slides", { view, moves: solution.moves })).slides;
   }
+  const advised = solutionSlides ? withAdvice(level, solution) : level;
   const earlier = levelsOf(state).filter((each) => each.name !== level.name);
-  set({ ...FLEETING, drag: null, ...changes, level: { ...level, mode }, earlier, picture, story, solutionSlides });
+  set({ ...FLEETING, drag: null, ...changes, level: { ...advised, mode }, earlier, picture, story, solutionSlides });
 }
 
 async function storyOf(draft, view, moves) {

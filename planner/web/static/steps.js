@@ -14,7 +14,10 @@ export const returnTo = (name) => show(levelNamed(state, name));
 // Shows a new level, which takes the place of the latest.
 export function begin(fields, toState) {
   const replaced = levelsOf(state)[0]?.name;
-  return show(newLevel({ name: newLevelName(), replaced, mode: "play", ...fields }), toState);
+  const level = newLevel({ name: newLevelName(), replaced, mode: "play", ...fields });
+  // If this is the same puzzle again, an open solution would be help that nobody has asked for.
+  const solution = state.solution && { ...state.solution, isOpen: false };
+  return show(level, { solution, ...toState });
 }
 
 // The view in which the server says that the board stands upright, unless the board stays.

@@ -307,6 +307,33 @@ def test_a_solution_is_help_even_if_it_is_closed_and_played_from_memory(visit):
     player.sees("rank", "with help on")
 
 
+@pytest.mark.parametrize("looks_again", [False, True])
+def test_a_level_that_is_opened_anew_has_no_help_until_its_solution_shows(visit, looks_again):
+    player = visit()
+    player.press("solution")
+    piece, direction = player.advised_move()
+    player.open_text(EASY.read_text())
+    expect(player["solution"]).to_have_attribute("aria-pressed", "false")
+    if looks_again:
+        player.press("solution")
+    player.type(piece, f"Arrow{direction.title()}")
+    win_unaided(player)
+    player.sees("rank", "the fewest possible")
+    assert ("with help" in player["rank"].inner_text()) == looks_again
+
+
+def test_a_solution_is_help_in_every_copy_of_the_level_that_shows_it(visit):
+    player = visit()
+    player.open_text(EASY.read_text())
+    player.press("solution")
+    player.travel(-1)
+    player.wait()
+    piece, direction = player.advised_move()
+    player.type(piece, f"Arrow{direction.title()}")
+    win_unaided(player)
+    player.sees("rank", "with help on")
+
+
 @pytest.mark.parametrize(("hints", "stars"), [(0, "★★★"), (1, "★★☆"), (4, "")])
 def test_help_costs_stars(visit, hints, stars):
     player = visit()
