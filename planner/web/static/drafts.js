@@ -9,7 +9,10 @@ export const deadId = (index) => "dead-" + index;
 export const isSameCell = (a, b) => a[0] === b[0] && a[1] === b[1];
 export const holds = (cells, cell) => cells.some((each) => isSameCell(each, cell));
 export const between = (from, to) => [to[0] - from[0], to[1] - from[1]];
-export const moved = (cells, [dx, dy]) => cells.map(([x, y]) => [x + dx, y + dy]);
+export const plus = ([x, y], [dx, dy]) => [x + dx, y + dy];
+export const dot = (a, b) => a[0] * b[0] + a[1] * b[1];
+export const distance = (a, b) => Math.hypot(...between(a, b));
+export const moved = (cells, offset) => cells.map((cell) => plus(cell, offset));
 export const middle = (cells) => cells[Math.floor((cells.length - 1) / 2)];
 export const isEmpty = (draft) => !draft.molecules.length && !draft.dead.length;
 export const isSameBoard = (first, second) => JSON.stringify(first.board) === JSON.stringify(second.board);
@@ -53,6 +56,6 @@ export function rotated(cells) {
 
 // The distances between a shape's cells are the same however it lies.
 export function isSameShape(first, second) {
-  const distances = (cells) => cells.flatMap((a) => cells.map((b) => Math.hypot(...between(a, b))));
+  const distances = (cells) => cells.flatMap((a) => cells.map((b) => distance(a, b)));
   return first.length === second.length && String(distances(first).sort()) === String(distances(second).sort());
 }

@@ -1,9 +1,9 @@
 // The part of `draw` that shows the board: its figure, where each piece is, and what lies on top.
 
 import { drawArrow, drawMarks, element, moleculeGroups, shift } from "../board.js";
-import { middle, moved, VIRUS } from "./drafts.js";
+import { middle, plus, VIRUS } from "./drafts.js";
 import { advisedMove } from "./help.js";
-import { inFigure } from "./pointer.js";
+import { inFigure } from "./spots.js";
 import { chosenOf, frameOf } from "./state.js";
 import { nameOf } from "./words.js";
 
@@ -58,7 +58,7 @@ function drawGhost(state, before) {
   if (!item) return;
   const scale = document.querySelector("#board svg").getScreenCTM().a;
   const box = element("ghost").firstElementChild.viewBox.baseVal;
-  const [[heldX, heldY]] = moved([state.picture.origin], inFigure(state.picture, middle(item.cells)));
+  const [heldX, heldY] = plus(state.picture.origin, inFigure(state.picture, middle(item.cells)));
   Object.assign(element("ghost").style, {
     left: `${x + (box.x - heldX) * scale}px`,
     top: `${y + (box.y - heldY) * scale}px`,

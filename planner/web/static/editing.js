@@ -1,8 +1,8 @@
 // Set up: the edits of a draft. The server draws it, and says what is wrong with it.
 
 import {
-  between, cellsOf, deadId, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, middle, moved, ownerOf,
-  pieceIds, rotated, VIRUS, withCells,
+  between, cellsOf, deadId, distance, EMPTY_DRAFT, freeId, holds, isDead, isEmpty, middle, moved,
+  ownerOf, pieceIds, rotated, VIRUS, withCells,
 } from "./drafts.js";
 import { amended, edited } from "./history.js";
 import { commit, gameOf, set, state } from "./state.js";
@@ -62,9 +62,8 @@ export function place(item, cell) {
 export function placeAnywhere(item) {
   const { cells } = state.picture;
   const centre = [0, 1].map((axis) => cells.reduce((sum, cell) => sum + cell[axis], 0) / cells.length);
-  const distance = (cell) => Math.hypot(...between(cell, centre));
   const isFree = (cell) => isOnBoard(cell) && !ownerOf(draftNow(), cell);
-  const nearestFirst = cells.toSorted((a, b) => distance(a) - distance(b));
+  const nearestFirst = cells.toSorted((a, b) => distance(a, centre) - distance(b, centre));
   return place(item, nearestFirst.find((cell) => centredOn(item, cell).every(isFree)) ?? nearestFirst[0]);
 }
 

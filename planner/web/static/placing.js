@@ -2,7 +2,7 @@
 
 import { between, cellsOf, holds, isSameCell, ownerOf } from "./drafts.js";
 import { hold, paint, place, shiftBy, takeOff } from "./editing.js";
-import { cellAt, cellsAlong, grabbedAt, nearestOf, thingAt } from "./pointer.js";
+import { cellAt, cellsAlong, grabbedAt, nearestOf, thingAt } from "./spots.js";
 import { gameOf, set, state, tell } from "./state.js";
 
 export function gestureInBox(item) {
@@ -11,7 +11,10 @@ export function gestureInBox(item) {
     drag({ event }) {
       set({ drag: { item, x: event.clientX, y: event.clientY }, held: null, painting: null, isWelcome: false });
     },
-    drop: (spot) => cellAt(spot) && place(item, cellAt(spot)),
+    async drop(spot) {
+      const cell = cellAt(spot);
+      if (cell) await place(item, cell);
+    },
   };
 }
 

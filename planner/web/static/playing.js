@@ -1,8 +1,8 @@
 // Play: moves by a button, a key or a drag, and jumps to another turn. The server judges each.
 
-import { between, isDead, moved } from "./drafts.js";
+import { between, dot, isDead, plus } from "./drafts.js";
 import { adviceName, amended, leadsTo, present, withTurns } from "./history.js";
-import { dot, grabbedAt } from "./pointer.js";
+import { grabbedAt } from "./spots.js";
 import { chosenOf, commit, frameOf, gameOf, positionOf, set, state, tell } from "./state.js";
 
 const SNAP = 0.6; // of a cell. Above a half, so that a piece does not jitter between two cells
@@ -34,8 +34,10 @@ export const returnToLeftGame = () => commit(amended(state.level, state.leftGame
 
 // The directions in which an offset pulls, the strongest first, each with how many cells far.
 function pulls(offset) {
-  const all = Object.entries(state.story.directions).map(([name, { cell }]) => ({ name, step: cell, cells: dot(offset, cell) }));
-  return all.filter((pull) => pull.cells > WIDEST_ANGLE * Math.hypot(...offset)).sort((a, b) => b.cells - a.cells);
+  const directions = Object.entries(state.story.directions);
+  const all = directions.map(([name, { cell: step }]) => ({ name, step, cells: dot(offset, step) }));
+  const near = all.filter((pull) => pull.cells > WIDEST_ANGLE * Math.hypot(...offset));
+  return near.sort((a, b) => b.cells - a.cells);
 }
 
 // The piece follows the pointer wherever it is free to, with all that it pushes, and snaps from
@@ -67,7 +69,7 @@ export function gestureInPlay(press) {
     refused = name; // which it stays if the move fails
     await play(id, name);
     refused = null;
-    [anchor] = moved([anchor], step);
+    anchor = plus(anchor, step);
   }
 
   set({ selected: id, isPlaying: false });
