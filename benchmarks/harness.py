@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from planner.formats.expected import KnownAnswers
+from planner.formats.levels.expected import KnownAnswers
 
 PLANNER = str(Path(sys.executable).with_name("virus-planner"))
 LIMITS = ("--jobs=1", "--memory=1G")

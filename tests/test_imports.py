@@ -113,7 +113,7 @@ def test_no_import_is_part_of_a_cycle():
 def test_every_import_by_name_is_known():
     users = {module for module in MODULES if "import_module(" in source_of(module).read_text()}
     of_other_packages = {"planner.methods.extras", "planner.proofs.trusted.check_drat"}
-    of_other_packages.add("planner.formats.compression")
+    of_other_packages.add("planner.formats.formulas.compression")
     assert users == {*BY_NAME, *of_other_packages, "planner.puzzle.level"}
 
 
@@ -168,7 +168,10 @@ def test_sat_methods_know_moves_only_from_clauses(method):
     allowed = {*ENCODINGS, GEOMETRY, *FRAME, *SAT_PARTS, "pysolvers", "pysat.solvers"}
     allowed -= set() if method == "parallel.steps" else {ORDERING}
     finders = {BEAM, PARALLEL} if method == "portfolio" else ()
-    allowed |= {"planner.formats.answers", "planner.outputs.scratch"}  # to run a user's solver
+    allowed |= {
+        "planner.formats.formulas.answers",
+        "planner.outputs.scratch",
+    }  # to run a user's solver
     allowed |= {"planner.formats.text", "charset_normalizer", "psutil"}
     reached = outside_the_standard_library(reach(f"planner.methods.sat.{method}", finders))
     assert "planner.encodings.turn" in reached
@@ -257,7 +260,11 @@ def test_an_outside_method_shares_only_geometry(method):
     ours = {
         name for name in reach(f"planner.methods.outside.{method}") if name.startswith("planner.")
     }
-    models = {"planner.formats.asp", "planner.formats.pddl", "planner.outputs.scratch"}
+    models = {
+        "planner.formats.formulas.asp",
+        "planner.formats.formulas.pddl",
+        "planner.outputs.scratch",
+    }
     assert ours - FRAME - models == {GEOMETRY}
 
 

@@ -3,7 +3,7 @@
 import shutil
 
 from planner import load_level
-from planner.formats.manifest import load_manifest
+from planner.formats.formulas.manifest import load_manifest
 from tests.support import ROOT, cli, csv_rows, json_lines
 
 STORED = ROOT / "tests" / "stored" / "v1"

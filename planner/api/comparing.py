@@ -8,9 +8,9 @@ from typing import Any
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.generating import Generated
 from planner.api.reporting import TIME, Reported, reported
-from planner.formats.expected import Known, KnownAnswers
 from planner.formats.files import folder_path, protect_inputs
 from planner.formats.levels import LevelLike, named_levels
+from planner.formats.levels.expected import Known, KnownAnswers
 from planner.formats.text import Source
 from planner.outputs.output import Tell
 from planner.puzzle.errors import InputError

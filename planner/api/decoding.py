@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from planner.api.formulas import plan_in_model, unrolled
-from planner.formats import answers
-from planner.formats.compression import decompressed
-from planner.formats.horizons import require_horizon
+from planner.formats.formulas import answers
+from planner.formats.formulas.compression import decompressed
+from planner.formats.formulas.horizons import require_horizon
 from planner.formats.levels import LevelLike, as_level
 from planner.formats.plans import parse_plan
+from planner.formats.plans.transcripts import NoAnswer, is_from_clingo, is_from_planner
 from planner.formats.text import Source, decoded, name_of, numbered_lines, read_bytes
-from planner.formats.transcripts import NoAnswer, is_from_clingo, is_from_planner
 from planner.methods.declaration import spelled
 from planner.methods.sat.options import EncodingLike
 from planner.puzzle.errors import InputError

@@ -6,8 +6,8 @@ from math import inf
 from typing import NamedTuple
 
 from planner.api.solving import MethodRunner
-from planner.formats.expected import KnownAnswers
-from planner.formats.horizons import Horizons
+from planner.formats.formulas.horizons import Horizons
+from planner.formats.levels.expected import KnownAnswers
 from planner.methods.contract import Crash
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

@@ -16,12 +16,12 @@ from planner.api.formulas import unrolled
 from planner.encodings.flow import FlowEncoding
 from planner.encodings.frozen import FOR_ONE_HORIZON, STRICTER
 from planner.encodings.objectives import OBJECTIVES
-from planner.formats.compression import COMPRESSIONS
 from planner.formats.exports import FORMATS, Question, Writer
 from planner.formats.files import is_folder, level_paths
-from planner.formats.horizons import Horizons, HorizonsLike, parse_horizons
+from planner.formats.formulas.compression import COMPRESSIONS
+from planner.formats.formulas.horizons import Horizons, HorizonsLike, parse_horizons
+from planner.formats.formulas.manifest import Particulars, header_lines
 from planner.formats.levels import LevelLike, as_level, fingerprint, label_of
-from planner.formats.manifest import Particulars, header_lines
 from planner.formats.text import STANDARD_STREAM
 from planner.methods.declaration import spelled
 from planner.methods.sat.options import EncodingLike, any_encoding_named, is_users

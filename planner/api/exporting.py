@@ -9,9 +9,9 @@ from planner.api.export_targets import export_files, export_lines
 from planner.api.exporter import Exporter
 from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.objectives import OBJECTIVES
-from planner.formats.compression import COMPRESSIONS
 from planner.formats.exports import FORMATS
-from planner.formats.horizons import HorizonsLike
+from planner.formats.formulas.compression import COMPRESSIONS
+from planner.formats.formulas.horizons import HorizonsLike
 from planner.formats.levels import LevelLike
 from planner.formats.text import Source
 from planner.methods.sat.options import ENCODING_NAMES, EncodingLike

@@ -13,7 +13,7 @@ from planner.encodings.frozen import FOR_ONE_HORIZON
 from planner.encodings.goals import UnrolledTowards, open_ended
 from planner.encodings.unrolled import Unrolled
 from planner.encodings.unrolled_flow import AnyUnrolled, UnrolledFlow
-from planner.formats.horizons import require_horizon
+from planner.formats.formulas.horizons import require_horizon
 from planner.formats.levels import LevelLike, as_level
 from planner.methods.declaration import spelled
 from planner.methods.plugins import users_faults

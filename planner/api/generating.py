@@ -14,8 +14,8 @@ from typing import NamedTuple
 from planner.api import DEFAULT_MEMORY_MIB
 from planner.api.spans import Span, as_range
 from planner.formats.ceilings import require_within_ceiling
-from planner.formats.expected import format_expected
 from planner.formats.levels import as_file
+from planner.formats.levels.expected import format_expected
 from planner.formats.text import Source
 from planner.generators.climbing import TURN_LIMIT, make_level
 from planner.generators.dense import dense_levels

@@ -14,8 +14,8 @@ PlanLike = Iterable[Move] | Source
 
 
 def as_plan(plan: PlanLike, view: str = "diamond") -> Plan:
-    from planner.formats.moves import WORDS  # most runs read no plan
     from planner.formats.plans import load_plan
+    from planner.formats.plans.moves import WORDS  # most runs read no plan
 
     if view not in WORDS:
         raise InputError(f"view is {' or '.join(WORDS)}, not {view!r}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from planner.bots.protocol import Layout, Script
-from planner.formats.assembly import Entry, assemble
+from planner.formats.levels.assembly import Entry, assemble
 from planner.formats.pasting import pasted
 from planner.puzzle.board import Cell
 from planner.puzzle.level import Level, Plan

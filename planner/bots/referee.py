@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from planner.bots.player import Forfeit, Player
-from planner.formats import codingame
+from planner.formats.levels import codingame
 from planner.formats.text import quoted
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move

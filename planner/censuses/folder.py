@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from planner.censuses.results import Part
-from planner.formats.expected import format_expected
 from planner.formats.levels import as_file
+from planner.formats.levels.expected import format_expected
 from planner.outputs.folders import require_absent
 from planner.outputs.output import Output
 from planner.puzzle.level import Level

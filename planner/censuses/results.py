@@ -11,7 +11,7 @@ from typing import ClassVar
 from msgspec import Struct
 
 from planner.formats import records
-from planner.formats.assembly import Entry, assemble
+from planner.formats.levels.assembly import Entry, assemble
 from planner.puzzle.board import STANDARD_BOARD
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

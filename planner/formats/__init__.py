@@ -1,1 +1,5 @@
-"""Reading and writing: one file per format. `levels` detects a level's format from its content."""
+"""The file formats, with one module for each.
+
+`levels/` and `plans/` read what people type, and write it back. `formulas/` writes for other
+solvers. The modules beside them are what those share, such as the reading of text and of JSON.
+"""

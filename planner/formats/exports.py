@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from planner.encodings.unrolled import Unrolled
 from planner.encodings.unrolled_flow import AnyUnrolled
-from planner.formats import asp, dimacs, pddl
+from planner.formats.formulas import asp, dimacs, pddl
 from planner.puzzle.level import Level
 
 

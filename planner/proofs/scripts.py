@@ -38,7 +38,7 @@ PASTED = (
     "planner.encodings.unrolled",
     "planner.encodings.pruned",
     "planner.encodings.frozen",
-    "planner.formats.dimacs",
+    "planner.formats.formulas.dimacs",
     # The checkers.
     *_FOR_FLOW,
     "planner.proofs.trusted.drat_steps",

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import combinations, product
 from math import inf
 
-from planner.formats.drawings import tray_place
+from planner.formats.levels.drawings import tray_place
 from planner.puzzle.board import Cell
 from planner.puzzle.level import VIRUS, Molecule
 

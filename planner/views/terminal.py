@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from math import dist
 
-from planner.formats.pictures import legend, pitch
+from planner.formats.levels.pictures import legend, pitch
 from planner.puzzle.board import Board, Cell
 from planner.puzzle.level import VIRUS, Level, Plan
 from planner.puzzle.rules import replay

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from itertools import groupby
 
-from planner.formats.moves import ARROWS, WORDS
+from planner.formats.plans.moves import ARROWS, WORDS
 from planner.puzzle.board import Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Move, Plan

@@ -6,8 +6,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from planner.formats.assembly import Entry, assemble
-from planner.formats.level_json import MAX_COORDINATE
+from planner.formats.levels.assembly import Entry, assemble
+from planner.formats.levels.level_json import MAX_COORDINATE
 from planner.puzzle.board import MAX_CELLS, STANDARD_BOARD, Board
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Molecule, misplaced

@@ -11,7 +11,7 @@ from pysat.formula import CNF
 from pysat.solvers import Solver
 
 import planner
-from planner.formats.horizons import parse_horizons
+from planner.formats.formulas.horizons import parse_horizons
 from planner.formats.levels import fingerprint
 from tests.encodings.test_pruned import INTERLOCKED
 from tests.support import EASY, MEDIUM, ROOT, UNSOLVABLE, cli, csv_rows, need, visible_in

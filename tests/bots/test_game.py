@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from planner import legal_turns, load_level, solve
-from planner.formats import codingame
+from planner.formats.levels import codingame
 from planner.formats.plans import format_plan, parse_plan
 from planner.puzzle.rules import is_won, play
 from tests.support import (

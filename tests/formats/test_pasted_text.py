@@ -11,7 +11,7 @@ from random import Random
 import pytest
 
 from planner import Board, InputError, Level, Molecule, format_level, load_level, parse_level, solve
-from planner.formats.pictures import legend
+from planner.formats.levels.pictures import legend
 from planner.formats.plans import format_plan, load_plan, parse_plan
 from planner.formats.text import decoded
 from planner.views.terminal import draw, draw_steps

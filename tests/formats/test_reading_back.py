@@ -13,7 +13,7 @@ import pytest
 
 import planner
 from planner import InputError, load_level
-from planner.formats.answers import parse_answer
+from planner.formats.formulas.answers import parse_answer
 from planner.formats.plans import MOST_MOVES, load_plan, parse_plan
 from planner.puzzle.rules import require_win
 from tests.support import (

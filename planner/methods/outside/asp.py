@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from planner.formats import asp
+from planner.formats.formulas import asp
 from planner.methods.contract import Answer, GaveUp, Pausable, Progress, finish
 from planner.methods.declaration import declare
 from planner.methods.deepening import deepen

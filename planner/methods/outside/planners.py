@@ -13,7 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
-from planner.formats import pddl
+from planner.formats.formulas import pddl
 from planner.methods.contract import Answer, Progress, Status
 from planner.methods.declaration import Effect, Effects, declare
 from planner.methods.extras import Extra

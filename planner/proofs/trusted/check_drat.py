@@ -16,7 +16,7 @@ from dratify.lits import from_dimacs, to_dimacs
 from dratify.proof import DRATChecker, native_implementation
 
 from planner.encodings.unrolled import Unrolled
-from planner.formats import dimacs
+from planner.formats.formulas import dimacs
 from planner.formats.text import quoted
 from planner.methods.contract import Crash, Progress
 from planner.outputs.scratch import scratch_folder

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from planner.encodings.cnf import Clauses
 from planner.encodings.frozen import CERTIFIABLE, FROZEN, FormulaFor, placements_formula
 from planner.encodings.unrolled import Unrolled
-from planner.formats.dimacs import clause_line
+from planner.formats.formulas.dimacs import clause_line
 from planner.proofs.trusted.certificate import Certificate, level_of
 from planner.proofs.trusted.check_flow import check_flow, require_refuted
 from planner.proofs.trusted.check_layers import (

@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 
 from planner.encodings.placements import PlacementEncoding
-from planner.formats import dimacs
+from planner.formats.formulas import dimacs
 from planner.methods.contract import Progress
 from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.search import plan_of, space_of

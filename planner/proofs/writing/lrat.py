@@ -13,7 +13,7 @@ from pathlib import Path
 
 from planner.encodings.flow import Group
 from planner.encodings.unrolled_flow import AnyUnrolled, UnrolledFlow
-from planner.formats import dimacs
+from planner.formats.formulas import dimacs
 from planner.formats.levels import fingerprint
 from planner.methods.contract import Progress
 from planner.proofs.trusted.check_flow import header_of

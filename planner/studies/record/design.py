@@ -7,8 +7,8 @@ from typing import Any, ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from planner.formats.expected import Known
 from planner.formats.levels import format_level, parse_level
+from planner.formats.levels.expected import Known
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.machine import Machine

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from planner.formats.expected import Known
+from planner.formats.levels.expected import Known
 from planner.outputs.output import Tell
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

@@ -19,7 +19,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, ClassVar
 
-from planner.formats.answers import parse_answer, statistics_in
+from planner.formats.formulas.answers import parse_answer, statistics_in
 from planner.methods.contract import Crash, GaveUp, Progress
 from planner.methods.sat.backends.interface import Backend
 from planner.outputs.scratch import scratch_folder

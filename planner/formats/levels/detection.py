@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from planner.formats import codingame, drawings, pictures
-from planner.formats.assembly import Reading, SecondLevel
 from planner.formats.console_log import stream_in
+from planner.formats.levels import codingame, drawings, pictures
+from planner.formats.levels.assembly import Reading, SecondLevel
 from planner.formats.text import Lines, json_from, quoted
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -33,7 +33,7 @@ def read_level(lines: Lines) -> Level:
 def _read(indented: Lines) -> Reading:
     lines = [(number, line.strip()) for number, line in indented]
     if found := json_from(lines):
-        from planner.formats import level_json  # msgspec loads slowly
+        from planner.formats.levels import level_json  # msgspec loads slowly
 
         opening, text = found
         return _limited(Reading(level_json.read(text), opening, lines[-1][0]), lines)

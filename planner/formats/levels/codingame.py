@@ -7,7 +7,13 @@ from collections import deque
 from contextlib import suppress
 from typing import NamedTuple
 
-from planner.formats.assembly import Entry, Reading, SecondLevel, assemble, require_standard_board
+from planner.formats.levels.assembly import (
+    Entry,
+    Reading,
+    SecondLevel,
+    assemble,
+    require_standard_board,
+)
 from planner.formats.text import Lines, quoted
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

@@ -4,7 +4,13 @@ from __future__ import annotations
 
 import re
 
-from planner.formats.assembly import Entry, Reading, SecondLevel, assemble, require_standard_board
+from planner.formats.levels.assembly import (
+    Entry,
+    Reading,
+    SecondLevel,
+    assemble,
+    require_standard_board,
+)
 from planner.formats.text import Lines, quoted
 from planner.puzzle.board import STANDARD_BOARD, Cell
 from planner.puzzle.errors import InputError

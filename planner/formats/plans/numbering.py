@@ -8,7 +8,7 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import NamedTuple
 
-from planner.formats.moves import Lead, Slide
+from planner.formats.plans.moves import Lead, Slide
 from planner.formats.text import quoted
 from planner.puzzle.errors import InputError
 

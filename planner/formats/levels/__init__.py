@@ -6,9 +6,9 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 
-from planner.formats import codingame, drawings
-from planner.formats.detection import read_level
 from planner.formats.files import level_paths
+from planner.formats.levels import codingame, drawings
+from planner.formats.levels.detection import read_level
 from planner.formats.text import (
     Source,
     name_of,
@@ -28,7 +28,7 @@ LevelLike = Level | Source
 
 
 def _as_json(level: Level) -> str:
-    from planner.formats import level_json  # msgspec loads slowly
+    from planner.formats.levels import level_json  # msgspec loads slowly
 
     return level_json.write(level)
 

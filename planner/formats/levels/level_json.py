@@ -7,8 +7,8 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from planner.formats.assembly import Entry, assemble
 from planner.formats.json_documents import parse_json, require_version, typed
+from planner.formats.levels.assembly import Entry, assemble
 from planner.puzzle.board import STANDARD_BOARD, Board
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from planner.formats.moves import mentions_move
-from planner.formats.numbering import TypedSlide
+from planner.formats.plans.moves import mentions_move
+from planner.formats.plans.numbering import TypedSlide
 from planner.formats.text import Lines, quoted
 from planner.puzzle.errors import InputError
 

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from planner.formats.moves import mentions_move
+from planner.formats.plans.moves import mentions_move
 from planner.formats.text import Lines, json_from, quoted
 from planner.puzzle.errors import InputError
 

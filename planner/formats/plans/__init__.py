@@ -12,9 +12,10 @@ from contextlib import suppress
 from itertools import chain
 
 from planner.formats.console_log import stream_in
-from planner.formats.moves import WORDS, holds_more_directions, mentions_move, slides_in
-from planner.formats.numbering import TypedSlide, slides_as_meant
-from planner.formats.rows import require_move_in_each_row
+from planner.formats.plans.moves import WORDS, holds_more_directions, mentions_move, slides_in
+from planner.formats.plans.numbering import TypedSlide, slides_as_meant
+from planner.formats.plans.rows import require_move_in_each_row
+from planner.formats.plans.transcripts import SEVERAL_PLANS, from_clingo, from_json, from_planner
 from planner.formats.text import (
     Lines,
     Source,
@@ -26,7 +27,6 @@ from planner.formats.text import (
     require_lines_within,
     unquoted,
 )
-from planner.formats.transcripts import SEVERAL_PLANS, from_clingo, from_json, from_planner
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Move, Plan
 

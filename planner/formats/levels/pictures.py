@@ -6,8 +6,8 @@ import re
 from itertools import takewhile
 from typing import NamedTuple
 
-from planner.formats.assembly import Entry, Reading, assemble
-from planner.formats.drawings import DIAMOND, TRAY
+from planner.formats.levels.assembly import Entry, Reading, assemble
+from planner.formats.levels.drawings import DIAMOND, TRAY
 from planner.formats.text import Lines
 from planner.puzzle.board import STANDARD_BOARD, Board, Cell
 from planner.puzzle.errors import InputError

@@ -1,0 +1,1 @@
+"""Writing a level as a formula or a model for another solver, and reading its answer."""
