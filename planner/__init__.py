@@ -9,27 +9,27 @@ from planner.version import __version__ as __version__
 _HOMES = {
     "api.auditing": ("audit",),
     "api.census": ("census",),
-    "api.comparing": ("compare",),
+    "api.comparing": ("compare", "compare_like", "report"),
     "api.converting": ("convert",),
-    "api.decoding": ("Decoded", "decode"),
+    "api.decoding": ("decode",),
     "api.examples": ("copy_examples",),
     "api.exporting": ("export",),
     "api.formulas": ("Formula",),
-    "api.generating": ("Generated", "generate"),
+    "api.generating": ("generate",),
     "api.graphing": ("graph",),
-    "api.playing": ("Check", "Hint", "check", "hint"),
-    "api.proving": ("prove", "prove_all"),
-    "api.refereeing": ("Refereed", "referee"),
-    "api.reporting": ("report",),
-    "api.rerunning": ("compare_like",),
+    "api.playing": ("Hint", "check", "hint"),
+    "api.proving": ("prove", "prove_all", "verify"),
+    "api.refereeing": ("referee",),
     "api.solving": ("ShortestPlans", "shortest_plans", "solve"),
-    "api.verifying": ("verify",),
     "audits.auditor": ("Audit",),
     "audits.checking": ("Fault",),
+    "bots.verdicts": ("Refereed",),
     "encodings.flow": ("FlowEncoding",),
     "encodings.placements": ("PlacementEncoding",),
     "encodings.turn": ("TurnEncoding",),
+    "exports.decoding": ("Decoded",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
+    "generators.sets": ("Generated",),
     "methods.contract": ("Answer", "Attempt", "Progress", "Status"),
     "proofs.trusted.claim": ("Claim",),
     "proofs.trusted.verdict": ("Verdict",),
@@ -38,6 +38,7 @@ _HOMES = {
     "puzzle.level": ("Level", "Molecule", "Move"),
     "puzzle.rules": ("IllegalMove", "Turn", "is_won", "legal_turns"),
     "running.tasks": ("LimitReached", "Watcher"),
+    "solving.checking": ("Check",),
     "solving.result": ("Result",),
     "solving.table": ("Method", "register_method", "with_options"),
     "studies.report.reruns": ("Difference", "Rerun"),
@@ -48,37 +49,36 @@ if TYPE_CHECKING:
     from planner.api.auditing import audit as audit
     from planner.api.census import census as census
     from planner.api.comparing import compare as compare
+    from planner.api.comparing import compare_like as compare_like
+    from planner.api.comparing import report as report
     from planner.api.converting import convert as convert
-    from planner.api.decoding import Decoded as Decoded
     from planner.api.decoding import decode as decode
     from planner.api.examples import copy_examples as copy_examples
     from planner.api.exporting import export as export
     from planner.api.formulas import Formula as Formula
-    from planner.api.generating import Generated as Generated
     from planner.api.generating import generate as generate
     from planner.api.graphing import graph as graph
-    from planner.api.playing import Check as Check
     from planner.api.playing import Hint as Hint
     from planner.api.playing import check as check
     from planner.api.playing import hint as hint
     from planner.api.proving import prove as prove
     from planner.api.proving import prove_all as prove_all
-    from planner.api.refereeing import Refereed as Refereed
+    from planner.api.proving import verify as verify
     from planner.api.refereeing import referee as referee
-    from planner.api.reporting import report as report
-    from planner.api.rerunning import compare_like as compare_like
     from planner.api.solving import ShortestPlans as ShortestPlans
     from planner.api.solving import shortest_plans as shortest_plans
     from planner.api.solving import solve as solve
-    from planner.api.verifying import verify as verify
     from planner.audits.auditor import Audit as Audit
     from planner.audits.checking import Fault as Fault
+    from planner.bots.verdicts import Refereed as Refereed
     from planner.encodings.flow import FlowEncoding as FlowEncoding
     from planner.encodings.placements import PlacementEncoding as PlacementEncoding
     from planner.encodings.turn import TurnEncoding as TurnEncoding
+    from planner.exports.decoding import Decoded as Decoded
     from planner.formats.levels import format_level as format_level
     from planner.formats.levels import load_level as load_level
     from planner.formats.levels import parse_level as parse_level
+    from planner.generators.sets import Generated as Generated
     from planner.methods.contract import Answer as Answer
     from planner.methods.contract import Attempt as Attempt
     from planner.methods.contract import Progress as Progress
@@ -97,6 +97,7 @@ if TYPE_CHECKING:
     from planner.puzzle.rules import legal_turns as legal_turns
     from planner.running.tasks import LimitReached as LimitReached
     from planner.running.tasks import Watcher as Watcher
+    from planner.solving.checking import Check as Check
     from planner.solving.result import Result as Result
     from planner.solving.table import Method as Method
     from planner.solving.table import register_method as register_method

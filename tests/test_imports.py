@@ -237,7 +237,7 @@ def test_what_is_trusted_needs_no_other_part_of_proofs(module):
 
 
 def test_checking_uses_no_solver():
-    reached = reach("planner.proofs.verifying")
+    reached = reach("planner.proofs.checkers")
     assert "planner.proofs.trusted.check_drat" in reached
     assert {name for name in reached if ".methods." in name} == {"planner.methods.contract"}
     assert not reached & {

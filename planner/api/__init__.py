@@ -1,6 +1,4 @@
-"""Everything that a user can do, as functions and classes. The command line only calls these.
+"""The calls in `planner.__all__`, with one module for each command.
 
-A module's `__all__`, where it has one, adds the types and constants that its callers need.
+A call takes what a user gives, and hands the work to the folder that owns it.
 """
-
-DEFAULT_MEMORY_MIB = 2048  # for each run

@@ -7,25 +7,19 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.spans import Span, as_range
 from planner.censuses.capacity import most_positions
-from planner.censuses.folder import FILES, log_in, require_census_or_free, write_records
-from planner.censuses.page import census_page
 from planner.censuses.pieces import Pieces
-from planner.censuses.results import Census, Sample
 from planner.formats import records
 from planner.formats.ceilings import require_within_ceiling
 from planner.formats.files import folder_path
-from planner.formats.levels import SHORT_FINGERPRINT, LevelLike, as_level, fingerprint
+from planner.formats.levels import LevelLike, as_level
+from planner.formats.ranges import Span, as_range
 from planner.formats.text import Source
 from planner.methods.extras import Extra
-from planner.outputs.folders import writing_in
-from planner.outputs.receipts import Receipts
 from planner.puzzle.box import GAME_ENZYMES
 from planner.puzzle.errors import InputError
 from planner.running.executor import Executor
-from planner.running.tasks import Limits, Watcher
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Watcher
 
 NUMBA = Extra("census", "numba", "numba>=0.60", imported=False)
 
@@ -58,30 +52,11 @@ def census(
     if isinstance(like, str | Path) and _is_below(Path(like), folder / "deepest"):
         cause = "this input file would be replaced; choose another --out"
         raise InputError(cause, source=str(like))
-    from planner.censuses import taking  # only now that numba is known to be there
-    from planner.censuses.survey import warm_up
+    from planner.censuses.taking import take_census  # only now that numba is known to be there
 
-    parts = {f"like {fingerprint(level)}": [Pieces.of(level)]} if level else {}
-    for number in numbers:
-        parts |= taking.parts_of_the_box(number)
     executor = Executor(Limits(None, memory_mib), watcher, jobs, scheduler, reuse_below_mib=inf)
-    tell = (watcher or Watcher()).remark
-    with writing_in(folder, Receipts.inside, tell, require_census_or_free) as output:
-        output.require_writable(FILES)
-        warm_up()
-        counts = taking.count_levels(parts, executor, log_in(output), most)
-        if not level:  # only one of each mirror pair has been counted
-            counts |= {pieces.mirrored(): by_turns for pieces, by_turns in counts.items()}
-        label = fingerprint(level)[:SHORT_FINGERPRINT] if level else None
-        result = Census(taking.tallies(counts), label)
-        shown = write_records(output, taking.deepest(taking.kinds_of_record(counts), executor))
-        if sample:
-            levels = taking.sample(counts, sample, executor)
-            output.write("sample.json", records.encode(Sample.of(levels)))
-        output.write("census.html", census_page(result, shown))
-        text = records.encode(result)
-        output.write("census.json", text)
-    return dict(json.loads(text))
+    result = take_census(folder, numbers, level, sample, executor, most)
+    return dict(json.loads(records.encode(result)))
 
 
 def _is_below(path: Path, folder: Path) -> bool:

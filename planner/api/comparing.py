@@ -1,32 +1,28 @@
-"""Comparing methods on levels."""
+"""Comparing methods on levels, running such a study again, and reporting on it."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from os import PathLike
 from typing import Any
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.generating import Generated
-from planner.api.reporting import TIME, Reported, reported
-from planner.formats.files import folder_path, protect_inputs
-from planner.formats.levels import LevelLike, named_levels
-from planner.formats.levels.expected import Known, KnownAnswers
+from planner.formats.levels import LevelLike
+from planner.formats.levels.expected import Known
 from planner.formats.text import Source
-from planner.outputs.output import Tell
+from planner.generators.sets import Generated
 from planner.puzzle.errors import InputError
-from planner.running.tasks import Watcher
-from planner.solving.table import Method, MethodLike, resolve
-from planner.studies.record.conditions import RunLimits
-from planner.studies.record.design import StudiedLevel
-from planner.studies.record.folder import DERIVED, study_folder
-from planner.studies.run.entrants import Entrant, named_and_labelled
-from planner.studies.run.experiment import Experiment, StudySettings
-
-__all__ = ["StudySettings", "compare", "make_comparison", "run_limits"]
-
-DEFAULT_CPU_LIMIT = 60.0
-LEAST_DEFAULT_TIMEOUT = 60.0
-WALL_SECONDS_PER_CPU_SECOND = 3  # by default, so that a busy machine does not end a run early
+from planner.puzzle.level import Level
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Watcher
+from planner.solving.table import Method, MethodLike
+from planner.studies.comparing import (
+    make_comparison,
+    run_limits,
+)
+from planner.studies.report.reruns import Rerun
+from planner.studies.report.scores import TIME
+from planner.studies.reporting import Selection, make_report
+from planner.studies.rerunning import Original
+from planner.studies.run.experiment import StudySettings
 
 Levels = LevelLike | Generated | Iterable[LevelLike | Generated]
 Methods = MethodLike | Iterable[MethodLike] | Mapping[str, MethodLike]
@@ -60,37 +56,53 @@ def compare(
     limits = run_limits(timeout, cpu_limit, memory_mib)
     settings = StudySettings(limits, repeat, seed, vary_seed, jobs, scheduler, command)
     labelled = _with_labels(methods)
-    made = make_comparison(levels, labelled, out, settings, max_turns, metric, watcher or Watcher())
+    sources, answers = _with_generated_answers(levels)
+    watcher = watcher or Watcher()
+    made = make_comparison(sources, labelled, out, settings, max_turns, metric, watcher, answers)
     return made.runs
 
 
-def make_comparison(
-    levels: Levels,
-    methods: Iterable[tuple[str | None, MethodLike]],  # each with its label, if it has one
+def compare_like(
+    study: Source,
     out: Source,
-    settings: StudySettings,
-    max_turns: int | None,
-    metric: str,
-    watcher: Watcher,
-) -> Reported:
-    folder = folder_path(out)
-    chosen = named_and_labelled([(label, resolve(method)) for label, method in methods])
-    studied = _with_known_answers(levels, max_turns, watcher.remark)
-    if not chosen or not studied or settings.repeat < 1:
-        raise InputError("a comparison needs a level, a method and a repeat")
-    protect_inputs([folder / name for name in DERIVED], [level.name for level in studied])
-    loaded = [level.loaded() for level in studied]
-    entrants = {label: Entrant.of(name, method, loaded) for label, (name, method) in chosen.items()}
-    experiment = Experiment(studied, entrants, settings, watcher)
-    with study_folder(folder, watcher.remark) as output:
-        return reported(experiment.conduct(output), metric, output)
+    *,
+    trust: bool = False,
+    jobs: int | None = None,
+    metric: str = TIME,
+    scheduler: str | None = None,
+    watcher: Watcher | None = None,
+) -> Rerun:
+    """Run a study again in `out`, and say what differs.
+
+    If that would run stored code or an outside program, it raises InputError unless you `trust` it.
+    """
+    original = Original(study, out)
+    if original.code and not trust:
+        listing = ", ".join(original.code)
+        raise InputError(f"this would run {listing}; read that, and pass trust=True")
+    rerun, _ = original.run_again(jobs, scheduler, None, metric, watcher or Watcher())
+    return rerun
 
 
-def run_limits(timeout: float | None, cpu_limit: float | None, memory_mib: int | None) -> RunLimits:
-    if timeout is None:
-        cpu_limit = DEFAULT_CPU_LIMIT if cpu_limit is None else cpu_limit
-        timeout = max(LEAST_DEFAULT_TIMEOUT, WALL_SECONDS_PER_CPU_SECOND * cpu_limit)
-    return RunLimits(float(timeout), None if cpu_limit is None else float(cpu_limit), memory_mib)
+def report(
+    out: Source,
+    *,
+    studies: Source | Iterable[Source] = (),
+    all: bool = False,
+    only: str | Iterable[str] = (),
+    rename: Mapping[str, str] | None = None,
+    metric: str = TIME,
+    watcher: Watcher | None = None,
+) -> list[dict[str, Any]]:
+    """Rebuild the tables and plots of a study from its raw results, and return the runs.
+
+    With `studies`, it joins those into the new study `out`. `rename` gives new labels for old ones.
+    """
+    folders = [studies] if isinstance(studies, str | PathLike) else list(studies)
+    labels = [only] if isinstance(only, str) else list(only)
+    renamings = [f"{old}={new}" for old, new in (rename or {}).items()]
+    selection = Selection(all, labels, renamings, metric)
+    return make_report(out, folders, selection, (watcher or Watcher()).remark).runs
 
 
 def _with_labels(methods: Methods) -> Iterable[tuple[str | None, MethodLike]]:
@@ -100,17 +112,11 @@ def _with_labels(methods: Methods) -> Iterable[tuple[str | None, MethodLike]]:
     return [(None, method) for method in several]
 
 
-def _with_known_answers(levels: Levels, max_turns: int | None, tell: Tell) -> list[StudiedLevel]:
+def _with_generated_answers(levels: Levels) -> tuple[list[LevelLike], dict[Level, Known]]:
+    """The levels or their paths, and the fewest turns of those that come from `generate`."""
     is_several = isinstance(levels, Iterable) and not isinstance(levels, str | Generated)
     given: list[Any] = list(levels) if is_several else [levels]  # type: ignore[arg-type]
     generated = [each for each in given if isinstance(each, Generated)]
     answers = {each.level: Known(each.turns, "generate") for each in generated if each.turns}
     sources = [each.path or each.level if isinstance(each, Generated) else each for each in given]
-    known = KnownAnswers()
-    studied = []
-    for name, level in named_levels(sources).items():
-        limited = level if max_turns is None else level.limited_to(max_turns)
-        studied.append(StudiedLevel.of(name, limited, known[name] or answers.get(level)))
-    for text in known.remarks:
-        tell(text)
-    return studied
+    return sources, answers

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from planner.api.saving import Destination
 from planner.formats.levels import (
-    FORMATS,
     LevelLike,
     as_level,
     format_level,
@@ -12,11 +10,10 @@ from planner.formats.levels import (
     turn_limit_remark,
 )
 from planner.formats.text import Source
+from planner.outputs.destination import Destination
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import Watcher
-
-LEVEL_FORMATS = tuple(FORMATS)
 
 
 def convert(

@@ -5,26 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import overload
 
-from planner.api.export_targets import export_files, export_lines
-from planner.api.exporter import Exporter
-from planner.encodings.frozen import FOR_ONE_HORIZON
-from planner.encodings.objectives import OBJECTIVES
-from planner.formats.exports import FORMATS
-from planner.formats.formulas.compression import COMPRESSIONS
+from planner.exports.exporter import Exporter
+from planner.exports.targets import export_files, export_lines
 from planner.formats.formulas.horizons import HorizonsLike
 from planner.formats.levels import LevelLike
 from planner.formats.text import Source
-from planner.methods.sat.options import ENCODING_NAMES, EncodingLike
+from planner.methods.sat.options import EncodingLike
 from planner.running.tasks import Watcher
-
-EXPORT_ENCODINGS = f"{', '.join(FOR_ONE_HORIZON)}, {ENCODING_NAMES}"
-EXPORT_FORMATS = tuple(FORMATS)
-EXPORT_OBJECTIVES = tuple(OBJECTIVES)
-EXPORT_COMPRESSIONS = tuple(COMPRESSIONS)
-
-
-def formats_taking(setting: str) -> list[str]:
-    return [name for name, form in FORMATS.items() if setting in form.takes]
 
 
 @overload

@@ -5,17 +5,14 @@ from __future__ import annotations
 from functools import partial
 from typing import Any
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.saving import Destination
 from planner.formats.levels import LevelLike, as_level, label_of
 from planner.formats.text import Source
 from planner.graphs.facts import describe
 from planner.methods.explicit.bfs import MAX_POSITIONS
+from planner.outputs.destination import Destination
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
-from planner.running.tasks import LimitReached, Limits, Task, Watcher
-
-__all__ = ["MAX_POSITIONS", "graph"]
+from planner.running.tasks import DEFAULT_MEMORY_MIB, LimitReached, Limits, Task, Watcher
 
 
 def graph(

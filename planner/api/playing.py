@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.plans import PlanLike, as_plan
 from planner.api.solving import solve
 from planner.formats.levels import LevelLike, as_level
-from planner.methods.contract import Status
-from planner.puzzle.level import Level, Move, Plan
-from planner.puzzle.rules import IllegalMove, is_won, play, position_after, without_sliding_out
-from planner.running.tasks import Watcher
+from planner.puzzle.level import Move
+from planner.puzzle.rules import play, position_after
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Watcher
+from planner.solving.checking import Check, check_moves
+from planner.solving.given_plans import PlanLike, as_plan, counted_moves
 from planner.solving.result import Result
-from planner.solving.table import MethodLike, resolve
-from planner.wording.stops import Stop
+from planner.solving.runner import MethodRunner
+from planner.solving.table import MethodLike
 
 
 @dataclass(frozen=True)
@@ -24,19 +23,6 @@ class Hint:
     turns_left: int | None  # counting that move; None unless the plan is proved shortest
     result: Result  # of solving from here, with no turn limit
     turns_played: int = 0  # before it
-
-
-@dataclass(frozen=True)
-class Check:
-    won: bool  # and within the turn limit
-    turns: int  # played
-    fault: IllegalMove | None = None  # the first illegal move
-    best: Result | None = None  # of solving the level, if the moves bring the Virus out
-    slid_out: bool = False  # whether moves after the win were left uncounted
-
-    @property
-    def optimum(self) -> int | None:
-        return self.best.turns if self.best else None
 
 
 def hint(
@@ -56,7 +42,7 @@ def hint(
     """
     start = as_level(level).limited_to(None)
     played = as_plan(after, view)
-    now = start.starting_at(position_after(start, _counted(start, played, view)))
+    now = start.starting_at(position_after(start, counted_moves(start, played, view)))
     result = solve(
         now, method, solver=solver, timeout=timeout, memory_mib=memory_mib, watcher=watcher
     )
@@ -84,35 +70,8 @@ def check(
     """
     level = as_level(level, max_turns)
     given = as_plan(plan, view)
-    chosen = resolve(method, solver)
-    moves = _counted(level, given, view)
-    try:
-        position = position_after(level, moves)
-    except IllegalMove as fault:
-        return Check(False, len(moves), fault)
-    if not is_won(level, position):
-        return Check(False, len(moves))
-    unlimited = level.limited_to(None)
-    best = solve(unlimited, chosen, timeout=timeout, memory_mib=memory_mib, watcher=watcher)
-    best = _improved_by(moves, best)
-    in_time = level.max_turns is None or len(moves) <= level.max_turns
-    return Check(in_time, len(moves), best=best, slid_out=moves != given)
-
-
-def _improved_by(win: Plan, result: Result) -> Result:
-    """The moves have been replayed, so they bound the optimum as well as any plan of the method."""
-    if result.status is not Status.UNKNOWN or result.error:
-        return result
-    if result.best_plan is not None and len(result.best_plan) <= len(win):
-        return result
-    if len(win) < (result.lower_bound or 0):
-        fault = f"the method has ruled out {len(win)} turns, but these moves win in so many"
-        return replace(result, stopped=Stop.INVALID.value, error=fault)
-    result = replace(result, best_plan=win, upper_bound_from="check")
-    if len(win) == result.lower_bound:
-        return replace(result, status=Status.OPTIMAL, plan=win, stopped=None)
-    return result
-
-
-def _counted(level: Level, plan: Plan, view: str) -> Plan:
-    return without_sliding_out(level, plan) if view == "tray" else plan
+    runner = MethodRunner(
+        method, solver=solver, jobs=1, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+    )
+    moves = counted_moves(level, given, view)
+    return replace(check_moves(level, moves, runner), slid_out=moves != given)

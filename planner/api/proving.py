@@ -1,19 +1,21 @@
-"""Writing certificates."""
+"""Writing and checking certificates."""
 
 from __future__ import annotations
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.plans import PlanLike
-from planner.api.prover import Prover
-from planner.api.solving import Gap
 from planner.formats.levels import LevelLike
 from planner.formats.text import Source
 from planner.methods.sat.options import EncodingLike
-from planner.proofs.writing.options import AUTO, PREFERENCES
-from planner.running.tasks import Watcher
+from planner.proofs.trusted.verdict import (
+    Verdict,
+)
+from planner.proofs.verifying import verify_all
+from planner.proofs.writing.prover import Prover
+from planner.puzzle.errors import InputError
+from planner.running.tasks import DEFAULT_MEMORY_MIB, Watcher
+from planner.solving.given_plans import PlanLike
 from planner.solving.result import Result
-
-__all__ = ["AUTO", "PREFERENCES", "Prover", "prove", "prove_all"]
+from planner.solving.runner import Gap
+from planner.wording.stops import Stop
 
 
 def prove(
@@ -85,3 +87,20 @@ def prove_all(
         watcher=watcher,
     )
     return dict(prover.prove_all(levels, out))
+
+
+def verify(
+    folder: Source,
+    *,
+    jobs: int | None = None,
+    timeout: float | None = None,
+    memory_mib: int | None = DEFAULT_MEMORY_MIB,
+    watcher: Watcher | None = None,
+) -> Verdict:
+    """Check a certificate, or a whole bundle. Raises InputError if it cannot be read."""
+    (verdict,) = verify_all(
+        [folder], jobs=jobs, timeout=timeout, memory_mib=memory_mib, watcher=watcher
+    )
+    if verdict.stopped == Stop.UNREADABLE:
+        raise InputError(verdict.reason)
+    return verdict

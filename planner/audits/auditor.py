@@ -5,14 +5,24 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import Any
 
 from planner.audits.checking import Fault, first_fault, lost_optimum
 from planner.audits.coverage import Coverage
+from planner.audits.openings import forced_openings
 from planner.audits.shrinking import Check, shrunk
-from planner.audits.walks import MOST_TURNS, Walk, shortest_plan
+from planner.audits.walks import MOST_TURNS, Walk, seeded_walks, shortest_plan, starts_on, walks_on
 from planner.encodings.table import EncodingClass
 from planner.methods.contract import Progress
+from planner.methods.declaration import spelled
+from planner.methods.plugins import users_faults
+from planner.methods.sat.options import EncodingLike, any_encoding_named
+from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
+from planner.solving.parameters import accepted, bound
+from planner.solving.table import name_and_settings
+
+LAYOUTS_PER_LEVEL = 5  # most have no opening that is new
 
 FAULTS_SHRUNK = 5  # each can end in a different smallest one
 CHEAP = 1500  # beyond this bulk, one fault is enough
@@ -29,6 +39,40 @@ class Audit:
 
     def __bool__(self) -> bool:
         return self.fault is None
+
+
+def audit_encoding(
+    encoding: EncodingLike,
+    own: dict[str, Level],
+    seeded: int,
+    seed: int,
+    optima: bool,
+    progress: Progress,
+) -> Audit:
+    """Audit an encoding on the user's `own` levels, and on so many `seeded` ones."""
+    source, kind = _loaded(encoding)
+    walks = [walk for name, level in own.items() for walk in walks_on(name, level, seed)]
+    walks += seeded_walks(seeded, seed)
+    if not optima:
+        with users_faults(source):
+            return audit_moves(kind, walks, progress)
+    starts = [start for name, level in own.items() for start in starts_on(name, level)]
+    starts += forced_openings(LAYOUTS_PER_LEVEL * seeded, seed)
+    if not starts:
+        raise InputError("a brief search finds no optimum to check; add --levels for seeded ones")
+    with users_faults(source):
+        return audit_optima(kind, starts, walks, progress)
+
+
+def _loaded(encoding: EncodingLike) -> tuple[str, Any]:
+    """Its name, and its class with the keywords that were given."""
+    if isinstance(encoding, type):
+        return spelled(encoding), any_encoding_named(encoding)
+    name, keywords = name_and_settings(str(encoding))
+    kind = any_encoding_named(name)
+    if len(dict(keywords)) < len(keywords):
+        raise InputError("a parameter is given twice", source=name)
+    return name, bound(kind, accepted(kind, dict(keywords), f"the encoding {name}"))
 
 
 def audit_moves(kind: EncodingClass, walks: Iterable[Walk], progress: Progress) -> Audit:

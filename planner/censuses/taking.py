@@ -6,16 +6,23 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import groupby
+from pathlib import Path
 from random import Random
 
+from planner.censuses.folder import FILES, log_in, require_census_or_free, write_records
+from planner.censuses.page import census_page
 from planner.censuses.pieces import Pieces, dead_choices, from_the_box, in_rotation
-from planner.censuses.results import Part, Tally
-from planner.censuses.survey import Survey
+from planner.censuses.results import Census, Part, Sample, Tally
+from planner.censuses.survey import Survey, warm_up
+from planner.formats.levels import SHORT_FINGERPRINT, fingerprint
+from planner.formats.records import encode
 from planner.methods.contract import Progress
+from planner.outputs.folders import writing_in
+from planner.outputs.receipts import Receipts
 from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.log import Log
-from planner.running.tasks import Task
+from planner.running.tasks import Task, Watcher
 
 PART = 12  # sets of pieces in a task; the log's keys depend on it
 BAND = 6  # depths that are sampled from the same sets of pieces, each of which costs a survey
@@ -25,6 +32,34 @@ CODINGAME_CELLS = 14  # the most that its molecules cover
 Counts = dict[Pieces, list[int]]  # the levels of 1 turn, of 2, and so on
 Found = dict[int, list[Level]]  # by their turns
 Wanted = dict[Pieces, dict[int, int]]  # so many levels of so many turns
+
+
+def take_census(
+    folder: Path,
+    enzymes: range,
+    like: Level | None,
+    sample_size: int,
+    executor: Executor,
+    most_positions: float,
+) -> Census:
+    """Count the levels with so many of the box's enzymes or a level's pieces, into the folder."""
+    parts = {f"like {fingerprint(like)}": [Pieces.of(like)]} if like else {}
+    for number in enzymes:
+        parts |= parts_of_the_box(number)
+    tell = (executor.watcher or Watcher()).remark
+    with writing_in(folder, Receipts.inside, tell, require_census_or_free) as output:
+        output.require_writable(FILES)
+        warm_up()
+        counts = count_levels(parts, executor, log_in(output), most_positions)
+        if not like:  # only one of each mirror pair has been counted
+            counts |= {pieces.mirrored(): by_turns for pieces, by_turns in counts.items()}
+        result = Census(tallies(counts), fingerprint(like)[:SHORT_FINGERPRINT] if like else None)
+        shown = write_records(output, deepest(kinds_of_record(counts), executor))
+        if sample_size:
+            output.write("sample.json", encode(Sample.of(sample(counts, sample_size, executor))))
+        output.write("census.html", census_page(result, shown))
+        output.write("census.json", encode(result))
+    return result
 
 
 def parts_of_the_box(enzymes: int) -> dict[str, list[Pieces]]:

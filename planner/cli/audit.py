@@ -6,11 +6,14 @@ import json
 from argparse import ArgumentParser, Namespace
 
 from planner import format_level
-from planner.api.auditing import LEVELS, SIZES, Audit, Fault, audit
-from planner.api.methods import ENCODING_NAMES
+from planner.api.auditing import LEVELS, audit
+from planner.audits.auditor import Audit
+from planner.audits.checking import Fault
+from planner.audits.coverage import SIZES
 from planner.cli import options
 from planner.cli.console import remark, say, say_json, use_colour
 from planner.cli.exit_codes import Exit
+from planner.methods.sat.options import ENCODING_NAMES
 from planner.puzzle.rules import position_after
 from planner.views.terminal import draw_with_legend
 from planner.wording.phrases import counted, printable

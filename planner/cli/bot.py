@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.bots import THINKING_SECONDS, Resigned, exported_source, play_as_bot
-from planner.api.saving import Destination
-from planner.api.solving import MethodRunner
+from planner.bots.bot import THINKING_SECONDS, Resigned, exported_source, play_as_bot
 from planner.cli import options
 from planner.cli.console import remark
 from planner.cli.exit_codes import Exit, exit_code
+from planner.outputs.destination import Destination
+from planner.running.tasks import DEFAULT_MEMORY_MIB
+from planner.solving.runner import MethodRunner
 from planner.views.results import summary, unproved_words
 
 EXAMPLES = """\

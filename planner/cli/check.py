@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.playing import Check, check
+from planner.api.playing import check
 from planner.cli import options
 from planner.cli.console import explained, remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
 from planner.puzzle.level import Level
+from planner.solving.checking import Check
 from planner.views.results import against_optimum, summary, unconfirmed_words
 from planner.views.words import SLID_OUT
 from planner.wording.phrases import counted

@@ -7,20 +7,20 @@ import sys
 from argparse import Action, ArgumentError, ArgumentParser, Namespace
 from typing import Any
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.comparing import (
-    DEFAULT_CPU_LIMIT,
-    LEAST_DEFAULT_TIMEOUT,
-    StudySettings,
-    make_comparison,
-    run_limits,
-)
-from planner.api.rerunning import Original
 from planner.cli import options
 from planner.cli.console import console, remark
 from planner.cli.report import add_metric, print_summary
 from planner.cli.rerun import print_differences, require_consent
 from planner.puzzle.errors import InputError
+from planner.running.tasks import DEFAULT_MEMORY_MIB
+from planner.studies.comparing import (
+    DEFAULT_CPU_LIMIT,
+    LEAST_DEFAULT_TIMEOUT,
+    make_comparison,
+    run_limits,
+)
+from planner.studies.rerunning import Original
+from planner.studies.run.experiment import StudySettings
 
 EXAMPLES = """\
 virus-planner compare examples/levels --method sat --method search --out study

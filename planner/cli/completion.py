@@ -7,8 +7,10 @@ from collections.abc import Iterable, Mapping
 
 import shtab
 
-from planner.api.methods import ENCODINGS, INCREMENTAL, ONE_SHOT, method_names
 from planner.cli.commands import COMMANDS, module_of, top_parser
+from planner.encodings.table import ENCODINGS
+from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
+from planner.solving.table import method_names
 
 _PATHS = dict.fromkeys(("LEVEL", "PLAN", "MODEL", "FILE", "FILE.py", "PATH"), shtab.FILE)
 _PATHS["DIR"] = shtab.DIRECTORY

@@ -5,11 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from planner.api.decoding import decode
-from planner.api.levels import name_of
 from planner.cli import options
 from planner.cli.console import console, remark, say_all
 from planner.cli.exit_codes import Exit
 from planner.cli.export import ENCODING_HELP
+from planner.formats.text import name_of
 
 EXAMPLES = """\
 virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf

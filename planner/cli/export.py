@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.export_targets import export_files, export_lines
-from planner.api.exporter import DEFAULT_TIMEOUT, Exporter
-from planner.api.exporting import (
-    EXPORT_COMPRESSIONS,
-    EXPORT_ENCODINGS,
-    EXPORT_FORMATS,
-    EXPORT_OBJECTIVES,
-    formats_taking,
-)
 from planner.cli import options
 from planner.cli.console import console, remark, say_all
 from planner.cli.exit_codes import Exit
+from planner.encodings.frozen import FOR_ONE_HORIZON
+from planner.encodings.objectives import OBJECTIVES
+from planner.exports.exporter import DEFAULT_TIMEOUT, Exporter
+from planner.exports.table import FORMATS
+from planner.exports.targets import export_files, export_lines
+from planner.formats.formulas.compression import COMPRESSIONS
+from planner.methods.sat.options import ENCODING_NAMES
 from planner.wording.phrases import counted, joined_by_and
 
-ENCODING_HELP = f"{EXPORT_ENCODINGS} (placements)"
+ENCODING_HELP = f"{', '.join(FOR_ONE_HORIZON)}, {ENCODING_NAMES} (placements)"
 
 EXAMPLES = """\
 virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 8 --out easy.cnf
@@ -30,23 +28,22 @@ virus-planner export examples/levels/1-easy.txt --format dimacs --horizon 5-9 --
 def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
-    add("--format", choices=EXPORT_FORMATS, required=True)
+    add("--format", choices=FORMATS, required=True)
     turns = "the most turns, or several, as in 8, 5-9 or optimal-1,optimal"
     add("--horizon", metavar="T", help=_help("horizon", turns))
     add("--encoding", help=_help("encoding", ENCODING_HELP))
-    add(
-        "--minimize", choices=EXPORT_OBJECTIVES, help=_help("minimize", "what a plan costs (turns)")
-    )
+    add("--minimize", choices=OBJECTIVES, help=_help("minimize", "what a plan costs (turns)"))
     where = "a folder, or a file such as x.cnf or x.cnf.xz (standard output)"
     add("--out", metavar="PATH", help=where)
-    add("--compress", choices=EXPORT_COMPRESSIONS, help="each file in the folder")
+    add("--compress", choices=COMPRESSIONS, help="each file in the folder")
     solving = f"for solving a level, to learn its formulas' answers ({DEFAULT_TIMEOUT:g})"
     add("--timeout", type=options.seconds, metavar="TIME", help=solving)
     add("--force", action="store_true", help="keep no backup of a file of yours that is replaced")
 
 
 def _help(setting: str, meaning: str) -> str:
-    return f"{', '.join(formats_taking(setting))}: {meaning}"
+    formats = [name for name, form in FORMATS.items() if setting in form.takes]
+    return f"{', '.join(formats)}: {meaning}"
 
 
 def run(arguments: Namespace) -> int:

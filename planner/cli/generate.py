@@ -8,10 +8,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from planner.api.generating import DENSE_FILL, DENSE_SIDE, SOURCES, Generated, generate
+from planner.api.generating import generate
 from planner.cli import options
 from planner.cli.console import console, say
 from planner.cli.exit_codes import Exit
+from planner.generators.sets import Generated
+from planner.generators.sources import DENSE_FILL, DENSE_SIDE, SOURCES
 from planner.wording.phrases import counted, printable
 
 EXAMPLES = """\

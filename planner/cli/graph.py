@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.graphing import MAX_POSITIONS, graph
+from planner.api.graphing import graph
 from planner.cli import options
 from planner.cli.console import console, say, say_json
 from planner.cli.exit_codes import Exit
+from planner.methods.explicit.bfs import MAX_POSITIONS
 
 EXAMPLES = """\
 virus-planner graph examples/levels/1-easy.txt --graphml easy.graphml

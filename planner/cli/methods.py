@@ -5,17 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from textwrap import fill
 
-from planner.api.methods import (
-    INCREMENTAL,
-    ONE_SHOT,
-    MethodDescription,
-    describe_method,
-    describe_methods,
-    spelled,
-)
 from planner.cli import options
 from planner.cli.console import say, say_json
 from planner.cli.exit_codes import Exit
+from planner.methods.declaration import spelled
+from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
+from planner.solving.descriptions import MethodDescription, describe_method, describe_methods
 from planner.wording.phrases import printable
 
 WIDTH = 80

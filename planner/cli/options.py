@@ -9,14 +9,14 @@ from contextlib import suppress
 from string import ascii_letters
 from typing import TYPE_CHECKING, Any
 
-from planner.api import DEFAULT_MEMORY_MIB
-from planner.api.levels import LevelFile, open_level
-from planner.api.spans import as_range
 from planner.cli.console import console
+from planner.formats.levels import LevelFile, open_level
+from planner.formats.ranges import as_range
 from planner.puzzle.errors import InputError
+from planner.running.tasks import DEFAULT_MEMORY_MIB
 
 if TYPE_CHECKING:
-    from planner.api.saving import Destination
+    from planner.outputs.destination import Destination
 
 _SECONDS_IN = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 
@@ -104,7 +104,9 @@ def file_of(arguments: Namespace) -> LevelFile:
 def destination(path: str | None, inputs: Iterable[str]) -> Destination | None:
     if path is None:
         return None
-    from planner.api.saving import Destination  # it loads slowly, and most runs write no file
+    from planner.outputs.destination import (
+        Destination,  # it loads slowly, and most runs write no file
+    )
 
     console.make_way_for(path)
     return Destination(path, inputs, console.remark)

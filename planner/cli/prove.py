@@ -10,11 +10,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from planner import Result, Status
-from planner.api.levels import is_folder
-from planner.api.proving import AUTO, PREFERENCES, Prover
 from planner.cli import options
 from planner.cli.console import remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
+from planner.formats.files import is_folder
+from planner.proofs.writing.options import AUTO, PREFERENCES
+from planner.proofs.writing.prover import Prover
 from planner.puzzle.errors import InputError
 from planner.views.results import finding, no_plan_words
 from planner.wording.phrases import counted, printable

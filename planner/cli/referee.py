@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.api.levels import find_levels, open_level
-from planner.api.refereeing import Allowance, Refereed, referee_file, require_standard_board
+from planner.bots.referee import Allowance
+from planner.bots.verdicts import Refereed, referee_file, require_standard_board
 from planner.cli import options
 from planner.cli.console import complain, console, remark, say, say_json
 from planner.cli.exit_codes import Exit
+from planner.formats.files import level_paths
+from planner.formats.levels import open_level
 from planner.puzzle.errors import InputError
 from planner.wording.phrases import counted, printable
 
@@ -41,7 +43,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if not arguments.command:
         raise InputError("give the bot's command after --, as in: referee LEVEL -- python bot.py")
-    paths = find_levels([arguments.level])
+    paths = list(level_paths([arguments.level]))
     in_folder = paths != [arguments.level]
     if arguments.replay and in_folder:
         raise InputError("--replay takes one level")

@@ -5,10 +5,12 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from planner.api.reporting import TIME, Digest, Selection, make_report
 from planner.cli.console import remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
+from planner.studies.report.digest import Digest
+from planner.studies.report.scores import TIME
+from planner.studies.reporting import Selection, make_report
 from planner.wording.phrases import printable
 
 EXAMPLES = """\

@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from planner.api.rerunning import ANSWER, DIFFERENCES_FILE, Difference, Rerun
 from planner.cli.console import on_terminal, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
+from planner.studies.record.folder import DIFFERENCES_FILE
+from planner.studies.report.reruns import ANSWER, Difference, Rerun
 from planner.wording.phrases import counted, printable
 
 ANSWERS_SHOWN = 10

@@ -10,9 +10,6 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, NamedTuple
 
 from planner import Result, Status
-from planner.api.levels import LevelFile, find_levels, open_level
-from planner.api.plans import winning_plan
-from planner.api.solving import MethodRunner
 from planner.cli import options
 from planner.cli.console import (
     complain,
@@ -25,14 +22,18 @@ from planner.cli.console import (
     use_colour,
 )
 from planner.cli.exit_codes import Exit, exit_code
+from planner.formats.files import level_paths
+from planner.formats.levels import LevelFile, open_level
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.slides import slides_of
+from planner.solving.given_plans import winning_plan
+from planner.solving.runner import MethodRunner
 from planner.views.results import plan_standing, summary, unproved_words
 from planner.wording.phrases import counted, printable
 
 if TYPE_CHECKING:
-    from planner.api.saving import Destination
+    from planner.outputs.destination import Destination
 
 _ENDINGS = {True: "those are all", False: "there are more", None: "a limit came before the others"}
 
@@ -62,7 +63,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     runner = MethodRunner(**options.solving(arguments), jobs=arguments.jobs)
-    paths = find_levels(arguments.levels)
+    paths = list(level_paths(arguments.levels))
     options.one_from_stdin(*paths, arguments.plan)
     inputs = [*paths, *runner.method.files, *filter(None, [arguments.plan])]
     page = options.destination(arguments.html, inputs)

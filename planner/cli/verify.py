@@ -5,17 +5,17 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from planner.api.solving import turns_in
-from planner.api.verifying import (
+from planner.cli import options
+from planner.cli.console import complain, remark, say, say_json
+from planner.proofs.trusted.verdict import (
     Verdict,
     exit_code_of,
     in_words,
     left_open_in_words,
     unvouched_in_words,
-    verify_all,
 )
-from planner.cli import options
-from planner.cli.console import complain, remark, say, say_json
+from planner.proofs.verifying import verify_all
+from planner.solving.runner import turns_in
 from planner.wording.stops import Stop
 
 EXAMPLES = """\

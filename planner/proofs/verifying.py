@@ -1,69 +1,102 @@
-"""Checking a certificate of any kind, with every checker that this machine has."""
+"""Verifying folders: each certificate in a process of its own, and then each folder as a whole."""
 
 from __future__ import annotations
 
-import os
-import shutil
-import subprocess
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from planner.formats.text import quoted
-from planner.methods.contract import Crash, Progress
-from planner.proofs.trusted.certificate import Certificate
-from planner.proofs.trusted.check_layers import Rejected
-from planner.proofs.trusted.evidence import Accepted
-from planner.proofs.trusted.judgement import check_lower_bound, judge_certificate
-from planner.proofs.trusted.verdict import Verdict
+from planner.formats.files import folder_path
+from planner.formats.text import Source
+from planner.proofs.bundles.companions import companions_of
+from planner.proofs.checkers import check_certificate
+from planner.proofs.scripts import guides_for
+from planner.proofs.trusted.inventory import Inventory
+from planner.proofs.trusted.verdict import (
+    Verdict,
+    gravity,
+)
 from planner.puzzle.errors import InputError
+from planner.running.executor import Executor
+from planner.running.tasks import Limits, Outcome, Task, Watcher
+from planner.wording.phrases import counted
+from planner.wording.stops import Stop, why_unknown
 
-# In MB. Left alone, cake_lpr fills 4 GB whatever the proof, and would trip our memory limit.
-_CAKE_MEMORY = {"CML_HEAP_SIZE": "560", "CML_STACK_SIZE": "64"}
-_CAKE_REFUSALS = ("checking failed", "parse failed", "not derived")  # it exits 0 all the same
+
+def verify_all(
+    folders: Sequence[Source],
+    *,
+    jobs: int | None,
+    timeout: float | None,
+    memory_mib: int | None,
+    watcher: Watcher | None,
+    on_verdict: Callable[[Verdict], None] = lambda verdict: None,
+) -> list[Verdict]:
+    """A verdict on each folder. `on_verdict` gets one for each fault and each certificate."""
+    executor = Executor(Limits(timeout, memory_mib), watcher, jobs)
+    inventories = [Inventory(folder_path(folder)) for folder in folders]
+    certificates = [folder for inventory in inventories for folder in inventory.certificates]
+    verdicts = _check_in_order(certificates, executor)
+    wholes = []
+    for inventory in inventories:
+        parts = list(inventory.faults)
+        for fault in parts:
+            on_verdict(fault)
+        for _ in inventory.certificates:
+            parts.append(inventory.as_listed(next(verdicts)))
+            on_verdict(parts[-1])
+        wholes.append(_as_a_whole(inventory, parts))
+    next(verdicts, None)  # lets the executor end its children, or pass on a Ctrl-C
+    return wholes
 
 
-def check_certificate(folder: Path, progress: Progress) -> Verdict:
-    """Raises InputError if the certificate cannot be read."""
-    verdict = judge_certificate(folder, partial(_check_with_dratify, progress))
-    for path in verdict.checked:
-        if path.name == "proof.lrat":
-            return replace(verdict, reason=verdict.reason + _second_opinion(path.parent))
+def _check_in_order(folders: Sequence[Path], executor: Executor) -> Iterator[Verdict]:
+    """Of certificates alone, without regard to what else their folders hold."""
+    tasks = [Task(str(folder), partial(check_certificate, folder)) for folder in folders]
+    ended: dict[int, Verdict] = {}
+    reported = 0
+    for number, outcome in executor.run(tasks):
+        ended[number] = _verdict(folders[number], outcome)
+        while reported in ended:
+            yield ended.pop(reported)
+            reported += 1
+
+
+def _verdict(folder: Path, outcome: Outcome) -> Verdict:
+    if isinstance(outcome.error, InputError):
+        return Verdict(folder, False, str(outcome.error), Stop.UNREADABLE)
+    if outcome.stopped:
+        why = f"fault: {outcome.error}" if outcome.error else why_unknown(outcome.stopped)
+        return Verdict(folder, False, why, outcome.stopped)
+    verdict: Verdict = outcome.value
     return verdict
 
 
-def check_evidence(certificate: Certificate, progress: Progress) -> Accepted:
-    """Of the lower bound alone. Raises Rejected, also if the evidence is garbled, or OSError."""
-    try:
-        return check_lower_bound(certificate, partial(_check_with_dratify, progress))
-    except (InputError, UnicodeDecodeError) as error:
-        raise Rejected(str(error)) from None
+def _as_a_whole(inventory: Inventory, parts: list[Verdict]) -> Verdict:
+    folder = inventory.folder
+    worst = max(parts, key=gravity)
+    unvouched = tuple(inventory.unvouched(parts, _genuine_files(inventory, parts)))
+    if not inventory.is_bundle:
+        return replace(worst, unvouched=unvouched)
+    if worst.verified:
+        reason = f"{counted(len(parts), 'certificate')}, each as the index lists it"
+    elif worst.stopped == Stop.UNREADABLE:
+        reason = worst.reason
+    else:
+        reason = f"{worst.folder}: {worst.reason}"
+    return Verdict(
+        folder, worst.verified, reason, worst.stopped, parts=tuple(parts), unvouched=unvouched
+    )
 
 
-def _check_with_dratify(progress: Progress, certificate: Certificate) -> Accepted:
-    from planner.proofs.trusted import check_drat  # dratify loads slowly
-
-    return check_drat.check(certificate, progress)
-
-
-def _second_opinion(folder: Path) -> str:
-    """Asked only once our own checker has accepted, so nothing that it prints can prove a claim."""
-    if not (program := shutil.which("cake_lpr")):
-        return ""
-    files = [(folder / name).resolve() for name in ("formula.cnf", "proof.lrat")]
-    try:
-        run = subprocess.run([program, *files], capture_output=True, env=_CAKE_MEMORY | os.environ)
-    except OSError as error:
-        return f"; cake_lpr could not be run: {error.strerror}"
-    if run.returncode == 0 and run.stdout.strip() == b"s VERIFIED UNSAT":
-        return " and by cake_lpr"
-    said = (run.stdout + run.stderr).decode("utf-8", "replace").strip()
-    if any(refusal in said.lower() for refusal in _CAKE_REFUSALS):
-        raise Crash(f"check_lrat accepts the proof, but cake_lpr says {quoted(said)}")
-    return f"; cake_lpr gave no verdict: {quoted(said)}{_advice_on(said)}"
-
-
-def _advice_on(complaint: str) -> str:
-    if "exhausted" in complaint:
-        return ", so raise CML_HEAP_SIZE and --memory"
-    return ", so lower CML_HEAP_SIZE" if "failed to allocate" in complaint else ""
+def _genuine_files(inventory: Inventory, parts: list[Verdict]) -> dict[Path, str]:
+    """The text that this release gives each page and script."""
+    texts = [
+        (part.folder, guides_for(part.claim, Path(part.level_file)))
+        for part in parts
+        if part.verified and part.claim and part.level_file
+    ]
+    if inventory.is_bundle:
+        texts.append((inventory.folder, companions_of(inventory.folder, inventory.rows.values())))
+    return {folder / name: text for folder, named in texts for name, text in named.items()}

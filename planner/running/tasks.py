@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from planner.running.uses import Use
 
 
+DEFAULT_MEMORY_MIB = 2048  # for each task
+
 Work = Callable[[Progress], Any]
 
 

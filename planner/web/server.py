@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from werkzeug.serving import BaseWSGIServer, make_server
 
-from planner.api.levels import LevelFile
+from planner.formats.levels import LevelFile
 from planner.puzzle.errors import InputError
 from planner.web.app import create_app
 from planner.web.deadline import TimedHandler

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import planner
-from planner.api.saving import Destination
+from planner.outputs.destination import Destination
 from tests.outputs.test_streams_and_files import WRITERS
 from tests.support import COMMAND, EASY, MEDIUM, cli, json_lines, method_file
 

@@ -4,7 +4,7 @@ import json
 
 from planner import Progress, generate, legal_turns, prove, solve, verify
 from planner.formats.plans import format_plan, load_plan
-from planner.proofs.verifying import check_certificate
+from planner.proofs.checkers import check_certificate
 from tests.support import (
     answer_of,
 )

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 
 from planner import InputError, Progress, load_level
+from planner.proofs.checkers import check_certificate
 from planner.proofs.trusted import check_drat
-from planner.proofs.verifying import check_certificate
 from planner.proofs.writing import refutation
 from tests.proofs.certificates import accepted, certify, pad, reclaim
 from tests.support import (

@@ -9,8 +9,8 @@ import pytest
 from planner import Direction, Move, Progress, format_level, legal_turns, load_level
 from planner.methods.explicit import astar
 from planner.outputs.folders import LOCK_FILE
+from planner.proofs.checkers import check_certificate
 from planner.proofs.trusted import check_layers
-from planner.proofs.verifying import check_certificate
 from tests.proofs.certificates import accepted, certify, pad, reclaim
 from tests.support import (
     CROWDED,

@@ -8,8 +8,8 @@ import pytest
 
 from planner import InputError, Progress, load_level, prove, verify
 from planner.methods.sat import tuning
+from planner.proofs.checkers import check_certificate
 from planner.proofs.trusted import check_lrat
-from planner.proofs.verifying import check_certificate
 from planner.proofs.writing import layers, refutation
 from tests.proofs.certificates import certify, pad, reclaim
 from tests.proofs.test_drat import INTERLOCKED, ROOMY

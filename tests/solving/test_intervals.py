@@ -19,7 +19,7 @@ from planner import (
     legal_turns,
     solve,
 )
-from planner.api.bots import THINKING_SECONDS
+from planner.bots.bot import THINKING_SECONDS
 from planner.formats.plans import parse_plan
 from planner.methods.explicit.grid import Grid
 from planner.puzzle.rules import require_win

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 from planner.formats.files import level_paths
 from planner.formats.levels import codingame, drawings
@@ -127,3 +128,13 @@ def as_file(level: Level, stem: str) -> tuple[str, str]:
     if level.board == STANDARD_BOARD:
         return f"{stem}.txt", format_level(level, "codingame")
     return f"{stem}.json", format_level(level, "json")
+
+
+class LevelFile(NamedTuple):
+    path: str  # as it was given
+    name: str  # for messages
+    level: Level
+
+
+def open_level(path: str, max_turns: int | None = None) -> LevelFile:
+    return LevelFile(path, name_of(path), as_level(path, max_turns))

@@ -11,13 +11,13 @@ import msgspec
 
 from planner.encodings.frozen import FROZEN
 from planner.methods.contract import Crash, Progress
+from planner.proofs.checkers import check_evidence
 from planner.proofs.trusted.certificate import certificate_in
 from planner.proofs.trusted.check_flow import FlowClauses, header_of, read_core
 from planner.proofs.trusted.check_layers import Rejected, horizon_below, require
 from planner.proofs.trusted.check_lrat import ClausesById, NotRefuted, PackedClauses, check_steps
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.trusted.evidence import matched_clauses
-from planner.proofs.verifying import check_evidence
 from planner.proofs.writing.cubes import Literals
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from planner.formats.plans import load_plan
 from planner.methods.contract import Progress
 from planner.outputs.output import Tell
+from planner.proofs.checkers import check_evidence
 from planner.proofs.scripts import guides_for
 from planner.proofs.trusted.certificate import Certificate, read_certificate
 from planner.proofs.trusted.check_layers import Rejected
 from planner.proofs.trusted.claim import KINDS, Claim
 from planner.proofs.trusted.inventory import holds
 from planner.proofs.trusted.judgement import check_upper_bound
-from planner.proofs.verifying import check_evidence
 from planner.proofs.writing.directory import Directory, share
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Plan

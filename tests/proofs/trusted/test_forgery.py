@@ -9,8 +9,8 @@ from pysat.solvers import Solver
 
 from planner import InputError, Progress, load_level
 from planner.methods.sat.backends.pysat_core import LratLogger
+from planner.proofs.checkers import check_certificate
 from planner.proofs.trusted import check_drat, check_layers, check_lrat, drat_steps
-from planner.proofs.verifying import check_certificate
 from planner.proofs.writing.trimming import SolverLog
 from tests.proofs.certificates import certify
 from tests.support import EASY

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from planner import InputError, Progress
+from planner.proofs.checkers import check_certificate
 from planner.proofs.trusted import check_layers, check_lrat
 from planner.proofs.trusted.verdict import Verdict, exit_code_of
-from planner.proofs.verifying import check_certificate
 from tests.proofs.trusted.test_forgery import drat_accepts
 
 VIRUS = {"id": 0, "cells": [[2, 0]]}

@@ -22,13 +22,16 @@ def as_plan(plan: PlanLike, view: str = "diamond") -> Plan:
     return load_plan(plan, view) if isinstance(plan, str | os.PathLike) else tuple(plan)
 
 
+def counted_moves(level: Level, plan: Plan, view: str) -> Plan:
+    """The moves that count as turns. On the tray, those that slide the Virus on out do not."""
+    return without_sliding_out(level, plan) if view == "tray" else plan
+
+
 def winning_plan(level: Level, plan: PlanLike | None, view: str = "diamond") -> Plan | None:
     """A plan to start from, replayed. Raises InputError unless it wins."""
     if plan is None:
         return None
-    moves = as_plan(plan, view)
-    if view == "tray":
-        moves = without_sliding_out(level, moves)
+    moves = counted_moves(level, as_plan(plan, view), view)
     try:
         require_win(level, moves)
     except IllegalMove as fault:

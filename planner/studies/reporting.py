@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,16 +13,12 @@ from planner.formats.files import folder_path
 from planner.formats.text import Source
 from planner.outputs.output import Output, Tell
 from planner.puzzle.errors import InputError
-from planner.running.tasks import Watcher
 from planner.studies.record.design import Design, Study
 from planner.studies.record.folder import StudyFolder, store, study_folder
 from planner.studies.record.joining import joined, relabelled
 from planner.studies.report.analysis import Analysis
 from planner.studies.report.digest import Digest, digest_of
-from planner.studies.report.scores import TIME
 from planner.views.backend import load_matplotlib
-
-__all__ = ["TIME", "Digest", "Reported", "Selection", "make_report", "report", "reported"]
 
 
 class Selection(NamedTuple):
@@ -38,27 +33,6 @@ class Selection(NamedTuple):
 class Reported(NamedTuple):
     runs: list[dict[str, Any]]
     digest: Digest
-
-
-def report(
-    out: Source,
-    *,
-    studies: Source | Iterable[Source] = (),
-    all: bool = False,
-    only: str | Iterable[str] = (),
-    rename: Mapping[str, str] | None = None,
-    metric: str = TIME,
-    watcher: Watcher | None = None,
-) -> list[dict[str, Any]]:
-    """Rebuild the tables and plots of a study from its raw results, and return the runs.
-
-    With `studies`, it joins those into the new study `out`. `rename` gives new labels for old ones.
-    """
-    folders = [studies] if isinstance(studies, str | PathLike) else list(studies)
-    labels = [only] if isinstance(only, str) else list(only)
-    renamings = [f"{old}={new}" for old, new in (rename or {}).items()]
-    selection = Selection(all, labels, renamings, metric)
-    return make_report(out, folders, selection, (watcher or Watcher()).remark).runs
 
 
 def make_report(

@@ -6,24 +6,9 @@ from collections.abc import Iterator
 from inspect import cleandoc
 from typing import NamedTuple
 
-from planner.encodings.table import ENCODINGS
-from planner.methods.declaration import Option, declaration_of, options_of, spelled
-from planner.methods.sat.backends.table import INCREMENTAL, ONE_SHOT
-from planner.methods.sat.options import ENCODING_NAMES
+from planner.methods.declaration import Option, declaration_of, options_of
 from planner.puzzle.errors import InputError
 from planner.solving.table import find, method_names
-
-__all__ = [
-    "ENCODINGS",
-    "ENCODING_NAMES",
-    "INCREMENTAL",
-    "ONE_SHOT",
-    "MethodDescription",
-    "describe_method",
-    "describe_methods",
-    "method_names",
-    "spelled",
-]
 
 
 class MethodDescription(NamedTuple):

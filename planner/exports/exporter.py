@@ -11,12 +11,12 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from planner.api.expecting import Expectation, Forecaster
-from planner.api.formulas import unrolled
 from planner.encodings.flow import FlowEncoding
 from planner.encodings.frozen import FOR_ONE_HORIZON, STRICTER
 from planner.encodings.objectives import OBJECTIVES
-from planner.formats.exports import FORMATS, Question, Writer
+from planner.exports.expectations import Expectation, Forecaster
+from planner.exports.formulas import unrolled
+from planner.exports.table import FORMATS, Question, Writer
 from planner.formats.files import is_folder, level_paths
 from planner.formats.formulas.compression import COMPRESSIONS
 from planner.formats.formulas.horizons import Horizons, HorizonsLike, parse_horizons

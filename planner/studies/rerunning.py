@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from planner.api.reporting import TIME, Reported, reported
 from planner.formats.files import folder_path
 from planner.formats.tables import as_csv
 from planner.formats.text import Source
@@ -12,33 +11,10 @@ from planner.running.tasks import Watcher
 from planner.studies.record.folder import DIFFERENCES_FILE, StudyFolder, study_folder
 from planner.studies.record.recipes import Recipe
 from planner.studies.report.analysis import Analysis
-from planner.studies.report.reruns import ANSWER, Difference, Rerun, rerun_against
+from planner.studies.report.reruns import Difference, Rerun, rerun_against
+from planner.studies.reporting import Reported, reported
 from planner.studies.run.entrants import Entrant, program_here
 from planner.studies.run.experiment import Experiment, StudySettings
-
-__all__ = ["ANSWER", "DIFFERENCES_FILE", "Difference", "Original", "Rerun", "compare_like"]
-
-
-def compare_like(
-    study: Source,
-    out: Source,
-    *,
-    trust: bool = False,
-    jobs: int | None = None,
-    metric: str = TIME,
-    scheduler: str | None = None,
-    watcher: Watcher | None = None,
-) -> Rerun:
-    """Run a study again in `out`, and say what differs.
-
-    If that would run stored code or an outside program, it raises InputError unless you `trust` it.
-    """
-    original = Original(study, out)
-    if original.code and not trust:
-        listing = ", ".join(original.code)
-        raise InputError(f"this would run {listing}; read that, and pass trust=True")
-    rerun, _ = original.run_again(jobs, scheduler, None, metric, watcher or Watcher())
-    return rerun
 
 
 class Original:

@@ -6,13 +6,13 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from planner.api.exporter import ExportedFile, Exporter, subjects_in
-from planner.api.saving import Destination
+from planner.exports.exporter import ExportedFile, Exporter, subjects_in
 from planner.formats.files import folder_path, is_folder, protect_inputs
 from planner.formats.formulas.compression import COMPRESSIONS, compressed
 from planner.formats.formulas.manifest import MANIFEST, format_manifest, load_manifest
 from planner.formats.levels import LevelLike, label_of
 from planner.formats.text import Source
+from planner.outputs.destination import Destination
 from planner.outputs.folders import writing_in
 from planner.outputs.output import Content, Output, faults_named, pour
 from planner.outputs.receipts import Receipts

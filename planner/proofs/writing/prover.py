@@ -7,8 +7,6 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from planner.api.plans import PlanLike, winning_plan
-from planner.api.solving import Gap, turns_in
 from planner.encodings.table import ENCODINGS
 from planner.formats.files import folder_path, is_folder, protect_inputs
 from planner.formats.levels import LevelLike, as_file, as_level, fingerprint, label_of
@@ -36,7 +34,9 @@ from planner.puzzle.level import Level
 from planner.running.executor import Executor
 from planner.running.local import uninterrupted
 from planner.running.tasks import Limits, Outcome, Task, Watcher
+from planner.solving.given_plans import PlanLike, winning_plan
 from planner.solving.result import Result
+from planner.solving.runner import Gap, turns_in
 from planner.wording.stops import Stop
 
 _FORCE_ADVICE = "--force replaces the certificate"

@@ -5,7 +5,6 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from planner.api.solving import MethodRunner
 from planner.formats.formulas.horizons import Horizons
 from planner.formats.levels.expected import KnownAnswers
 from planner.methods.contract import Crash
@@ -13,6 +12,7 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import Watcher
 from planner.solving.result import Interval, disagree
+from planner.solving.runner import MethodRunner
 
 
 class Expectation(NamedTuple):

@@ -1,0 +1,1 @@
+"""Exporting levels for other solvers, and decoding their answers. Begin with `exporter`."""
