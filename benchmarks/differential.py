@@ -15,7 +15,7 @@ from random import Random
 from unittest.mock import patch
 
 from planner import Answer, Board, Level, Molecule, Progress, Status
-from planner.methods.contract import Settled
+from planner.methods.progress import Settled
 from planner.methods.sat import portfolio
 from planner.methods.sat.backends.work import work_in
 from planner.puzzle.rules import require_win

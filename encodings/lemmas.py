@@ -1,4 +1,4 @@
-"""Optional clauses for the unrolled formula. Every plan satisfies them."""
+"""The unrolled formula with lemmas from a relaxed level. Every plan satisfies them."""
 
 from __future__ import annotations
 
@@ -7,11 +7,12 @@ from itertools import combinations, product
 
 from planner.encodings.cnf import Clause, Clauses, Literal, shifted
 from planner.encodings.turn import TurnEncoding
+from planner.encodings.unrolled import Unrolled
 from planner.puzzle.board import Cell
 
 
-class DistanceLemmas:
-    """Clauses from the solution of a relaxed level: its positions, each with its turns to go."""
+class WithDistanceLemmas(Unrolled):
+    """Each turn also has clauses from the relaxed level's positions and their turns to go."""
 
     def __init__(
         self,
@@ -19,7 +20,7 @@ class DistanceLemmas:
         positions: Iterable[tuple[dict[int, Cell], int]],
         least_horizon: int,
     ) -> None:
-        self.turn = turn
+        super().__init__(turn)
         self._least_horizon = least_horizon
         self._at = [turn.placement_variables(m) for m in turn.molecules]
         at = dict(zip(turn.level.ids, self._at, strict=True))
@@ -34,8 +35,9 @@ class DistanceLemmas:
         self._farthest = max(self._distance.values())
         self._clauses = [*self.mutexes(), *self.winning_lasts()]
 
-    def __call__(self, t: int) -> list[Clause]:
-        return shifted([*self._clauses, *self.turns_to_go(t)], t * self.turn.stride)
+    def turn_at(self, t: int) -> list[Clause]:
+        lemmas = shifted([*self._clauses, *self.turns_to_go(t)], t * self.turn.stride)
+        return super().turn_at(t) + lemmas
 
     def mutexes(self) -> Clauses:
         """¬at(m,p) ∨ ¬at(n,q), for kept m and n that are never so placed in the relaxed level."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain, compress
 
@@ -11,25 +11,20 @@ from planner.encodings.renaming import ClauseReader, clause_reader, renaming_tab
 from planner.encodings.turn import TurnEncoding
 from planner.puzzle.level import Plan
 
-Lemmas = Callable[[int], Iterable[Clause]]  # extra clauses for each turn t
-
 
 class Unrolled:
     """start(0) ∧ turn(0) ∧ ... ∧ turn(T-1) ∧ goal(T)."""
 
     models_are_plans = True
 
-    def __init__(self, turn: TurnEncoding, lemmas: Sequence[Lemmas] = ()) -> None:
+    def __init__(self, turn: TurnEncoding) -> None:
         self.turn = turn
         self.level = turn.level
-        self.lemmas = lemmas
 
     def turn_at(self, t: int) -> list[Clause]:
         if self.turn.PRUNED:
-            clauses = self._pruned_turn_at(t)
-        else:
-            clauses = shifted(self.turn.clauses, t * self.turn.stride)
-        return clauses + [clause for lemmas in self.lemmas for clause in lemmas(t)]
+            return self._pruned_turn_at(t)
+        return shifted(self.turn.clauses, t * self.turn.stride)
 
     def goal_at(self, t: int) -> Clause:
         return [out + t * self.turn.stride for out in self.turn.goal()]
@@ -56,7 +51,6 @@ class Unrolled:
         return horizon * self.turn.stride + self.turn.overhang
 
     def clause_count(self, horizon: int) -> int:
-        """Of the plain formula, without lemmas."""
         turns = sum(map(self._clause_count_at, range(horizon)))
         return self.turn.position_size + turns + len(self._ending(horizon))
 

@@ -30,7 +30,8 @@ _HOMES = {
     "exports.decoding": ("Decoded",),
     "formats.levels": ("format_level", "load_level", "parse_level"),
     "generators.sets": ("Generated",),
-    "methods.contract": ("Answer", "Attempt", "Progress", "Status"),
+    "methods.contract": ("Answer", "Status"),
+    "methods.progress": ("Attempt", "Progress"),
     "proofs.trusted.claim": ("Claim",),
     "proofs.trusted.verdict": ("Verdict",),
     "puzzle.board": ("Board", "Direction"),
@@ -80,9 +81,9 @@ if TYPE_CHECKING:
     from planner.formats.levels import parse_level as parse_level
     from planner.generators.sets import Generated as Generated
     from planner.methods.contract import Answer as Answer
-    from planner.methods.contract import Attempt as Attempt
-    from planner.methods.contract import Progress as Progress
     from planner.methods.contract import Status as Status
+    from planner.methods.progress import Attempt as Attempt
+    from planner.methods.progress import Progress as Progress
     from planner.proofs.trusted.claim import Claim as Claim
     from planner.proofs.trusted.verdict import Verdict as Verdict
     from planner.puzzle.board import Board as Board

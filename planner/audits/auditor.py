@@ -13,9 +13,9 @@ from planner.audits.openings import forced_openings
 from planner.audits.shrinking import Check, shrunk
 from planner.audits.walks import MOST_TURNS, Walk, seeded_walks, shortest_plan, starts_on, walks_on
 from planner.encodings.table import EncodingClass
-from planner.methods.contract import Progress
 from planner.methods.declaration import spelled
 from planner.methods.plugins import users_faults
+from planner.methods.progress import Progress
 from planner.methods.sat.options import EncodingLike, any_encoding_named
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level, Plan

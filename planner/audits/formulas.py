@@ -12,7 +12,7 @@ from planner.encodings.table import EncodingClass
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled import Unrolled
 from planner.encodings.unrolled_flow import Motion, UnrolledFlow
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Position

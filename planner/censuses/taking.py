@@ -16,7 +16,7 @@ from planner.censuses.results import Census, Part, Sample, Tally
 from planner.censuses.survey import Survey, warm_up
 from planner.formats.levels import SHORT_FINGERPRINT, fingerprint
 from planner.formats.records import encode
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.outputs.folders import writing_in
 from planner.outputs.receipts import Receipts
 from planner.puzzle.level import Level

@@ -14,10 +14,10 @@ from typing import NamedTuple
 
 from planner.generators.layouts import new_layout, scatter, varied
 from planner.generators.request import Request
-from planner.methods.contract import Progress
 from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.bitboard import Space
 from planner.methods.explicit.search import space_of
+from planner.methods.progress import Progress
 from planner.puzzle.box import Shape
 from planner.puzzle.level import Level
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import networkx as nx
 
 from planner.graphs.graphml import as_graphml, position_label
-from planner.methods.contract import Progress
 from planner.methods.explicit.bfs import TooManyPositions, state_graph
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level, Position
 
 _OUT: Position = ()  # one node beyond all the wins

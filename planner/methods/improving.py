@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
-from planner.methods.contract import Answer, Pausable, Progress, Status
+from planner.methods.contract import Answer, Status
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.wording.stops import Stop
 

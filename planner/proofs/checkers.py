@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from planner.formats.text import quoted
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Crash
+from planner.methods.progress import Progress
 from planner.proofs.trusted.certificate import Certificate
 from planner.proofs.trusted.check_layers import Rejected
 from planner.proofs.trusted.evidence import Accepted

@@ -12,7 +12,8 @@ import time
 from abc import ABC, abstractmethod
 from contextlib import suppress
 
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Crash
+from planner.methods.progress import Progress
 from planner.running.family import read_family
 from planner.running.messages import (
     Began,

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import cloudpickle
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.running.connection import Connection
 from planner.running.station import Batch, WorkerFault, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher

@@ -15,7 +15,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.running.child import Child
 from planner.running.messages import WORD, Inherited, Returned, Usage, framed
 from planner.running.tasks import Prepared, Task, Work

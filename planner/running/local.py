@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.running.child import Child
 from planner.running.tasks import Limits, Outcome, Task, Watcher, is_cut_short
 from planner.wording.stops import Stop

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from planner.methods.contract import Attempt, Bounds, Progress
+from planner.methods.progress import Attempt, Bounds, Progress
 from planner.puzzle.level import Plan
 from planner.running.uses import Use
 from planner.wording.stops import Stop

@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import cloudpickle
 
-from planner.methods.contract import LOGGER
+from planner.methods.progress import LOGGER
 from planner.running.child import Child
 from planner.running.guard import Guard, kill_family
 from planner.running.messages import framed

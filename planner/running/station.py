@@ -8,7 +8,8 @@ import threading
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Crash
+from planner.methods.progress import Progress
 from planner.running.code import digest_of_ours
 from planner.running.local import TICK, LocalPool, receive_from
 from planner.running.machine import machine, versions_of

@@ -16,7 +16,8 @@ from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from typing import NoReturn
 
-from planner.methods.contract import LOGGER, Crash, Progress, cpu_clock
+from planner.methods.contract import Crash
+from planner.methods.progress import LOGGER, Progress, cpu_clock
 from planner.puzzle.errors import InputError
 from planner.running.messages import (
     WORD,

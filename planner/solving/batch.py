@@ -8,7 +8,8 @@ from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple
 
-from planner.methods.contract import LOGGER, Progress, Route, Status
+from planner.methods.contract import Route, Status
+from planner.methods.progress import LOGGER, Progress
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor

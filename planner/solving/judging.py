@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from math import inf
 
-from planner.methods.contract import Answer, InvalidAnswer, Progress, Status
+from planner.methods.contract import Answer, InvalidAnswer, Status
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.running.tasks import Outcome
 from planner.solving.result import Result

@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Protocol, TypeVar
 
-from planner.methods.contract import Attempt, Status
+from planner.methods.contract import Status
+from planner.methods.progress import Attempt
 from planner.puzzle.level import Move
 from planner.wording.stops import Stop
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
-from planner.methods.contract import Answer, Crash, Progress, Route, Settled, Status, Umpire
+from planner.methods.contract import Answer, Crash, GaveUp, Route, Status
 from planner.methods.declaration import (
     PARTS,
     Effects,
@@ -21,16 +21,18 @@ from planner.methods.declaration import (
     options_of,
     spelled,
 )
+from planner.methods.progress import Progress, Settled, Umpire
 from planner.methods.sat.backends.table import is_path
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.solving.umpire import LevelUmpire, Terms
+from planner.wording.stops import Stop
 
 ENTRY_POINT_GROUP = "virus_planner.methods"
 
 BUILT_IN = {  # each is imported on first use
     "sat": "sat.portfolio:run",
-    "sat-unrolled": "sat.textbook:run",
+    "sat-unrolled": "sat.textbook_options:run",
     "sat-probing": "sat.unrolling.probing:run",
     "sat-flow": "sat.unrolling.flowing:run",
     "sat-frontier": "sat.frontier.search:run",
@@ -133,6 +135,8 @@ class Method:
             return answer
         except Settled as settled:
             return settled.answer
+        except GaveUp:
+            return Answer(Status.UNKNOWN, limit=Stop.SOLVER_GAVE_UP)
         except (MemoryError, Crash):
             raise
         except Exception as error:

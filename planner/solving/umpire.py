@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from planner.methods.contract import Answer, InvalidAnswer, Progress, Status, Umpire
+from planner.methods.contract import Answer, InvalidAnswer, Status
+from planner.methods.progress import Progress, Umpire
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, require_win

@@ -10,7 +10,8 @@ from typing import Any
 from werkzeug.exceptions import NotFound, TooManyRequests
 
 from planner.api.solving import solve
-from planner.methods.contract import Progress, Status
+from planner.methods.contract import Status
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import position_after, require_win
 from planner.running.tasks import Watcher

@@ -2,18 +2,19 @@ import pytest
 
 import planner
 from planner import Answer, InputError, Progress, Status, load_level, solve
-from planner.encodings.lemmas import DistanceLemmas
+from planner.encodings.lemmas import WithDistanceLemmas
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.unrolled import Unrolled
-from planner.methods.contract import finish
+from planner.methods.deepening import Deepening
 from planner.methods.explicit import astar
+from planner.methods.pausing import finish
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import INCREMENTAL
 from planner.methods.sat.frontier.by_models import ModelLister
 from planner.methods.sat.frontier.listers import ListerFactory
 from planner.methods.sat.frontier.relaxation import distances
-from planner.methods.sat.textbook import IncrementalPlanner
+from planner.methods.sat.textbook import solve_incrementally
 from planner.puzzle.rules import require_win
 from planner.solving.table import resolve
 from tests.methods.samples import need_extra_of, sample
@@ -209,15 +210,11 @@ def test_distance_lemmas_spare_the_solver_conflicts():
     def conflicts(lemmas):
         progress, turn = Progress(), PlacementEncoding(load_level(MEDIUM))
         table = finish(distances(turn.level, ListerFactory(Progress()), 30_000, for_lemmas=True))
-        formula = Unrolled(turn, [DistanceLemmas(turn, table.labelled(), 0)] if lemmas else [])
-        assert (
-            finish(
-                IncrementalPlanner(
-                    formula, lambda: PySatWrapper("glucose4", progress), progress
-                ).plan_within(MEDIUM_TURNS - 1)
-            )
-            is None
-        )
+        formula = WithDistanceLemmas(turn, table.labelled(), 0) if lemmas else Unrolled(turn)
+        progress.rule_out(MEDIUM_TURNS - 2)
+        deepening = Deepening(turn.level.limited_to(MEDIUM_TURNS - 1), progress)
+        answer = solve_incrementally(formula, PySatWrapper("glucose4", progress), deepening)
+        assert answer.status is Status.EXCEEDS_MAX_TURNS
         return progress.counts["conflicts"]
 
     assert 5 * conflicts(True) < conflicts(False)

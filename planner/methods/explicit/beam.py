@@ -12,13 +12,15 @@ from math import ceil, inf
 from random import Random
 from typing import Annotated
 
-from planner.methods.contract import Answer, Pausable, Progress
+from planner.methods.contract import Answer
 from planner.methods.declaration import declare
 from planner.methods.explicit import beam_tuning as tuning
 from planner.methods.explicit.grid import Choice, Grid
 from planner.methods.explicit.sweep import Node, Sweep, SweepOptions
 from planner.methods.explicit.ways import Ways
 from planner.methods.improving import until_stalled
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import VIRUS, Level
 

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import networkx as nx
 
-from planner.methods.contract import Answer, Progress, Status
+from planner.methods.contract import Answer, Status
 from planner.methods.declaration import declare
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level, Position
 from planner.puzzle.rules import is_won, legal_turns
 from planner.wording.stops import Stop

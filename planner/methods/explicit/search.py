@@ -2,9 +2,10 @@
 
 from typing import Annotated
 
-from planner.methods.contract import Answer, Progress, Route, Status
+from planner.methods.contract import Answer, Route, Status
 from planner.methods.explicit.astar import RELAXED_POSITIONS, Exploration, Report, shortest_path
 from planner.methods.explicit.bitboard import Space
+from planner.methods.progress import Progress
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
 

@@ -13,10 +13,11 @@ from operator import attrgetter
 from random import Random
 from typing import NamedTuple, TypeAlias
 
-from planner.methods.contract import Pausable, Progress
 from planner.methods.explicit import beam_tuning as tuning
 from planner.methods.explicit.grid import FREE, Choice, GridPosition, Step
 from planner.methods.explicit.ways import Way, Ways
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.puzzle.board import DIRECTIONS
 from planner.puzzle.level import VIRUS
 

@@ -3,10 +3,11 @@
 from typing import Annotated, Any, Literal
 
 from planner.formats.formulas import asp
-from planner.methods.contract import Answer, GaveUp, Pausable, Progress, finish
+from planner.methods.contract import Answer, GaveUp
 from planner.methods.declaration import declare
-from planner.methods.deepening import deepen
+from planner.methods.deepening import Deepening
 from planner.methods.extras import Extra
+from planner.methods.progress import Progress
 from planner.puzzle.board import Direction
 from planner.puzzle.geometry import steps_to_exit
 from planner.puzzle.level import Level, Move, Plan
@@ -29,10 +30,10 @@ def run(
     if (steps := steps_to_exit(level)) is None:
         return Answer.locked_in()
     progress.rule_out(steps - 1)
-    return finish(deepen(_Shots(level, progress, configuration).plan_within, level, progress))
+    return Deepening(level, progress).run(_MultiShot(level, progress, configuration).plan_within)
 
 
-class _Shots:
+class _MultiShot:
     """The horizon grows by one from a true bound, so "exactly T" is as good as "within T"."""
 
     def __init__(self, level: Level, progress: Progress, configuration: str) -> None:
@@ -45,14 +46,13 @@ class _Shots:
         self._control.add("base", [], asp.multi_shot(level))
         self._control.ground([("base", []), ("check", [clingo.Number(0)])])
 
-    def plan_within(self, horizon: int) -> Pausable[Plan | None]:
+    def plan_within(self, horizon: int) -> Plan | None:
         clingo = self._clingo
         control = self._control
         while self._turns < horizon:
             control.release_external(clingo.Function("query", [clingo.Number(self._turns)]))
             self._turns += 1
             control.ground([(part, [clingo.Number(self._turns)]) for part in ("step", "check")])
-            yield
         control.assign_external(clingo.Function("query", [clingo.Number(horizon)]), True)
         moves: list[Any] = []
         result = control.solve(on_model=lambda model: moves.extend(model.symbols(shown=True)))

@@ -8,9 +8,10 @@ from typing import Annotated, Any
 
 import psutil
 
-from planner.methods.contract import Answer, Progress, Status
+from planner.methods.contract import Answer, Status
 from planner.methods.declaration import declare
 from planner.methods.extras import Extra
+from planner.methods.progress import Progress
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import placements, steps_to_exit

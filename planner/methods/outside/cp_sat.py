@@ -3,17 +3,11 @@
 from collections import defaultdict
 from typing import Annotated, Any
 
-from planner.methods.contract import (
-    Answer,
-    Crash,
-    GaveUp,
-    Pausable,
-    Progress,
-    finish,
-)
+from planner.methods.contract import Answer, Crash, GaveUp
 from planner.methods.declaration import declare
-from planner.methods.deepening import deepen
+from planner.methods.deepening import Deepening
 from planner.methods.extras import Extra
+from planner.methods.progress import Progress
 from planner.methods.schedules import ScheduleName, schedule_named
 from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.errors import InputError
@@ -63,7 +57,7 @@ def run(
         **dict.fromkeys(["linearization_level", "cp_model_probing_level", "symmetry_level"], 0),
     }
     model = _Model(level, progress, parameters)
-    return finish(deepen(model.plan_within, level, progress, schedule_named(schedule)))
+    return Deepening(level, progress, schedule_named(schedule)).run(model.plan_within)
 
 
 class _Model:
@@ -82,10 +76,9 @@ class _Model:
         self._places: list[Places] = [[{at: self._model.new_constant(1)} for at in level.start]]
         self._choices: list[tuple[list[Any], dict[Direction, Any]]] = []  # who, and which way
 
-    def plan_within(self, horizon: int) -> Pausable[Plan | None]:
+    def plan_within(self, horizon: int) -> Plan | None:
         while len(self._choices) < horizon:
             self._add_turn()
-            yield
         model = self._model.clone()
         solver = self._cp.CpSolver()
         model.add_bool_or(self._winning(self._places[horizon]))

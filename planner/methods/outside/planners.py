@@ -14,9 +14,10 @@ from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
 
 from planner.formats.formulas import pddl
-from planner.methods.contract import Answer, Progress, Status
+from planner.methods.contract import Answer, Status
 from planner.methods.declaration import Effect, Effects, declare
 from planner.methods.extras import Extra
+from planner.methods.progress import Progress
 from planner.outputs.scratch import scratch_folder
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level

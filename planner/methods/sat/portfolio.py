@@ -11,8 +11,10 @@ from collections.abc import Callable
 from math import inf
 from typing import Annotated, NamedTuple
 
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status
+from planner.methods.contract import Answer, Route, Status
 from planner.methods.declaration import Effects, declare, switched_off
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
 from planner.methods.sat.backends.work import work_in

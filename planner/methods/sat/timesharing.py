@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from planner.methods.contract import Answer, Pausable, Progress
+from planner.methods.contract import Answer
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.work import work_in
 

@@ -18,7 +18,8 @@ from dratify.proof import DRATChecker, native_implementation
 from planner.encodings.unrolled import Unrolled
 from planner.formats.formulas import dimacs
 from planner.formats.text import quoted
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Crash
+from planner.methods.progress import Progress
 from planner.outputs.scratch import scratch_folder
 from planner.proofs.trusted import check_lrat
 from planner.proofs.trusted.certificate import Certificate

@@ -7,7 +7,8 @@ from functools import partial
 from math import inf
 
 from planner.encodings.frozen import STRICTER
-from planner.methods.contract import Answer, Crash, Progress, Route
+from planner.methods.contract import Answer, Crash, Route
+from planner.methods.progress import Progress
 from planner.proofs.writing import layers
 from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.conquering import Conquest

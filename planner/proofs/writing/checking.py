@@ -10,7 +10,8 @@ from pathlib import Path
 import msgspec
 
 from planner.encodings.frozen import FROZEN
-from planner.methods.contract import Crash, Progress
+from planner.methods.contract import Crash
+from planner.methods.progress import Progress
 from planner.proofs.checkers import check_evidence
 from planner.proofs.trusted.certificate import certificate_in
 from planner.proofs.trusted.check_flow import FlowClauses, header_of, read_core

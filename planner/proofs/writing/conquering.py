@@ -7,7 +7,7 @@ from math import inf
 from pathlib import Path
 from typing import Any
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import drat, fragments, lrat
 from planner.proofs.writing.cubes import Cube, Instance, Splitting, open_cubes, parts_of

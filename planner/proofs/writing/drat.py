@@ -7,9 +7,9 @@ from pathlib import Path
 
 from planner.encodings.placements import PlacementEncoding
 from planner.formats.formulas import dimacs
-from planner.methods.contract import Progress
 from planner.methods.explicit.astar import shortest_path
 from planner.methods.explicit.search import plan_of, space_of
+from planner.methods.progress import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import from_positions
 from planner.proofs.writing.checking import checked

@@ -17,7 +17,7 @@ from typing import BinaryIO, ClassVar
 from planner.encodings.cnf import Literal
 from planner.encodings.flow import Group
 from planner.formats import records
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.outputs.output import faults_named
 from planner.outputs.scratch import scratch_folder
 from planner.proofs.trusted.check_layers import require

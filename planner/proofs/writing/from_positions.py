@@ -16,7 +16,7 @@ from pysat.solvers import Solver
 
 from planner.encodings.cnf import Clause, Clauses, Literal
 from planner.encodings.placements import PlacementEncoding
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.puzzle.level import Position
 
 

@@ -8,10 +8,10 @@ from math import inf
 from pathlib import Path
 from typing import NamedTuple
 
-from planner.methods.contract import Progress
 from planner.methods.explicit import search
 from planner.methods.explicit.astar import Exploration, blockade, shortest_path
 from planner.methods.explicit.bitboard import Space
+from planner.methods.progress import Progress
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.checking import checked
 from planner.puzzle.level import Level

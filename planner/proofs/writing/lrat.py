@@ -15,7 +15,7 @@ from planner.encodings.flow import Group
 from planner.encodings.unrolled_flow import AnyUnrolled, UnrolledFlow
 from planner.formats.formulas import dimacs
 from planner.formats.levels import fingerprint
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.proofs.trusted.check_flow import header_of
 from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing.checking import checked, checked_but_for_fragments

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from planner.formats.plans import load_plan
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.outputs.output import Tell
 from planner.proofs.checkers import check_evidence
 from planner.proofs.scripts import guides_for

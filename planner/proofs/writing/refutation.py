@@ -17,11 +17,13 @@ from typing import NamedTuple, Self
 from planner.encodings.cnf import Clause, Literal
 from planner.encodings.turn import TurnEncoding
 from planner.encodings.unrolled_flow import AnyUnrolled, Section, UnrolledFlow
-from planner.methods.contract import Crash, Progress, finish
 from planner.methods.deepening import horizon_words
+from planner.methods.pausing import finish
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.pysat_core import LratLogger
-from planner.methods.sat.unrolling.horizon import has_model, load
+from planner.methods.sat.unrolling.flowing import add_loop_clauses
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
+from planner.methods.sat.unrolling.slices import has_model, load
 from planner.proofs.writing.cubes import WHOLE, Cube, Instance, Literals, is_wide, negated
 from planner.proofs.writing.trimming import SolverLog
 from planner.puzzle.level import Plan
@@ -144,20 +146,15 @@ class Refutation:
         return satisfiable is False
 
     def _exclude(self, model: list[Literal]) -> None:
-        """By loop clauses. Raises Satisfiable unless some molecules in it push only each other."""
+        """Add the loop clauses that the model breaks. Raises Satisfiable if there are none."""
         formula = self.formula
-        horizon = self._horizon
-        if not isinstance(formula, UnrolledFlow):
-            raise Satisfiable(formula.plan_in(model, horizon))
-        groups = formula.unfounded_groups(model, horizon)
-        if not groups:
-            raise Satisfiable(formula.plan_in(model, horizon))
-        if set(groups).intersection(self.groups):
-            raise Crash("a molecule moves unchosen and unpushed, despite its loop clauses")
-        self.groups += tuple(groups)
-        for t in range(horizon):
-            self._later_loops.append(Section("loop", t, formula.loops_at(t, groups)))
-            self._solver.add(self._later_loops[-1].clauses)
+        if isinstance(formula, UnrolledFlow) and (
+            loops := add_loop_clauses(formula, model, self._horizon, self._solver)
+        ):
+            self._later_loops += loops
+            self.groups = tuple(formula.groups)
+        else:
+            raise Satisfiable(formula.plan_in(model, self._horizon))
 
     def _prove(self, lemma: Clause) -> None:
         """Its *selector* is a new variable that denies it.

@@ -11,7 +11,7 @@ from contextlib import closing, nullcontext
 from dataclasses import dataclass, field, replace
 from math import inf
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.outputs.output import faults_named
 from planner.proofs.writing.certifying import Certifier
 from planner.proofs.writing.steps import Halted, Steps

@@ -6,7 +6,8 @@ import time
 from collections import defaultdict
 from math import inf
 
-from planner.methods.contract import Progress, Status
+from planner.methods.contract import Status
+from planner.methods.progress import Progress
 from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.steps import Halted
 from planner.running.tasks import Outcome

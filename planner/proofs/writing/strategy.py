@@ -5,7 +5,8 @@ from __future__ import annotations
 from math import inf
 from typing import NamedTuple
 
-from planner.methods.contract import Progress, Route
+from planner.methods.contract import Route
+from planner.methods.progress import Progress
 from planner.proofs.trusted.claim import KINDS
 from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.cubes import Splitting

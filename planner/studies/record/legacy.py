@@ -12,9 +12,9 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from planner.methods.contract import Attempt
 from planner.methods.declaration import spelled
 from planner.methods.plugins import sources_of
+from planner.methods.progress import Attempt
 from planner.outputs.output import Tell
 from planner.outputs.receipts import Receipts, digest_of
 from planner.solving.table import name_and_settings

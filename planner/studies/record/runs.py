@@ -9,7 +9,8 @@ from math import inf
 from typing import Any, ClassVar
 
 from planner.formats.plans import parse_plan
-from planner.methods.contract import Attempt, Bounds, Status
+from planner.methods.contract import Status
+from planner.methods.progress import Attempt, Bounds
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.puzzle.rules import require_win

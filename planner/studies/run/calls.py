@@ -9,8 +9,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
-from planner.methods.contract import Progress
 from planner.methods.declaration import Function, Given, Value, declaration_of
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.running.tasks import Prepared, Work
 from planner.running.tracing import Tracer

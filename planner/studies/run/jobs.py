@@ -13,9 +13,10 @@ from itertools import product
 from typing import Any, NamedTuple
 
 from planner.formats.levels import format_level
-from planner.methods.contract import Answer, Progress
+from planner.methods.contract import Answer
 from planner.methods.declaration import Value
 from planner.methods.explicit.grid import Grid
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.running.tasks import Outcome, Task
 from planner.solving.judging import judge

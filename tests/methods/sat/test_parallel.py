@@ -6,7 +6,7 @@ from pysat.solvers import Solver
 from planner import Direction, Progress, generate, legal_turns, solve
 from planner.encodings.parallel import ParallelEncoding
 from planner.formats.plans import parse_plan
-from planner.methods.contract import finish
+from planner.methods.pausing import finish
 from planner.methods.sat.parallel.ordering import Playout, as_turns, just_in_time
 from planner.methods.sat.parallel.steps import leashed_plan
 from planner.methods.sat.parallel.windows import Windows

@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.differential import disagreements
 from planner import Board, Level, Molecule, Progress, legal_turns, load_level, solve
-from planner.methods.contract import finish
+from planner.methods.pausing import finish
 from planner.methods.sat.backends.pysat_core import PySatCore
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
 from planner.puzzle.geometry import is_large

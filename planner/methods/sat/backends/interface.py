@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.work import work_in
 
 

@@ -20,7 +20,8 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from planner.formats.formulas.answers import parse_answer, statistics_in
-from planner.methods.contract import Crash, GaveUp, Progress
+from planner.methods.contract import Crash, GaveUp
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.interface import Backend
 from planner.outputs.scratch import scratch_folder
 from planner.puzzle.errors import InputError

@@ -17,7 +17,7 @@ from typing import Any
 
 import pysolvers
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.interface import Backend
 from planner.methods.sat.backends.table import SOLVERS, effort_in
 

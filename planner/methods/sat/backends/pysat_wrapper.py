@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from pysat.solvers import Solver
 
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.interface import Backend
 from planner.methods.sat.backends.table import SOLVERS, effort_in
 

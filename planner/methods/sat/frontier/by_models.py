@@ -10,7 +10,7 @@ from operator import neg
 
 from planner.encodings.cnf import scramble
 from planner.encodings.frontier import FrontierEncoding, State
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_core import PySatCore
 from planner.puzzle.level import Move
@@ -18,8 +18,6 @@ from planner.puzzle.level import Move
 
 class ModelLister:
     """One turn of clauses, a position as assumptions, and a blocking clause per position found."""
-
-    blocks = True
 
     def __init__(
         self, encoding: FrontierEncoding, solver: str, progress: Progress, seed: int

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from planner.encodings.chains import ChainEncoding
 from planner.encodings.cnf import scramble
 from planner.encodings.frontier import FrontierEncoding, State
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.pysat_core import PySatCore
 from planner.puzzle.board import DIRECTIONS, Direction
 from planner.puzzle.level import Move
@@ -26,7 +26,6 @@ _Candidate = tuple[int, Direction, dict[int, int], frozenset[int]]
 class PropagationLister:
     """Unlike a `ModelLister`, it blocks nothing, so it lists known positions too."""
 
-    blocks = False
     is_sluggish = False
 
     def __init__(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from planner.encodings.frontier import FrontierEncoding
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat.backends.table import can_propagate
 from planner.methods.sat.frontier.by_models import ModelLister
 from planner.methods.sat.frontier.by_propagation import PropagationLister

@@ -15,7 +15,8 @@ from math import factorial, inf, prod
 from typing import NamedTuple
 
 from planner.encodings.frontier import FrontierEncoding, State
-from planner.methods.contract import Answer, Pausable
+from planner.methods.contract import Answer
+from planner.methods.pausing import Pausable
 from planner.methods.sat import tuning
 from planner.methods.sat.frontier.listers import Lister, ListerFactory
 from planner.puzzle.board import Cell

@@ -8,8 +8,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from planner.encodings.frontier import State
-from planner.methods.contract import Answer, Pausable, Progress, Route, Status, finish
+from planner.methods.contract import Answer, Route, Status
 from planner.methods.declaration import Effects, declare
+from planner.methods.pausing import Pausable, finish
+from planner.methods.progress import Progress
 from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.table import PACKAGES, require_backend
 from planner.methods.sat.frontier.listers import Lister, ListerFactory
@@ -105,8 +107,7 @@ class Frontier:
         # Some have been found again since, by a shorter way.
         shelf = [state for state in self._waiting.pop((depth, left)) if reached[state][0] == depth]
         shelf.sort()  # neighbours in this order share learnt clauses
-        if lister.blocks:
-            self._expanded[depth, left] += shelf
+        self._expanded[depth, left] += shelf
         self.layer_sizes.append(len(shelf))
         yield
         self._block_around(depth, left)
@@ -129,8 +130,6 @@ class Frontier:
 
     def _block_around(self, depth: int, left: int) -> None:
         """Spare the solver from finding again the known states that are likeliest to turn up."""
-        if not self.lister.blocks:
-            return
         for near_depth in (depth - 1, depth, depth + 1):
             for near_left in (left - 1, left, left + 1):
                 for shelves in (self._expanded, self._waiting):

@@ -8,7 +8,7 @@ from planner.encodings.cnf import Literal, scramble
 from planner.encodings.placements import PlacementEncoding
 from planner.encodings.pruned import Journey
 from planner.encodings.timeline import Timeline
-from planner.methods.contract import Pausable
+from planner.methods.pausing import Pausable
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.puzzle.level import VIRUS, Plan
 

@@ -12,9 +12,11 @@ from planner.encodings.cnf import Literal
 from planner.encodings.parallel import ParallelEncoding
 from planner.encodings.pruned import Journey
 from planner.encodings.timeline import Timeline
-from planner.methods.contract import Answer, Pausable, Progress, Route
+from planner.methods.contract import Answer, Route
 from planner.methods.declaration import declare
 from planner.methods.improving import until_stalled
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
@@ -22,7 +24,7 @@ from planner.methods.sat.backends.work import work_in
 from planner.methods.sat.parallel.leashed import LeashedFormula
 from planner.methods.sat.parallel.ordering import as_turns
 from planner.methods.sat.parallel.windows import Windows
-from planner.methods.sat.unrolling.horizon import has_model
+from planner.methods.sat.unrolling.slices import has_model
 from planner.puzzle.geometry import distances, steps_to_exit
 from planner.puzzle.level import Level, Plan
 

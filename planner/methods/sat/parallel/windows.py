@@ -12,13 +12,14 @@ from typing import NamedTuple
 from planner.encodings.cnf import Literal
 from planner.encodings.compact import CompactEncoding
 from planner.encodings.pruned import Journey
-from planner.methods.contract import Pausable, Progress
+from planner.methods.pausing import Pausable
+from planner.methods.progress import Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PAUSING_DEFAULT
 from planner.methods.sat.parallel.leashed import LeashedFormula
 from planner.methods.sat.parallel.ordering import Playout, Trace, just_in_time
-from planner.methods.sat.unrolling.horizon import has_model
+from planner.methods.sat.unrolling.slices import has_model
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Level, Molecule, Plan
 

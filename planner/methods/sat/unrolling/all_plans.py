@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from planner.methods.contract import Progress, finish
+from planner.methods.pausing import finish
+from planner.methods.progress import Progress
 from planner.methods.sat.unrolling.probing import ProbingOptions, ProbingPlanner
 from planner.puzzle.level import Level, Plan
 

@@ -4,17 +4,21 @@ This is how ASSAT solves answer set programs: solve without the loop formulas, a
 model breaks, and solve again. The groups that one horizon has needed are kept for the next.
 """
 
+from collections.abc import Sequence
 from typing import Annotated
 
-from planner.encodings.unrolled_flow import UnrolledFlow
-from planner.methods.contract import Answer, Crash, Pausable, Progress, Route, finish
+from planner.encodings.cnf import Literal
+from planner.encodings.unrolled_flow import Section, UnrolledFlow
+from planner.methods.contract import Answer, Crash, Route
 from planner.methods.declaration import declare
-from planner.methods.deepening import deepen
+from planner.methods.deepening import Deepening
+from planner.methods.pausing import Pausable, finish
+from planner.methods.progress import Progress
 from planner.methods.sat import options
 from planner.methods.sat.backends.pysat_core import PySatCore
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT, require_backend
 from planner.methods.sat.backends.work import work_in
-from planner.methods.sat.unrolling.horizon import has_model, load
+from planner.methods.sat.unrolling.slices import deepen, has_model, load
 from planner.methods.schedules import Schedule, ScheduleName, schedule_named
 from planner.puzzle.geometry import steps_to_exit
 from planner.puzzle.level import Level, Plan
@@ -58,10 +62,8 @@ class FlowPlanner:
         if (distance := steps_to_exit(level)) is None:
             return Answer.locked_in()
         progress.rule_out(distance - 1)
-        work = deepen(
-            self.plan_within, level, progress, schedule, route=Route.UNROLLED, alone=alone
-        )
-        return (yield from work)
+        deepening = Deepening(level, progress, schedule, route=Route.UNROLLED, alone=alone)
+        return (yield from deepen(deepening, self.plan_within))
 
     def skipping(self, lower_bound: int, upper_bound: int | None) -> int:
         """A schedule that goes straight to one turn below the best plan, if that skips just one
@@ -76,14 +78,24 @@ class FlowPlanner:
         self._was_easy = False
         while (yield from has_model(backend)):
             model = backend.model()
-            groups = formula.unfounded_groups(model, horizon)
-            if not groups:
+            if not add_loop_clauses(formula, model, horizon, backend):
                 return formula.plan_in(model, horizon)
-            if set(groups).intersection(formula.groups):
-                raise Crash("a molecule moves unchosen and unpushed, despite its loop clauses")
-            formula.groups += groups
-            self._progress.count(groups=len(groups))
-            for t in range(horizon):
-                backend.add(formula.loops_at(t, groups))
         self._was_easy = backend.work() < work_in({"clauses": clauses})
         return None
+
+
+def add_loop_clauses(
+    formula: UnrolledFlow, model: Sequence[Literal], horizon: int, backend: PySatCore
+) -> list[Section]:
+    """Forbid the groups that move without cause in a model. There are none if it is a plan."""
+    groups = formula.unfounded_groups(model, horizon)
+    if not groups:
+        return []
+    if set(groups).intersection(formula.groups):
+        raise Crash("a molecule moves unchosen and unpushed, despite its loop clauses")
+    formula.groups += groups
+    backend.progress.count(groups=len(groups))
+    sections = [Section("loop", t, formula.loops_at(t, groups)) for t in range(horizon)]
+    for section in sections:
+        backend.add(section.clauses)
+    return sections

@@ -13,13 +13,16 @@ from typing import Annotated, NamedTuple
 from planner.encodings.cnf import Clause
 from planner.encodings.probed import ProbedFormula
 from planner.encodings.turn import TurnEncoding
-from planner.methods.contract import Answer, Pausable, Progress, Route, finish
+from planner.methods.contract import Answer, Route
 from planner.methods.declaration import Effect, Effects, declare, switched_off
-from planner.methods.deepening import deepen
+from planner.methods.deepening import Deepening
+from planner.methods.pausing import Pausable, finish
+from planner.methods.progress import Progress
 from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.pysat_core import PySatCore
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT, require_backend
 from planner.methods.sat.unrolling.mutexes import MutexFinder
+from planner.methods.sat.unrolling.slices import deepen
 from planner.methods.sat.unrolling.witnesses import Witnesses
 from planner.puzzle.geometry import is_large, steps_to_exit
 from planner.puzzle.level import Level, Plan
@@ -115,10 +118,8 @@ class ProbingPlanner:
             return Answer.locked_in()
         if self.options.prune:
             self.progress.rule_out(steps - 1)
-        work = deepen(
-            self.plan_within, self.level, self.progress, route=Route.UNROLLED, alone=alone
-        )
-        return (yield from work)
+        deepening = Deepening(self.level, self.progress, route=Route.UNROLLED, alone=alone)
+        return (yield from deepen(deepening, self.plan_within))
 
     def plan_within(self, horizon: int) -> Pausable[Plan | None]:
         self.reach(horizon)

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Sequence
 from planner.encodings.cnf import Literal
 from planner.encodings.frontier import FrontierEncoding, State
 from planner.encodings.probed import ProbedFormula
-from planner.methods.contract import Progress
+from planner.methods.progress import Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.frontier.by_propagation import PropagationLister
 

@@ -1,18 +1,37 @@
-"""Loading one horizon's formula into a solver and solving it, for `sat` and for `prove`."""
+"""Deepening, loading and solving in slices, between which the other routes of `sat` can work."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 from typing import TYPE_CHECKING
 
 from planner.encodings.cnf import Literal
-from planner.methods.contract import Pausable
+from planner.methods.contract import Answer
+from planner.methods.deepening import Deepening
+from planner.methods.pausing import Pausable
 from planner.methods.sat import tuning
+from planner.puzzle.level import Plan
 
 if TYPE_CHECKING:  # the caller loads only those that it uses
     from planner.methods.sat.backends.pysat_core import PySatCore
     from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
+
+
+def deepen(
+    deepening: Deepening, plan_within: Callable[[int], Pausable[Plan | None]]
+) -> Pausable[Answer]:
+    """Ask about each horizon in turn, and pause wherever `plan_within` does."""
+    for horizon in deepening.horizons():
+        work = plan_within(horizon)
+        try:
+            while True:
+                next(work)
+                with deepening.paused():
+                    yield
+        except StopIteration as end:
+            deepening.record(horizon, end.value)
+    return deepening.answer()
 
 
 def load(
