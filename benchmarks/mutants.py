@@ -192,16 +192,16 @@ def _any_position(turn: TurnEncoding, spare: Iterator[int]) -> Clauses:
     reasons = {v: list[int]() for v in range(1, turn.position_size + 1)}
     covering: dict[object, list[int]] = {}
     for m, fits in enumerate(turn.fits):
-        placed = {anchor: next(spare) for anchor in fits}
+        placed = {least_cell: next(spare) for least_cell in fits}
         yield list(placed.values())
         yield from at_most_one(list(placed.values()))
         true_with = {p: set(turn.literals((*start[:m], p, *start[m + 1 :]))) for p in fits}
         of_others = set.intersection(*true_with.values())
-        for anchor, selector in placed.items():
-            for variable in true_with[anchor] - of_others:
+        for least_cell, selector in placed.items():
+            for variable in true_with[least_cell] - of_others:
                 reasons[variable].append(selector)
                 yield [-selector, variable]
-            for cell in fits[anchor]:
+            for cell in fits[least_cell]:
                 covering.setdefault(cell, []).append(selector)
     yield from ([-variable, *selectors] for variable, selectors in reasons.items())
     for selectors in covering.values():

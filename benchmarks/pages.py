@@ -18,8 +18,8 @@ from planner import Board, Level, Molecule, load_level
 from planner.puzzle.box import GAME_ENZYMES, VIRUS_SHAPE
 from planner.studies.report import plots
 from planner.studies.report.pairs import Pair, compared
+from planner.studies.report.rankings import interval_cell, p_cell, plan_quality
 from planner.studies.report.scores import Scores
-from planner.studies.report.tables import interval_cell, p_cell, plan_quality
 from planner.views import svg
 from planner.views.charts import as_svg, style
 from planner.wording.phrases import rounded

@@ -34,7 +34,7 @@ class CellEncoding(TurnEncoding):
 
     def literals(self, position: Position) -> list[Literal]:
         placed = zip(self.level.molecules, self.covers, position, strict=True)
-        return [covers[cell] for m, covers, anchor in placed for cell in m.cells_at(anchor)]
+        return [covers[cell] for m, covers, least_cell in placed for cell in m.cells_at(least_cell)]
 
     def goal(self) -> Clause:
         return self.on_cell(VIRUS, self.level.board.exit)

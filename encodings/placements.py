@@ -1,4 +1,4 @@
-"""The placement encoding: at(m,p) says that molecule m has its anchor on cell p."""
+"""The placement encoding: at(m,p) says that molecule m has its least cell on cell p."""
 
 from __future__ import annotations
 
@@ -19,8 +19,11 @@ class PlacementEncoding(TurnEncoding):
 
     def declare_position(self) -> None:
         self.at = [
-            {anchor: self.variables.new("at", molecule.id, anchor) for anchor in places}
-            for molecule, places in zip(self.level.molecules, self.fits, strict=True)
+            {
+                least_cell: self.variables.new("at", molecule.id, least_cell)
+                for least_cell in placements
+            }
+            for molecule, placements in zip(self.level.molecules, self.fits, strict=True)
         ]
         for at, steps in zip(self.at, self.steps_to, strict=True):
             self.earliest.update(zip(at.values(), steps.values(), strict=True))
@@ -31,7 +34,7 @@ class PlacementEncoding(TurnEncoding):
         self.declare_counters()
 
     def declare_counters(self) -> None:
-        self._one_place = [
+        self._at_most_one = [
             AtMostOne(len(at), partial(self._grid_variable, id_))
             for id_, at in zip(self.level.ids, self.at, strict=True)
         ]
@@ -43,7 +46,7 @@ class PlacementEncoding(TurnEncoding):
         return [*super().families(), self.one_placement]
 
     def literals(self, position: Position) -> list[Literal]:
-        return [at[anchor] for at, anchor in zip(self.at, position, strict=True)]
+        return [at[least_cell] for at, least_cell in zip(self.at, position, strict=True)]
 
     def goal(self) -> Clause:
         return self.on_cell(VIRUS, self.level.board.exit)
@@ -57,10 +60,10 @@ class PlacementEncoding(TurnEncoding):
 
         Each turn would inherit this from the last, but a solver is several times faster if told.
         """
-        for at, one_place in zip(self.at, self._one_place, strict=True):
-            places = [here + self.stride for here in at.values()]
-            yield places
-            yield from one_place.clauses(places)
+        for at, at_most_one in zip(self.at, self._at_most_one, strict=True):
+            placements = [here + self.stride for here in at.values()]
+            yield placements
+            yield from at_most_one.clauses(placements)
 
     def one_origin(self, spare: Iterator[Literal]) -> Clauses:
         """At most one at(m,p) for each m. For a turn on its own, which has none before it to say

@@ -54,7 +54,7 @@ class ProbedFormula:
         """With the user's ids, which follow the twins as their labels change."""
         level = self.turn.level
         plan = []
-        twin_at = list(zip(level.start, level.ids, strict=True))  # by label: its anchor and its id
+        twin_at = list(zip(level.start, level.ids, strict=True))  # by label: its placement and id
         for t in range(self.timeline.turns):
             view = self.timeline.view(model, t)
             if (move := self.turn.move_in(view)) is None:
@@ -64,9 +64,11 @@ class ProbedFormula:
             for group in self._twins:
                 landed = []
                 for m in group:
-                    anchor, id_ = twin_at[m]
+                    least_cell, id_ = twin_at[m]
                     has_moved = view[self.turn.moves[m] - 1] > 0
-                    landed.append((move.direction.ahead(anchor) if has_moved else anchor, id_))
+                    landed.append(
+                        (move.direction.ahead(least_cell) if has_moved else least_cell, id_)
+                    )
                 for m, twin in zip(group, sorted(landed), strict=True):
                     twin_at[m] = twin
         return tuple(plan)

@@ -22,46 +22,48 @@ from planner.puzzle.board import Cell
 from planner.puzzle.geometry import can_interlock, distances, placements
 from planner.puzzle.level import VIRUS, Level, Molecule
 
-Steps = dict[Cell, int]  # by anchor
+Distances = dict[Cell, int]  # by placement
 
 
-class Journey:
-    """Where the Virus would have to go if it were alone. It ends at the exit, or at an anchor."""
+class DistanceBounds:
+    """The Virus's distances if it were alone: from its start, and to the exit or another `end`."""
 
     def __init__(self, level: Level, end: Cell | None = None) -> None:
         self.level = level
         self.virus = virus = level.molecules[VIRUS]
         self.ends = list(_wins(level)) if end is None else [end]
         self.steps_to = distances(level, virus)
-        self.steps_left = Steps()
-        for anchor in self.ends:
-            for other, steps in distances(level, Molecule(VIRUS, virus.cells_at(anchor))).items():
+        self.steps_left = Distances()
+        for least_cell in self.ends:
+            for other, steps in distances(
+                level, Molecule(VIRUS, virus.cells_at(least_cell))
+            ).items():
                 self.steps_left[other] = min(steps, self.steps_left.get(other, steps))
 
     @property
-    def length(self) -> int:
-        return self.steps_left[self.virus.anchor]
+    def distance(self) -> int:
+        return self.steps_left[self.virus.least_cell]
 
-    def corridor(self, horizon: int) -> Steps:
-        """The anchors that rule 1 allows at some turn, and the start in any case."""
+    def corridor(self, horizon: int) -> Distances:
+        """The placements that rule 1 allows at some turn, and the start in any case."""
         left = self.steps_left
         kept = {p: self.steps_to[p] for p in sorted(left) if self.steps_to[p] + left[p] <= horizon}
-        return kept or {self.virus.anchor: 0}
+        return kept or {self.virus.least_cell: 0}
 
-    def too_far(self, anchor: Cell, turns_left: int) -> bool:
-        return anchor not in self.steps_left or self.steps_left[anchor] > turns_left
+    def too_far(self, least_cell: Cell, turns_left: int) -> bool:
+        return least_cell not in self.steps_left or self.steps_left[least_cell] > turns_left
 
-    def usable_placements(self, horizon: int) -> list[Steps]:
+    def usable_placements(self, horizon: int) -> list[Distances]:
         """For each molecule, with the steps to each: rules 2 and 3."""
         corridor = self.corridor(horizon)
-        goals = [_shift(self.virus.anchor, end) for end in self.ends if end in corridor]
+        goals = [_shift(self.virus.least_cell, end) for end in self.ends if end in corridor]
 
         @cache
         def is_affordable(shift: Cell) -> bool:
             return any(_turns_for(shift, goal) <= horizon for goal in goals)
 
-        def usable(enzyme: Molecule) -> Steps:
-            start = enzyme.anchor
+        def usable(enzyme: Molecule) -> Distances:
+            start = enzyme.least_cell
             return distances(self.level, enzyme, admits=lambda p: is_affordable(_shift(start, p)))
 
         return [corridor, *map(usable, self.level.molecules[1:])]
@@ -81,10 +83,10 @@ class PrunedFormula(Unrolled):
     turn: CompactEncoding
 
     def __init__(self, level: Level, horizon: int, *, ranks: bool) -> None:
-        self._journey = Journey(level)
+        self._bounds = DistanceBounds(level)
         self._horizon = horizon
         kind = CompactEncoding if ranks else UnrankedEncoding
-        super().__init__(kind(level, steps_to=self._journey.usable_placements(horizon)))
+        super().__init__(kind(level, steps_to=self._bounds.usable_placements(horizon)))
         shapes = [molecule.shape for molecule in level.molecules]
         self.models_are_plans = ranks or not any(map(can_interlock, shapes))
 
@@ -95,14 +97,14 @@ class PrunedFormula(Unrolled):
             [-(at + t * self.turn.stride)]
             for p, at in self.turn.at[VIRUS].items()
             for t in range(self.turn.earliest[at], horizon + 1)
-            if self._journey.too_far(p, horizon - t)
+            if self._bounds.too_far(p, horizon - t)
         ]
         return [self.goal_at(horizon), *too_far]
 
 
 def _wins(level: Level) -> Iterable[Cell]:
     fits = placements(level, level.molecules[VIRUS])
-    return (anchor for anchor, cells in fits.items() if level.board.exit in cells)
+    return (least_cell for least_cell, cells in fits.items() if level.board.exit in cells)
 
 
 def _shift(start: Cell, end: Cell) -> Cell:

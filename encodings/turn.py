@@ -59,15 +59,15 @@ class TurnEncoding(ABC):
     ) -> None:
         """With a `reach`, the clauses hold only for that many turns from the start.
 
-        With `steps_to`, each molecule keeps to those anchors, given with the steps to each.
+        With `steps_to`, each molecule keeps to those placements, given with the steps to each.
         """
         self.level = level
         self.relaxed = relaxed
         self.molecules = range(len(level.molecules))
         self.steps_to = steps_to or [distances(level, each, reach) for each in level.molecules]
         self.fits = [
-            {anchor: molecule.cells_at(anchor) for anchor in anchors}
-            for molecule, anchors in zip(level.molecules, self.steps_to, strict=True)
+            {least_cell: molecule.cells_at(least_cell) for least_cell in least_cells}
+            for molecule, least_cells in zip(level.molecules, self.steps_to, strict=True)
         ]
         self.variables = Variables()
         self.earliest: dict[Literal, int] = {}  # the first turn at which a variable can be needed

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from planner.encodings.cnf import Clause, Clauses, Literal, scramble, shifted
 from planner.encodings.flow import FlowEncoding, Group, Placement, ahead
-from planner.encodings.pruned import Journey
+from planner.encodings.pruned import DistanceBounds
 from planner.encodings.renaming import ClauseReader, clause_reader, renaming_table
 from planner.encodings.unrolled import Unrolled
 from planner.puzzle.board import Direction
@@ -170,7 +170,7 @@ class UnrolledFlow:
         if not self._prune:
             return first_turns
         steps_to = dict.fromkeys(turn.at, horizon + 1)
-        usable = Journey(self.level).usable_placements(horizon)
+        usable = DistanceBounds(self.level).usable_placements(horizon)
         for id_, placements in zip(self.level.ids, usable, strict=True):
             kind, _ = turn.starts[id_]
             for p, steps in placements.items():

@@ -26,15 +26,15 @@ if not words or not all(word.lstrip("-").isdigit() for word in words):
 numbers = map(int, words)
 max_turns = next(numbers)
 dead = {complex(next(numbers), next(numbers)) for _ in range(next(numbers))}
-floor = (DIAMOND | {EXIT}) - dead
+open_cells = (DIAMOND | {EXIT}) - dead
 molecules: dict[int, list[complex]] = {}
 for _ in range(next(numbers)):
     m = next(numbers)
     molecules.setdefault(m, []).append(complex(next(numbers), next(numbers)))
 covers: dict[int, dict[complex, set[complex]]] = {m: {} for m in molecules}
 for m, cells in molecules.items():
-    for p in (target - cells[0] for target in floor):
-        if all(cell + p in floor for cell in cells):
+    for p in (target - cells[0] for target in open_cells):
+        if all(cell + p in open_cells for cell in cells):
             covers[m][p] = {cell + p for cell in cells}
 
 # 2. The variables. Each statement, such as ("at", m, p, t), gets a number on first use.

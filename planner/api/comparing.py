@@ -7,7 +7,7 @@ from os import PathLike
 from typing import Any
 
 from planner.formats.levels import LevelLike
-from planner.formats.levels.expected import Known
+from planner.formats.levels.expected import KnownAnswer
 from planner.formats.text import Source
 from planner.generators.sets import Generated
 from planner.puzzle.errors import InputError
@@ -112,11 +112,11 @@ def _with_labels(methods: Methods) -> Iterable[tuple[str | None, MethodLike]]:
     return [(None, method) for method in several]
 
 
-def _with_generated_answers(levels: Levels) -> tuple[list[LevelLike], dict[Level, Known]]:
+def _with_generated_answers(levels: Levels) -> tuple[list[LevelLike], dict[Level, KnownAnswer]]:
     """The levels or their paths, and the fewest turns of those that come from `generate`."""
     is_several = isinstance(levels, Iterable) and not isinstance(levels, str | Generated)
     given: list[Any] = list(levels) if is_several else [levels]  # type: ignore[arg-type]
     generated = [each for each in given if isinstance(each, Generated)]
-    answers = {each.level: Known(each.turns, "generate") for each in generated if each.turns}
+    answers = {each.level: KnownAnswer(each.turns, "generate") for each in generated if each.turns}
     sources = [each.path or each.level if isinstance(each, Generated) else each for each in given]
     return sources, answers

@@ -26,16 +26,16 @@ def convert(
 ) -> str:
     """The level's text as codingame, diamond, tray or json. With `out`, it is also saved."""
     loaded = as_level(level, max_turns)
-    tell = (watcher or Watcher()).remark
+    remark = (watcher or Watcher()).remark
     inputs = [] if isinstance(level, Level) else [level]
-    target = None if out is None else Destination(out, inputs, tell)
+    target = None if out is None else Destination(out, inputs, remark)
     try:
         text = format_level(loaded, to)
     except InputError as error:
         raise error.within(label_of(level)) from None
     if target:
         target.write(text)
-    if remark := turn_limit_remark(loaded, to):
+    if words := turn_limit_remark(loaded, to):
         advice = "; see --max-turns" if loaded.max_turns is None else ""
-        tell(remark + advice)
+        remark(words + advice)
     return text

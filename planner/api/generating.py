@@ -61,11 +61,11 @@ def generate(
         raise InputError(f"source is one of {', '.join(SOURCES)}, not {source!r}")
     if source != "dense" and (side, fill) != (None, None):
         raise InputError("--side and --fill go with --source dense")
-    tell = (watcher or Watcher()).remark
+    remark = (watcher or Watcher()).remark
     if source == "random" and shapes == "game" and request.size != Request.size:
-        tell("--size has no effect without --shapes random")
+        remark("--size has no effect without --shapes random")
     if source != "random" and timeout != DEFAULT_TIMEOUT:
-        tell(f"--timeout has no effect, since {source} levels are made at once")
+        remark(f"--timeout has no effect, since {source} levels are made at once")
     levels: Iterable[tuple[Level, int | None]]
     if source == "census":
         levels = census_set(request, count, seed)
@@ -76,7 +76,7 @@ def generate(
     if out is None:
         coming = (Generated(level, fewest, None) for level, fewest in levels)
     else:
-        coming = write_set(levels, out, seed, tell, is_slow=source == "random")
+        coming = write_set(levels, out, seed, remark, is_slow=source == "random")
     made = []
     with closing(coming):
         for each in coming:

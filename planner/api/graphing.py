@@ -28,8 +28,8 @@ def graph(
     loaded = as_level(level)
     name = label_of(level)
     inputs = [] if isinstance(level, Level) else [level]
-    tell = (watcher or Watcher()).remark
-    target = None if graphml is None else Destination(graphml, inputs, tell)
+    remark = (watcher or Watcher()).remark
+    target = None if graphml is None else Destination(graphml, inputs, remark)
     task = Task(name, partial(describe, loaded, max_positions, target is not None))
     described = Executor(Limits(timeout, memory_mib), watcher).run_one(task).required(name)
     if described is None:

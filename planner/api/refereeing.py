@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 
-from planner.bots.referee import FIRST_TURN_SECONDS, TURN_SECONDS, Allowance
+from planner.bots.referee import FIRST_TURN_SECONDS, TURN_SECONDS, BotLimits
 from planner.bots.verdicts import Refereed, referee_file, require_standard_board
 from planner.formats.levels import LevelFile, LevelLike, as_level, label_of
 from planner.formats.text import Source
@@ -29,8 +29,8 @@ def referee(
     """Play a level against a bot, whose `command` is a list such as ["python", "bot.py"]."""
     if isinstance(command, str | os.PathLike) or not command:
         raise InputError(f"a command is a list such as ['python', 'bot.py'], not {command!r}")
-    allowance = Allowance(first_turn_timeout, turn_timeout, memory_mib)
-    if any(limit is not None and not limit > 0 for limit in allowance):
+    limits = BotLimits(first_turn_timeout, turn_timeout, memory_mib)
+    if any(limit is not None and not limit > 0 for limit in limits):
         raise InputError("the limits on time and memory must be above 0")
     name = label_of(level)
     file = LevelFile(name, name, as_level(level, max_turns))
@@ -39,4 +39,4 @@ def referee(
     inputs = [*command] if isinstance(level, Level) else [level, *command]
     target = None if replay is None else Destination(replay, inputs, watcher.remark)
     words = [os.fspath(word) for word in command]
-    return referee_file(file, words, allowance, target, watcher)
+    return referee_file(file, words, limits, target, watcher)

@@ -48,11 +48,11 @@ def forced_openings(layouts: int, seed: int) -> Iterator[Walk]:
     for number in range(layouts):
         layout = LAYOUTS[number % len(LAYOUTS)](Random(f"layout {seed} {number}"))
         space = space_of(layout, merge=True)
-        anchors = space.anchor_reader(range(len(layout.molecules)))
+        least_cells = space.position_reader(range(len(layout.molecules)))
         for opening, position in _positions_by_opening(space).items():
             taken[opening] += 1
             if taken[opening] <= LEVELS_PER_OPENING:
-                yield Walk(layout.starting_at(anchors(position)), ())
+                yield Walk(layout.starting_at(least_cells(position)), ())
 
 
 def _positions_by_opening(space: Space) -> dict[Opening, int]:

@@ -35,7 +35,9 @@ def script_of(level: Level, plan: Plan) -> Script:
     position = level.start
     for turn in replay(level, plan):
         placed = zip(level.molecules, position, strict=True)
-        layout = frozenset((m.id, *cell) for m, anchor in placed for cell in m.cells_at(anchor))
+        layout = frozenset(
+            (m.id, *cell) for m, least_cell in placed for cell in m.cells_at(least_cell)
+        )
         script[layout] = str(turn.move)
         position = turn.after
     return script

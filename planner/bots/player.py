@@ -15,8 +15,8 @@ from threading import Thread
 import psutil
 
 from planner.puzzle.errors import InputError
-from planner.running.family import read_family
 from planner.running.local import TICK
+from planner.running.process_tree import read_tree
 
 MAX_LINE = 4096  # bytes
 KEPT_REMARKS = 2000  # bytes, from the end of its stderr
@@ -81,11 +81,11 @@ class Player:
         return line.decode("utf-8", "replace").strip()
 
     def require_memory(self) -> None:
-        if self._memory_mib and read_family(self._process.pid).resident_mib > self._memory_mib:
+        if self._memory_mib and read_tree(self._process.pid).resident_mib > self._memory_mib:
             raise Forfeit(f"the bot used over {self._memory_mib} MiB of memory")
 
     def close(self) -> None:
-        strays = self._family()
+        strays = self._process_tree()
         with suppress(OSError, AttributeError):  # Windows has no process groups
             os.killpg(self._process.pid, signal.SIGKILL)
         for _ in range(10):  # one may start another while we look
@@ -93,7 +93,7 @@ class Player:
                 with suppress(psutil.Error):
                     process.kill()
             self._process.wait()
-            strays = self._family()
+            strays = self._process_tree()
             if not strays:
                 break
         self._questions.put(b"")
@@ -130,7 +130,7 @@ class Player:
             return "closed its output"
         return f"exited with code {code}" if code >= 0 else f"was killed by signal {-code}"
 
-    def _family(self) -> list[psutil.Process]:
+    def _process_tree(self) -> list[psutil.Process]:
         found = []
         if self._process.poll() is None:
             with suppress(psutil.Error):

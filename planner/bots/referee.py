@@ -21,7 +21,7 @@ FIRST_TURN_SECONDS = 10.0
 TURN_SECONDS = 0.1
 
 
-class Allowance(NamedTuple):
+class BotLimits(NamedTuple):
     """What a bot may use."""
 
     first_turn_seconds: float = FIRST_TURN_SECONDS
@@ -41,22 +41,20 @@ class _Echo(Exception):
     """The bot has answered with its own input."""
 
 
-def play_match(level: Level, command: Sequence[str], allowance: Allowance) -> Match:
+def play_match(level: Level, command: Sequence[str], limits: BotLimits) -> Match:
     """The bot writes to a terminal, so that it needs no flush. Some libraries, such as Node's
     readline, echo their input to a terminal: such a bot is started again with a pipe."""
     try:
-        return _play(level, command, allowance, on_terminal=True)
+        return _play(level, command, limits, on_terminal=True)
     except _Echo:
-        return _play(level, command, allowance, on_terminal=False)
+        return _play(level, command, limits, on_terminal=False)
 
 
-def _play(
-    level: Level, command: Sequence[str], allowance: Allowance, *, on_terminal: bool
-) -> Match:
+def _play(level: Level, command: Sequence[str], limits: BotLimits, *, on_terminal: bool) -> Match:
     match = Match()
     position = level.start
     max_turns = codingame.TURN_LIMIT_IF_NONE if level.max_turns is None else level.max_turns
-    with closing(Player(command, allowance.memory_mib, terminal=on_terminal)) as player:
+    with closing(Player(command, limits.memory_mib, terminal=on_terminal)) as player:
         try:
             while not is_won(level, position):
                 if len(match.moves) == max_turns:
@@ -64,7 +62,7 @@ def _play(
                 is_first = not match.moves
                 question = codingame.write_setup(level) if is_first else ""
                 question += codingame.write_cells(level.starting_at(position))
-                seconds = allowance.first_turn_seconds if is_first else allowance.turn_seconds
+                seconds = limits.first_turn_seconds if is_first else limits.turn_seconds
                 asked = time.perf_counter()
                 answer = player.ask(question, seconds)
                 match.answer_seconds.append(round(time.perf_counter() - asked, 4))

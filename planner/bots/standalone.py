@@ -16,13 +16,13 @@ class NoPlan(Exception):
 
 
 def plan_by_search(dead: list[tuple[int, int]], layout: Layout) -> Script:
-    floor = (BOARD | {EXIT}).difference(dead)
+    open_cells = (BOARD | {EXIT}).difference(dead)
     ids = sorted({id_ for id_, _, _ in layout})
     covered = {(x, y) for _, x, y in layout}
-    if min(ids, default=None) != 0 or len(covered) < len(layout) or not covered <= floor:
+    if min(ids, default=None) != 0 or len(covered) < len(layout) or not covered <= open_cells:
         raise ProtocolError("the position has no Virus, or a cell that is shared, dead or outside")
     molecules = [frozenset((x, y) for owner, x, y in layout if owner == id_) for id_ in ids]
-    space = Space(floor, EXIT, molecules, merge=True)
+    space = Space(open_cells, EXIT, molecules, merge=True)
     explored = shortest_path(space)
     if explored is None or explored.path is None:
         raise NoPlan("no plan exists from this position")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from planner.bots.referee import Allowance, play_match
+from planner.bots.referee import BotLimits, play_match
 from planner.formats.levels import LevelFile
 from planner.formats.plans import format_plan
 from planner.outputs.destination import Destination
@@ -59,11 +59,11 @@ def require_standard_board(file: LevelFile) -> None:
 def referee_file(
     file: LevelFile,
     command: Sequence[str],
-    allowance: Allowance,
+    limits: BotLimits,
     replay: Destination | None,
     watcher: Watcher,
 ) -> Refereed:
-    match = play_match(file.level, command, allowance)
+    match = play_match(file.level, command, limits)
     best = None
     if not match.loss:
         runner = MethodRunner(jobs=1, timeout=OPTIMUM_SECONDS, watcher=watcher)

@@ -46,8 +46,8 @@ def take_census(
     parts = {f"like {fingerprint(like)}": [Pieces.of(like)]} if like else {}
     for number in enzymes:
         parts |= parts_of_the_box(number)
-    tell = (executor.watcher or Watcher()).remark
-    with writing_in(folder, Receipts.inside, tell, require_census_or_free) as output:
+    remark = (executor.watcher or Watcher()).remark
+    with writing_in(folder, Receipts.inside, remark, require_census_or_free) as output:
         output.require_writable(FILES)
         warm_up()
         counts = count_levels(parts, executor, log_in(output), most_positions)

@@ -105,7 +105,7 @@ def _compare(arguments: Namespace, command: str) -> int:
         arguments.metric,
         console,
     )
-    return print_summary(made.digest, arguments.out)
+    return print_summary(made.summary, arguments.out)
 
 
 def _compare_like(arguments: Namespace, command: str) -> int:
@@ -119,5 +119,5 @@ def _compare_like(arguments: Namespace, command: str) -> int:
     rerun, made = original.run_again(
         arguments.jobs, arguments.scheduler, command, arguments.metric, console
     )
-    own_code = print_summary(made.digest, arguments.out)
+    own_code = print_summary(made.summary, arguments.out)
     return max(own_code, print_differences(rerun, arguments.like, arguments.out))

@@ -14,7 +14,7 @@ from planner.cli import options
 from planner.cli.console import remark, say, say_json
 from planner.cli.exit_codes import Exit, exit_code
 from planner.formats.files import is_folder
-from planner.proofs.writing.options import AUTO, PREFERENCES
+from planner.proofs.writing.options import AUTO, FLAGS
 from planner.proofs.writing.prover import Prover
 from planner.puzzle.errors import InputError
 from planner.views.results import finding, no_plan_words
@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
     add("--out", metavar="DIR", required=True, help="for the certificate, or the bundle")
-    for name, option in PREFERENCES.items():
+    for name, option in FLAGS.items():
         add(
             f"--{name}", choices=(AUTO, *option.choices), default=AUTO, help=f"{option.help} (auto)"
         )
@@ -53,7 +53,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    names = (*PREFERENCES, "gap", "force", "jobs", "scheduler")
+    names = (*FLAGS, "gap", "force", "jobs", "scheduler")
     settings = {name: getattr(arguments, name) for name in names}
     prover = Prover(**settings, **options.limited(arguments))
     prove = _prove_folder if is_folder(arguments.level) else _prove_level

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
 
-from planner.bots.referee import Allowance
+from planner.bots.referee import BotLimits
 from planner.bots.verdicts import Refereed, referee_file, require_standard_board
 from planner.cli import options
 from planner.cli.console import complain, console, remark, say, say_json
@@ -30,8 +30,8 @@ def configure(parser: ArgumentParser) -> None:
     add("level", metavar="LEVEL", help="a level file, - for standard input, or a folder of levels")
     options.add_max_turns(parser)
     for flag, default, turns in (
-        ("--first-turn-timeout", Allowance().first_turn_seconds, "the first answer"),
-        ("--turn-timeout", Allowance().turn_seconds, "each later answer"),
+        ("--first-turn-timeout", BotLimits().first_turn_seconds, "the first answer"),
+        ("--turn-timeout", BotLimits().turn_seconds, "each later answer"),
     ):
         help_text = f"the time for {turns} ({default:g})"
         add(flag, type=options.seconds, default=default, metavar="TIME", help=help_text)
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
     if arguments.replay and in_folder:
         raise InputError("--replay takes one level")
     replay = options.destination(arguments.replay, inputs=[arguments.level, *arguments.command])
-    allowance = Allowance(arguments.first_turn_timeout, arguments.turn_timeout, arguments.memory)
+    limits = BotLimits(arguments.first_turn_timeout, arguments.turn_timeout, arguments.memory)
     games = []
     for path in paths:
         try:
@@ -57,7 +57,7 @@ def run(arguments: Namespace) -> int:
         except InputError as error:
             complain(error)
             continue
-        game = referee_file(file, arguments.command, allowance, replay, console)
+        game = referee_file(file, arguments.command, limits, replay, console)
         games.append(game)
         _print(path, game, as_json=arguments.json, with_path=in_folder)
     won = sum(game.won for game in games)

@@ -8,8 +8,8 @@ from pathlib import Path
 from planner.cli.console import remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
-from planner.studies.report.digest import Digest
 from planner.studies.report.scores import TIME
+from planner.studies.report.summary import Summary
 from planner.studies.reporting import Selection, make_report
 from planner.wording.phrases import printable
 
@@ -54,11 +54,11 @@ def run(arguments: Namespace) -> int:
             raise InputError("several studies need --out DIR, in which they are joined")
     selection = Selection(arguments.all, arguments.only, arguments.rename, arguments.metric)
     made = make_report(out, studies, selection, remark)
-    return print_summary(made.digest, out)
+    return print_summary(made.summary, out)
 
 
-def print_summary(digest: Digest, folder: str) -> Exit:
-    lines, remarks, is_alarmed = digest
+def print_summary(summary: Summary, folder: str) -> Exit:
+    lines, remarks, is_alarmed = summary
     for line in lines:
         say(printable(line))
     for text in remarks:

@@ -29,7 +29,7 @@ from planner.puzzle.level import Level, Plan
 from planner.puzzle.slides import slides_of
 from planner.solving.given_plans import winning_plan
 from planner.solving.runner import MethodRunner
-from planner.views.results import plan_standing, summary, unproved_words
+from planner.views.results import plan_caption, summary, unproved_words
 from planner.wording.phrases import counted, printable
 
 if TYPE_CHECKING:
@@ -152,8 +152,8 @@ def _write_page(page: Destination, file: LevelFile, result: Result, view: str) -
     if result.best_plan is None or result.error:
         remark(f"there is no plan to show, so nothing is written to {page.name}")
         return
-    standing = plan_standing(file.level, result)
-    page.write(replay_page(file.level, result.best_plan, file.name, standing, view))
+    caption = plan_caption(file.level, result)
+    page.write(replay_page(file.level, result.best_plan, file.name, caption, view))
 
 
 def _print_json(arguments: Namespace, file: LevelFile, result: Result, shown: _Shown) -> None:

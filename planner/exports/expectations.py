@@ -37,7 +37,7 @@ class Expectation(NamedTuple):
         return not any(self.lower_bound <= each < self.upper_bound for each in horizons.given())
 
 
-class Forecaster:
+class Expectations:
     """It solves a level as far as the horizons need. An expected.csv may settle the rest."""
 
     def __init__(self, horizons: Horizons, timeout: float, watcher: Watcher) -> None:
@@ -45,7 +45,7 @@ class Forecaster:
         self._runner = MethodRunner(jobs=1, timeout=timeout, watcher=watcher)
         self._known = KnownAnswers()
 
-    def expectation(self, name: str, level: Level) -> Expectation:
+    def of(self, name: str, level: Level) -> Expectation:
         turns = [] if self._horizons.needs_optimum else self._horizons.given()
         named = [(name, level.limited_to(max(turns, default=None)))]
         (result,) = self._runner.solve_all(named, gap="any" if len(turns) == 1 else None)

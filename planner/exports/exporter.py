@@ -14,13 +14,13 @@ from typing import NamedTuple
 from planner.encodings.flow import FlowEncoding
 from planner.encodings.frozen import FOR_ONE_HORIZON, STRICTER
 from planner.encodings.objectives import OBJECTIVES
-from planner.exports.expectations import Expectation, Forecaster
+from planner.exports.expectations import Expectation, Expectations
 from planner.exports.formulas import unrolled
-from planner.exports.table import FORMATS, Question, Writer
+from planner.exports.table import FORMATS, Instance, Writer
 from planner.formats.files import is_folder, level_paths
 from planner.formats.formulas.compression import COMPRESSIONS
 from planner.formats.formulas.horizons import Horizons, HorizonsLike, parse_horizons
-from planner.formats.formulas.manifest import Particulars, header_lines
+from planner.formats.formulas.manifest import Header, header_lines
 from planner.formats.levels import LevelLike, as_level, fingerprint, label_of
 from planner.formats.text import STANDARD_STREAM
 from planner.methods.declaration import spelled
@@ -34,7 +34,7 @@ from planner.wording.phrases import counted, joined_by_and
 DEFAULT_TIMEOUT = 10.0  # for solving a level, to learn the answers of its formulas
 
 
-class Subject(NamedTuple):
+class NamedLevel(NamedTuple):
     """A level to export."""
 
     level: Level
@@ -48,7 +48,7 @@ class ExportedFile(NamedTuple):
 
     writer: Writer
     level: Level
-    particulars: Particulars | None = None  # if it has a horizon
+    header: Header | None = None  # if it has a horizon
 
 
 class Exporter:
@@ -75,7 +75,7 @@ class Exporter:
         self.name = name
         self.format = FORMATS[name]
         self._watcher = watcher
-        self.tell = watcher.remark
+        self.remark = watcher.remark
         self._horizons = None if horizon is None else parse_horizons(horizon)
         self._minimize = minimize or "turns"
         self.compress = compress
@@ -92,24 +92,24 @@ class Exporter:
             if given is not None and setting not in self.format.takes:
                 raise InputError(f"--format {name} has no --{setting}")
         if encoding is not None and "encoding" not in self.format.takes:
-            self.tell(f"--encoding has no effect, since --format {name} has a model of its own")
+            self.remark(f"--encoding has no effect, since --format {name} has a model of its own")
         self._has_users_encoding = "encoding" in self.format.takes and is_users(self.encoding)
         if timeout is not None and horizon is None:
-            self.tell("--timeout has no effect without --horizon")
+            self.remark("--timeout has no effect without --horizon")
         elif timeout is not None and not self._has_to_solve:
-            self.tell("--timeout has no effect, since the answers of your encoding are not known")
+            self.remark("--timeout has no effect, since the answers of your encoding are not known")
 
     @property
     def _has_to_solve(self) -> bool:
         needs_optimum = self._horizons is not None and self._horizons.needs_optimum
         return needs_optimum or not self._has_users_encoding
 
-    def files(self, subjects: list[Subject], *, is_single: bool) -> dict[str, ExportedFile]:
+    def files(self, levels: list[NamedLevel], *, is_single: bool) -> dict[str, ExportedFile]:
         """By the path below a folder. There is at least one."""
         if self._horizons is None:
-            named = self._whole_levels(subjects, is_single=is_single)
+            named = self._whole_levels(levels, is_single=is_single)
         else:
-            named = self._formulas(subjects, self._horizons)
+            named = self._formulas(levels, self._horizons)
         ending = f".{self.compress}" if self.compress else ""
         files = {name + ending: file for name, file in named}
         if not files:
@@ -118,11 +118,11 @@ class Exporter:
         return files
 
     def text_of(self, file: ExportedFile) -> Iterable[str]:
-        writer, level, particulars = file
-        horizon = particulars.horizon if particulars else None
+        writer, level, header = file
+        horizon = header.horizon if header else None
         formula = partial(unrolled, level, self.encoding, horizon)
-        body = writer(Question(level, horizon, formula, self._minimize))
-        return chain(header_lines(particulars, self.format.comment) if particulars else (), body)
+        body = writer(Instance(level, horizon, formula, self._minimize))
+        return chain(header_lines(header, self.format.comment) if header else (), body)
 
     def require_every_optimum(self) -> None:
         """For when the other levels have been written."""
@@ -132,38 +132,38 @@ class Exporter:
             raise LimitReached(f"left out {joined_by_and(self._unsettled)}: {cause}; {advice}")
 
     def _whole_levels(
-        self, subjects: list[Subject], *, is_single: bool
+        self, levels: list[NamedLevel], *, is_single: bool
     ) -> Iterator[tuple[str, ExportedFile]]:
-        for subject in subjects:
-            own_folder = "" if is_single else f"{subject.stem}/"  # for files with fixed names
-            prefix = subject.stem if self.format.suffix else own_folder
+        for named in levels:
+            own_folder = "" if is_single else f"{named.stem}/"  # for files with fixed names
+            prefix = named.stem if self.format.suffix else own_folder
             for name, writer in self.format.files.items():
-                yield prefix + name, ExportedFile(writer, subject.level)
+                yield prefix + name, ExportedFile(writer, named.level)
 
     def _formulas(
-        self, subjects: list[Subject], horizons: Horizons
+        self, levels: list[NamedLevel], horizons: Horizons
     ) -> Iterator[tuple[str, ExportedFile]]:
         ((suffix, writer),) = self.format.files.items()
         has_own_model = "encoding" not in self.format.takes
         encoding = self.name if has_own_model else Path(spelled(self.encoding)).name
-        forecaster = Forecaster(horizons, self._timeout, self._watcher)
-        for subject in subjects:
+        expectations = Expectations(horizons, self._timeout, self._watcher)
+        for named in levels:
             expectation = Expectation(0, inf)
             if self._has_to_solve:
-                expectation = forecaster.expectation(subject.label, subject.level)
-            for horizon in self._horizons_of(subject.label, expectation, horizons):
+                expectation = expectations.of(named.label, named.level)
+            for horizon in self._horizons_of(named.label, expectation, horizons):
                 models_are_plans = has_own_model or self._models_are_plans
                 expected = expectation.at(horizon, models_are_plans=models_are_plans)
-                particulars = Particulars(
+                header = Header(
                     expected="unknown" if self._has_users_encoding else expected,
-                    level=subject.name,
-                    fingerprint=fingerprint(subject.level),
+                    level=named.name,
+                    fingerprint=fingerprint(named.level),
                     encoding=encoding,
                     horizon=horizon,
                     generator=f"virus-planner {__version__}",
                 )
                 mark = "" if horizons.is_one_number else f"-h{horizon}"
-                yield subject.stem + mark + suffix, ExportedFile(writer, subject.level, particulars)
+                yield named.stem + mark + suffix, ExportedFile(writer, named.level, header)
 
     def _horizons_of(self, label: str, expectation: Expectation, horizons: Horizons) -> list[int]:
         if not horizons.needs_optimum:
@@ -172,14 +172,14 @@ class Exporter:
             self._unsettled.append(label)
             return []
         if expectation.lower_bound == inf:
-            self.tell(f"{label} is left out, since it has no plan and so no optimum")
+            self.remark(f"{label} is left out, since it has no plan and so no optimum")
             return []
         optimum = int(expectation.lower_bound)
         wanted = horizons.given(optimum)
         possible = [horizon for horizon in wanted if horizon >= 0]
         if possible != wanted or not wanted:
             lacking = "some of these horizons" if possible else "all of these horizons"
-            self.tell(f"{label} takes {counted(optimum, 'turn')}, so it lacks {lacking}")
+            self.remark(f"{label} takes {counted(optimum, 'turn')}, so it lacks {lacking}")
         return possible
 
 
@@ -190,14 +190,14 @@ def _are_models_plans(encoding: EncodingLike) -> bool:
     return not issubclass(any_encoding_named(encoding), FlowEncoding)
 
 
-def subjects_in(level: LevelLike) -> list[Subject]:
-    subjects = []
+def levels_in(level: LevelLike) -> list[NamedLevel]:
+    levels = []
     for stem, source in _by_stem(level).items():
         loaded = as_level(source)
         label = label_of(source)
         name = Path(stem).parent / Path(label).name
-        subjects.append(Subject(loaded, label, name.as_posix(), stem))
-    return subjects
+        levels.append(NamedLevel(loaded, label, name.as_posix(), stem))
+    return levels
 
 
 def _by_stem(level: LevelLike) -> dict[str, LevelLike]:

@@ -11,14 +11,14 @@ from planner.formats.formulas import asp, dimacs, pddl
 from planner.puzzle.level import Level
 
 
-class Question(NamedTuple):
+class Instance(NamedTuple):
     level: Level
     horizon: int | None
     formula: Callable[[], AnyUnrolled]  # builds it
     minimize: str
 
 
-Writer = Callable[[Question], Iterable[str]]
+Writer = Callable[[Instance], Iterable[str]]
 
 
 class Format(NamedTuple):
@@ -34,27 +34,27 @@ class Format(NamedTuple):
         return next(iter(self.files)) if len(self.files) == 1 else None
 
 
-def _dimacs(question: Question) -> Iterable[str]:
-    assert question.horizon is not None
-    return dimacs.formula_lines(question.formula(), question.horizon)
+def _dimacs(instance: Instance) -> Iterable[str]:
+    assert instance.horizon is not None
+    return dimacs.formula_lines(instance.formula(), instance.horizon)
 
 
-def _wcnf(question: Question) -> Iterable[str]:
-    formula = question.formula()
-    assert question.horizon is not None and isinstance(formula, Unrolled)
-    return dimacs.weighted_lines(formula, question.horizon, question.minimize)
+def _wcnf(instance: Instance) -> Iterable[str]:
+    formula = instance.formula()
+    assert instance.horizon is not None and isinstance(formula, Unrolled)
+    return dimacs.weighted_lines(formula, instance.horizon, instance.minimize)
 
 
-def _asp(question: Question) -> Iterable[str]:
-    return [asp.program(question.level, question.horizon)]
+def _asp(instance: Instance) -> Iterable[str]:
+    return [asp.program(instance.level, instance.horizon)]
 
 
-def _domain(question: Question) -> Iterable[str]:
-    return [pddl.domain(question.level)]
+def _domain(instance: Instance) -> Iterable[str]:
+    return [pddl.domain(instance.level)]
 
 
-def _problem(question: Question) -> Iterable[str]:
-    return [pddl.problem(question.level)]
+def _problem(instance: Instance) -> Iterable[str]:
+    return [pddl.problem(instance.level)]
 
 
 FORMATS = {

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from planner.exports.exporter import ExportedFile, Exporter, subjects_in
+from planner.exports.exporter import ExportedFile, Exporter, levels_in
 from planner.formats.files import folder_path, is_folder, protect_inputs
 from planner.formats.formulas.compression import COMPRESSIONS, compressed
 from planner.formats.formulas.manifest import MANIFEST, format_manifest, load_manifest
@@ -14,7 +14,7 @@ from planner.formats.levels import LevelLike, label_of
 from planner.formats.text import Source
 from planner.outputs.destination import Destination
 from planner.outputs.folders import writing_in
-from planner.outputs.output import Content, Output, faults_named, pour
+from planner.outputs.output import Content, Output, faults_named, write_and_close
 from planner.outputs.receipts import Receipts
 from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream
@@ -25,7 +25,7 @@ def export_lines(exporter: Exporter, level: LevelLike, *, force: bool) -> Iterab
     if exporter.compress:
         raise InputError("--compress needs --out")
     if force:
-        exporter.tell("--force has no effect without --out")
+        exporter.remark("--force has no effect without --out")
     return exporter.text_of(_only_file(exporter, level))
 
 
@@ -34,15 +34,15 @@ def export_files(exporter: Exporter, level: LevelLike, out: Source, *, force: bo
     inputs = [each for each in (level, exporter.encoding) if isinstance(each, str | os.PathLike)]
     if _is_one_file(exporter, out):
         compress = _compression_of(out, exporter.compress)
-        destination = Destination(out, inputs, exporter.tell)
+        destination = Destination(out, inputs, exporter.remark)
         file = _only_file(exporter, level)
         destination.write(_content(exporter.text_of(file), compress), force=force)
         return [Path(out)]
     folder = folder_path(out)
-    subjects = subjects_in(level)
-    inputs += [subject.label for subject in subjects]
-    with writing_in(folder, Receipts.in_cache, exporter.tell) as output:
-        files = exporter.files(subjects, is_single=not is_folder(level))
+    levels = levels_in(level)
+    inputs += [named.label for named in levels]
+    with writing_in(folder, Receipts.in_cache, exporter.remark) as output:
+        files = exporter.files(levels, is_single=not is_folder(level))
         paths = [folder / name for name in files]
         protect_inputs([*paths, folder / MANIFEST], inputs)
         _fill(output, exporter, files, force)
@@ -73,7 +73,7 @@ def _only_file(exporter: Exporter, level: LevelLike) -> ExportedFile:
         raise InputError("a folder of levels needs --out DIR", source=label_of(level))
     if not exporter.format.suffix:
         raise InputError(f"--format {exporter.name} is several files, and needs --out DIR")
-    file, *others = exporter.files(subjects_in(level), is_single=True).values()
+    file, *others = exporter.files(levels_in(level), is_single=True).values()
     if others:
         raise InputError("each horizon is a file, so several of them need --out DIR")
     return file
@@ -91,7 +91,7 @@ def _fill(output: Output, exporter: Exporter, files: dict[str, ExportedFile], fo
         for name, file in files.items():
             with faults_named(output.folder / name):
                 content = _content(exporter.text_of(file), exporter.compress)
-                pour(content, drafts[name].open("wb"))
+                write_and_close(content, drafts[name].open("wb"))
         for name, draft in drafts.items():
             output.move_in(name, draft, force=force)
 
@@ -100,6 +100,6 @@ def _update_manifest(output: Output, files: dict[str, ExportedFile], force: bool
     """It goes on listing the formulas of earlier exports, as far as those are unchanged."""
     earlier = load_manifest(output.folder / MANIFEST) if output.is_ours(MANIFEST) else {}
     rows = {name: earlier[name] for name in earlier if name not in files and output.is_ours(name)}
-    rows |= {name: each.particulars._asdict() for name, each in files.items() if each.particulars}
+    rows |= {name: each.header._asdict() for name, each in files.items() if each.header}
     if rows or earlier:
         output.write(MANIFEST, format_manifest(rows), force=force)

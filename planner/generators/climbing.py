@@ -129,4 +129,4 @@ def _solved(level: Level, most_turns: int) -> Rated | None:
 
 
 def _starting_at(level: Level, space: Space, position: int) -> Level:
-    return level.starting_at(space.anchor_reader(range(len(level.molecules)))(position))
+    return level.starting_at(space.position_reader(range(len(level.molecules)))(position))

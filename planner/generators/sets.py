@@ -11,7 +11,7 @@ from planner.formats.levels import as_file
 from planner.formats.levels.expected import format_expected
 from planner.formats.text import Source
 from planner.outputs.folders import LOCK_FILE, writing_in
-from planner.outputs.output import Output, Tell
+from planner.outputs.output import Output, Remark
 from planner.outputs.receipts import Receipts
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
@@ -26,14 +26,19 @@ class Generated(NamedTuple):
 
 
 def write_set(
-    levels: Iterable[tuple[Level, int | None]], out: Source, seed: int, tell: Tell, *, is_slow: bool
+    levels: Iterable[tuple[Level, int | None]],
+    out: Source,
+    seed: int,
+    remark: Remark,
+    *,
+    is_slow: bool,
 ) -> Generator[Generated, None, None]:
     """Write each level as it comes, in place of any earlier set, and yield it.
 
     A slow set may well be killed, so its expected.csv is brought up to date after each level.
     """
     answers: list[tuple[str, int]] = []
-    with writing_in(out, Receipts.in_cache, tell, _require_set_or_empty) as output:
+    with writing_in(out, Receipts.in_cache, remark, _require_set_or_empty) as output:
         try:
             for number, (level, fewest) in enumerate(levels, 1):
                 name, text = as_file(level, str(number))

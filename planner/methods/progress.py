@@ -43,7 +43,7 @@ class Settled(BaseException):
         self.answer = answer
 
 
-class Umpire:
+class Monitor:
     """Looks at a method's progress from outside, so that the method need not know the rules.
 
     This one lets everything pass, for a method that is called directly.
@@ -72,7 +72,7 @@ class Progress:
         self.route_seconds: dict[str | None, float] = {}
         self.lower_bound_from: str | None = None  # the routes that gave the two ends
         self.upper_bound_from: str | None = None
-        self.umpire = Umpire()
+        self.monitor = Monitor()
         self.counts: dict[str, float] = {}
         self.attempts: list[Attempt] = []
         self.history: list[Bounds] = []
@@ -110,7 +110,7 @@ class Progress:
     @property
     def will_be_stopped(self) -> bool:
         """Whether a time limit or a gap will end the run. If not, a method must end by itself."""
-        return self.umpire.will_stop_it
+        return self.monitor.will_stop_it
 
     def begin(self, horizon: int) -> None:
         """Record which horizon is at work, in case the method is stopped in it."""
@@ -129,9 +129,9 @@ class Progress:
 
     def found(self, plan: Iterable[Move]) -> Plan:
         """Report a plan that need not be shortest. Returns it without its needless moves."""
-        plan = self.umpire.replayed(plan)
+        plan = self.monitor.replayed(plan)
         self._keep_if_best(plan)  # a limit may come while it is polished
-        plan = self.umpire.polished(plan)
+        plan = self.monitor.polished(plan)
         self._keep_if_best(plan)
         self._stop_if_settled()
         return plan
@@ -188,7 +188,7 @@ class Progress:
         self.log(f"{what} of {counted(turns, 'turn')}{source}")
 
     def _stop_if_settled(self) -> None:
-        if answer := self.umpire.verdict(self):
+        if answer := self.monitor.verdict(self):
             raise Settled(answer)
 
     def _decided(self, horizon: int, *, has_plan: bool) -> None:

@@ -11,7 +11,7 @@ from filelock import FileLock, Timeout
 
 from planner.formats.files import folder_path
 from planner.formats.text import Source
-from planner.outputs.output import Output, Tell, faults_named
+from planner.outputs.output import Output, Remark, faults_named
 from planner.outputs.receipts import Receipts
 from planner.outputs.scratch import remove_drafts
 from planner.puzzle.errors import InputError
@@ -26,7 +26,7 @@ _FOR_EVERY_USER = 0o666  # or it would keep the others out of a folder that they
 def writing_in(
     out: Source,
     receipts: Callable[[Path], Receipts],
-    tell: Tell,
+    remark: Remark,
     require_fit: Callable[[Output], None] = lambda output: None,
 ) -> Iterator[Output]:
     """Look at what the folder holds only within this: another command may just have filled it.
@@ -37,13 +37,13 @@ def writing_in(
     if folder.exists() and not folder.is_dir():
         raise InputError("this is a file, not a folder", source=str(folder))
     if folder.exists() and not (folder / LOCK_FILE).exists():
-        require_fit(Output(folder, receipts(folder), tell))  # before we leave a lock there
+        require_fit(Output(folder, receipts(folder), remark))  # before we leave a lock there
     folder.mkdir(parents=True, exist_ok=True)
-    lock = _lock(folder, tell)
+    lock = _lock(folder, remark)
     with lock or nullcontext():
         if lock:
             remove_drafts(folder)
-        output = Output(folder, receipts(folder), tell)
+        output = Output(folder, receipts(folder), remark)
         require_fit(output)
         yield output
 
@@ -54,7 +54,7 @@ def require_absent(folder: Path, names: Iterable[str], cause: str) -> None:
             raise InputError(cause, source=str(folder / name))
 
 
-def _lock(folder: Path, tell: Tell) -> AbstractContextManager[object] | None:
+def _lock(folder: Path, remark: Remark) -> AbstractContextManager[object] | None:
     """None on a file system without locks."""
     lock = FileLock(folder / LOCK_FILE, timeout=1, mode=_FOR_EVERY_USER, fallback_to_soft=False)
     with faults_named(folder):
@@ -65,7 +65,7 @@ def _lock(folder: Path, tell: Tell) -> AbstractContextManager[object] | None:
         except OSError as error:
             if error.filename:  # it could not even be opened, so nothing can be written here
                 raise
-            tell(
+            remark(
                 f"{folder} cannot be locked ({error.strerror}), so run one command at a time there"
             )
             return None

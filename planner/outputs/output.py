@@ -17,7 +17,7 @@ from planner.outputs.receipts import Receipts, digest_of
 from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream, open_stream, require_open
 
-Tell = Callable[[str], None]  # shows the user a remark
+Remark = Callable[[str], None]  # shows the user a remark
 Content = str | Iterable[str] | Iterable[bytes]  # whole, or in parts
 
 
@@ -28,10 +28,10 @@ class Output:
     --force. It is never just removed.
     """
 
-    def __init__(self, folder: Path, receipts: Receipts, tell: Tell) -> None:
+    def __init__(self, folder: Path, receipts: Receipts, remark: Remark) -> None:
         self.folder = folder
         self.receipts = receipts
-        self.tell = tell
+        self.remark = remark
 
     def is_ours(self, name: str) -> bool:
         path = self.folder / name
@@ -52,12 +52,12 @@ class Output:
         path = self.folder / name
         with faults_named(path):
             if is_stream(path):
-                pour(content, open_stream(path))
+                write_and_close(content, open_stream(path))
                 return
             real = path.resolve()
             with scratch_folder(_nearest_folder(real)) as scratch:
                 draft = Path(scratch, "draft")
-                pour(content, draft.open("wb"))
+                write_and_close(content, draft.open("wb"))
                 self._replace(name, real, draft, force)
 
     def append(self, name: str, line: str) -> None:
@@ -114,7 +114,7 @@ class Output:
         if path.is_file():
             with faults_named(path):
                 backup = path.rename(_free_backup_of(path))
-            self.tell(f"{path} is kept as {backup}")
+            self.remark(f"{path} is kept as {backup}")
 
     def copy_aside(self, names: Iterable[str]) -> Path:
         """Copy these files to a new folder beside this one, NAME.1 or the next free number."""
@@ -151,10 +151,10 @@ class Output:
         path = self.folder / name
         if path.is_file() and path.stat().st_size and not self.is_ours(name):
             backup = self.back_up(name)
-            self.tell(f"{path} held something else, which is kept as the backup {backup}")
+            self.remark(f"{path} held something else, which is kept as the backup {backup}")
 
 
-def pour(content: Content, file: BinaryIO) -> None:
+def write_and_close(content: Content, file: BinaryIO) -> None:
     """Write it, text as UTF-8, and close the file."""
     with file:
         for part in [content] if isinstance(content, str) else content:

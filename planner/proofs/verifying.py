@@ -15,7 +15,7 @@ from planner.proofs.scripts import guides_for
 from planner.proofs.trusted.inventory import Inventory
 from planner.proofs.trusted.verdict import (
     Verdict,
-    gravity,
+    severity,
 )
 from planner.puzzle.errors import InputError
 from planner.running.executor import Executor
@@ -75,7 +75,7 @@ def _verdict(folder: Path, outcome: Outcome) -> Verdict:
 
 def _as_a_whole(inventory: Inventory, parts: list[Verdict]) -> Verdict:
     folder = inventory.folder
-    worst = max(parts, key=gravity)
+    worst = max(parts, key=severity)
     unvouched = tuple(inventory.unvouched(parts, _genuine_files(inventory, parts)))
     if not inventory.is_bundle:
         return replace(worst, unvouched=unvouched)

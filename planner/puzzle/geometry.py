@@ -8,7 +8,7 @@ from math import dist, inf
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Level, Molecule
 
-Placements = dict[Cell, tuple[Cell, ...]]  # anchor -> the cells covered
+Placements = dict[Cell, tuple[Cell, ...]]  # least cell -> the cells covered
 
 # Molecules squared, times cells. The board game's levels stay below 2,200.
 LARGE_ABOVE = 5000
@@ -18,30 +18,30 @@ def distances(
     level: Level,
     molecule: Molecule,
     reach: float = inf,
-    admits: Callable[[Cell], bool] = lambda anchor: True,
+    admits: Callable[[Cell], bool] = lambda least_cell: True,
 ) -> dict[Cell, int]:
-    """The steps to each anchor, up to `reach`, if the molecule were alone on the board."""
+    """The steps to each placement, up to `reach`, if the molecule were alone on the board."""
     open_cells = level.open_cells
     shape = molecule.shape
-    found = {molecule.anchor: 0}
-    pending = [molecule.anchor]
-    for anchor in pending:
-        if found[anchor] >= reach:
+    found = {molecule.least_cell: 0}
+    pending = [molecule.least_cell]
+    for least_cell in pending:
+        if found[least_cell] >= reach:
             break
         for direction in DIRECTIONS:
-            neighbour = direction.ahead(anchor)
+            neighbour = direction.ahead(least_cell)
             if neighbour in found or not admits(neighbour):
                 continue
             x, y = neighbour
             if all((x + dx, y + dy) in open_cells for dx, dy in shape):
-                found[neighbour] = found[anchor] + 1
+                found[neighbour] = found[least_cell] + 1
                 pending.append(neighbour)
     return dict(sorted(found.items()))
 
 
 def placements(level: Level, molecule: Molecule) -> Placements:
     """Every place that the molecule could slide to if it were alone on the board."""
-    return {anchor: molecule.cells_at(anchor) for anchor in distances(level, molecule)}
+    return {least_cell: molecule.cells_at(least_cell) for least_cell in distances(level, molecule)}
 
 
 def steps_to_exit(level: Level) -> int | None:

@@ -12,7 +12,7 @@ from planner.puzzle.errors import InputError
 
 VIRUS = 0  # both its id and its index in `Level.molecules`
 
-Position = tuple[Cell, ...]  # each molecule's anchor, in the order of `Level.molecules`
+Position = tuple[Cell, ...]  # each molecule's least cell, in the order of `Level.molecules`
 
 
 class Move(NamedTuple):
@@ -37,7 +37,7 @@ class Molecule:
             raise InputError(f"molecule {self.id} has no cells")
 
     @property
-    def anchor(self) -> Cell:
+    def least_cell(self) -> Cell:
         """The least cell. Molecules are rigid, so it fixes all the others."""
         return self.cells[0]
 
@@ -45,8 +45,8 @@ class Molecule:
     def shape(self) -> tuple[Cell, ...]:
         return self.cells_at((0, 0))
 
-    def cells_at(self, anchor: Cell) -> tuple[Cell, ...]:
-        dx, dy = anchor[0] - self.cells[0][0], anchor[1] - self.cells[0][1]
+    def cells_at(self, least_cell: Cell) -> tuple[Cell, ...]:
+        dx, dy = least_cell[0] - self.cells[0][0], least_cell[1] - self.cells[0][1]
         return tuple([(x + dx, y + dy) for x, y in self.cells])
 
 
@@ -80,7 +80,7 @@ class Level:
 
     @property
     def start(self) -> Position:
-        return tuple(molecule.anchor for molecule in self.molecules)
+        return tuple(molecule.least_cell for molecule in self.molecules)
 
     @property
     def open_cells(self) -> frozenset[Cell]:

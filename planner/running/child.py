@@ -14,19 +14,19 @@ from contextlib import suppress
 
 from planner.methods.contract import Crash
 from planner.methods.progress import Progress
-from planner.running.family import read_family
 from planner.running.messages import (
     Began,
     Inherited,
     Message,
-    News,
     Returned,
     Stopped,
-    UrgentNews,
+    Update,
+    UrgentUpdate,
     Usage,
     take_payload,
 )
 from planner.running.meter import Meter
+from planner.running.process_tree import read_tree
 from planner.running.tasks import Outcome, Prepared, Work
 from planner.running.ulimit import explains_death, explains_exception
 from planner.running.uses import Use
@@ -51,7 +51,7 @@ class Child(ABC):
         self._began: float | None = None
         self._meter = Meter(self._cpu_so_far)
         with suppress(BrokenPipeError):  # its death shows in `receive`
-            self._order(number, work)
+            self._send(number, work)
 
     @property
     def seconds(self) -> float:
@@ -75,7 +75,7 @@ class Child(ABC):
 
     def measure(self) -> None:
         """Bring `cpu_seconds` and `peak_mib` up to date."""
-        reading = read_family(self.pid)
+        reading = read_tree(self.pid)
         self._meter.note_reading(self.seconds, reading)
         self._note_memory(reading.resident_mib)
 
@@ -130,9 +130,9 @@ class Child(ABC):
                 self._inherited_mib = max(0.0, mib - INTERPRETER_MIB)
             case Use():
                 self._uses.append(message)
-            case News():
-                self._note_news(message)
-            case UrgentNews():
+            case Update():
+                self._note_update(message)
+            case UrgentUpdate():
                 vars(self._progress).update(message._asdict())
             case Returned():
                 self.ending = message
@@ -141,16 +141,18 @@ class Child(ABC):
             case Stopped():
                 self.ending = message
 
-    def _note_news(self, news: News) -> None:
+    def _note_update(self, update: Update) -> None:
         progress = self._progress
-        progress.lower_bound = news.lower_bound
-        progress.counts = news.counts
-        progress.attempts += news.attempts
-        progress.remarks += news.remarks
-        progress.events += news.events
-        progress.route = news.route
-        progress.route_seconds = news.route_seconds
-        for bounds in news.history:  # its own clock lacks the programs that it is still waiting for
+        progress.lower_bound = update.lower_bound
+        progress.counts = update.counts
+        progress.attempts += update.attempts
+        progress.remarks += update.remarks
+        progress.events += update.events
+        progress.route = update.route
+        progress.route_seconds = update.route_seconds
+        for (
+            bounds
+        ) in update.history:  # its own clock lacks the programs that it is still waiting for
             cpu_seconds = max(bounds.cpu_seconds, self._meter.cpu_by(bounds.seconds))
             progress.history.append(bounds._replace(cpu_seconds=round(cpu_seconds, 6)))
 
@@ -170,7 +172,7 @@ class Child(ABC):
         """Kill it with all that it started. Returns its exit code, or 0 if that is not known."""
 
     @abstractmethod
-    def _order(self, number: int, work: Work | Prepared) -> None: ...
+    def _send(self, number: int, work: Work | Prepared) -> None: ...
 
     @abstractmethod
     def _read(self) -> bytes: ...

@@ -15,7 +15,7 @@ import cloudpickle
 
 from planner.methods.progress import Progress
 from planner.running.connection import Connection
-from planner.running.station import Batch, WorkerFault, installation, perform
+from planner.running.remote import Batch, WorkerFault, installation, perform
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.wording.stops import Stop
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from planner.formats.ceilings import require_within_ceiling
 from planner.puzzle.errors import InputError
 from planner.running.local import LocalPool, sensible_jobs
-from planner.running.supervisor import supervise
+from planner.running.supervising import supervise
 from planner.running.tasks import Limits, Outcome, Task, Watcher
 from planner.running.ulimit import system_cpu_limit
 from planner.wording.stops import Stop
@@ -36,7 +36,7 @@ class Executor:
         require_within_ceiling("--jobs", self.jobs or 1)
 
     @property
-    def places_here(self) -> int:
+    def local_capacity(self) -> int:
         """For tasks at a time on this machine. With a scheduler, `jobs` is about the cluster."""
         return self.jobs if self.jobs and not self.scheduler else sensible_jobs(self.limits)
 
@@ -45,7 +45,7 @@ class Executor:
     ) -> Generator[tuple[int, Outcome], None, None]:
         """Each task's number and outcome, as it ends. `supervise` says what the caller may do."""
         watcher = self.watcher or Watcher()
-        here = LocalPool(self.limits, self.places_here, watcher, self._reuse_below(), tasks)
+        here = LocalPool(self.limits, self.local_capacity, watcher, self._reuse_below(), tasks)
         if not self.scheduler or not tasks:
             yield from supervise(tasks, here, cancelled=cancelled)
             return

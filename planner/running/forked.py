@@ -52,13 +52,13 @@ class ForkedChild(Child):
                 stream.flush()
         with _forking:
             self._reports, reports = _pipe()
-            orders, self._orders = _pipe()
+            work_pipe, self._work_pipe = _pipe()
             lifeline, held = _pipe()
-            self._ends = self._reports, self._orders, held
+            self._ends = self._reports, self._work_pipe, held
             _our_ends.update(self._ends)
             self.pid = os.fork()
             if self.pid == 0:
-                self._serve(orders, reports, lifeline, parent)
+                self._serve(work_pipe, reports, lifeline, parent)
             with suppress(OSError):
                 os.setpgid(self.pid, self.pid)
             self._guard = None
@@ -66,7 +66,7 @@ class ForkedChild(Child):
                 from planner.running.guard import Guard
 
                 self._guard = Guard(self.pid, lifeline)
-            for descriptor in (reports, orders, lifeline):
+            for descriptor in (reports, work_pipe, lifeline):
                 os.close(descriptor)
 
     def fileno(self) -> int:
@@ -81,9 +81,9 @@ class ForkedChild(Child):
         if self._guard:
             self._guard.dismiss()
         if not isinstance(self.ending, Returned) or self.ending.usage.has_children:
-            from planner.running.guard import kill_family  # it loads slowly
+            from planner.running.guard import kill_tree  # it loads slowly
 
-            kill_family(self.pid)
+            kill_tree(self.pid)
         with suppress(OSError):
             os.killpg(self.pid, signal.SIGKILL)
         with _forking:
@@ -98,21 +98,21 @@ class ForkedChild(Child):
             self._note_usage(_total([usage]))
         return os.waitstatus_to_exitcode(status)
 
-    def _order(self, number: int, work: Work | Prepared) -> None:
+    def _send(self, number: int, work: Work | Prepared) -> None:
         self._shared_bound[:] = bytes(WORD)
         if not isinstance(work, Prepared):
             self._began = time.perf_counter()
-        order = number if number < len(self._tasks) else work
-        os.write(self._orders, framed(pickle.dumps(order)))
+        sent = number if number < len(self._tasks) else work
+        os.write(self._work_pipe, framed(pickle.dumps(sent)))
 
     def _work_in(self, pickled: bytes) -> Work | Prepared:
-        order: int | Work | Prepared = pickle.loads(pickled)
-        return self._tasks[order].work if isinstance(order, int) else order
+        sent: int | Work | Prepared = pickle.loads(pickled)
+        return self._tasks[sent].work if isinstance(sent, int) else sent
 
     def _read(self) -> bytes:
         return os.read(self._reports, 1 << 16)
 
-    def _serve(self, orders: int, reports: int, lifeline: int, parent: int) -> NoReturn:
+    def _serve(self, work_pipe: int, reports: int, lifeline: int, parent: int) -> NoReturn:
         try:
             os.setpgid(0, 0)
             _adopt_orphans()
@@ -123,7 +123,7 @@ class ForkedChild(Child):
             if os.getppid() == parent:
                 worker = Worker(reports, _usage, self._shared_bound)
                 worker.send(Inherited(_usage().peak_mib))
-                worker.serve(orders, self._work_in)
+                worker.serve(work_pipe, self._work_in)
         finally:
             os._exit(0)
 

@@ -23,7 +23,7 @@ class Guard:
             self._process.kill()
 
 
-def kill_family(pid: int) -> None:
+def kill_tree(pid: int) -> None:
     import psutil
 
     with suppress(psutil.Error):
@@ -40,4 +40,4 @@ def kill_family(pid: int) -> None:
 
 if __name__ == "__main__":
     sys.stdin.read()
-    kill_family(int(sys.argv[1]))
+    kill_tree(int(sys.argv[1]))

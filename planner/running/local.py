@@ -32,14 +32,14 @@ class LocalPool:
     def __init__(
         self,
         limits: Limits,
-        places: int,
+        capacity: int,
         watcher: Watcher,
         reuse_below_mib: float = 0,
         inherited: Sequence[Task] = (),
     ) -> None:
         self.waiting: deque[int] = deque()
         self.running: dict[int, Child] = {}
-        self._places = places
+        self._capacity = capacity
         self._tasks: dict[int, Task] = {}
         self._attempts: Counter[int] = Counter()
         self._idle: list[Child] = []
@@ -55,7 +55,7 @@ class LocalPool:
 
     def ended(self, within: float) -> Iterator[tuple[int, Outcome]]:
         """It waits no longer than until there is a message or a time limit is due."""
-        while self.waiting and len(self.running) < self._places:
+        while self.waiting and len(self.running) < self._capacity:
             self._start(self.waiting.popleft())
         seconds_left = min(map(self._seconds_left, self.running), default=inf)
         receive_from(list(self.running.values()), min(within, seconds_left))

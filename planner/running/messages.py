@@ -32,7 +32,7 @@ class Began(NamedTuple):
     cpu_seconds: float
 
 
-class UrgentNews(NamedTuple):
+class UrgentUpdate(NamedTuple):
     """What the parent gets at once, since a solver may then be silent until it is killed."""
 
     best_plan: Plan | None = None
@@ -42,7 +42,7 @@ class UrgentNews(NamedTuple):
     formula_size: tuple[int, int] | None = None
 
     @classmethod
-    def of(cls, progress: Progress) -> UrgentNews:
+    def of(cls, progress: Progress) -> UrgentUpdate:
         return cls(
             progress.best_plan,
             progress.lower_bound_from,
@@ -52,7 +52,7 @@ class UrgentNews(NamedTuple):
         )
 
 
-class News(NamedTuple):
+class Update(NamedTuple):
     """The state of a task's progress, and what its lists have gained since the last report."""
 
     lower_bound: int
@@ -75,7 +75,7 @@ class Stopped(NamedTuple):
     error: BaseException | None = None
 
 
-Message = Inherited | Began | Use | UrgentNews | News | Returned | Stopped
+Message = Inherited | Began | Use | UrgentUpdate | Update | Returned | Stopped
 
 
 def framed(payload: bytes) -> bytes:

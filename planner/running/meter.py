@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 
-from planner.running.family import MeterReading
+from planner.running.process_tree import MeterReading
 
 LONGEST_BLINK = 1.0  # seconds between two readings; after more, we were suspended ourselves
 # A task is disturbed once it has lost so many seconds. Starvation must also be a share of its time,

@@ -13,7 +13,7 @@ import cloudpickle
 
 from planner.methods.progress import LOGGER
 from planner.running.child import Child
-from planner.running.guard import Guard, kill_family
+from planner.running.guard import Guard, kill_tree
 from planner.running.messages import framed
 from planner.running.tasks import Prepared, Work
 
@@ -40,14 +40,14 @@ class SpawnedChild(Child):
 
     def kill(self) -> int:
         self._guard.dismiss()
-        kill_family(self.pid)
+        kill_tree(self.pid)
         self._reports.close()
         with suppress(OSError):
             assert self._process.stdin
             self._process.stdin.close()
         return self._process.wait()
 
-    def _order(self, number: int, work: Work | Prepared) -> None:
+    def _send(self, number: int, work: Work | Prepared) -> None:
         assert self._process.stdin
         self._process.stdin.write(framed(cloudpickle.dumps(work)))
         self._process.stdin.flush()

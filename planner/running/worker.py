@@ -23,10 +23,10 @@ from planner.running.messages import (
     WORD,
     Began,
     Message,
-    News,
     Returned,
     Stopped,
-    UrgentNews,
+    Update,
+    UrgentUpdate,
     Usage,
     framed,
 )
@@ -48,7 +48,7 @@ class Worker:
         self._usage = usage
         self._shared_bound = shared_bound
 
-    def serve(self, orders: int, work_for: Callable[[bytes], Work | Prepared]) -> None:
+    def serve(self, work_pipe: int, work_for: Callable[[bytes], Work | Prepared]) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
         if OUT_OF_TIME:
             signal.signal(OUT_OF_TIME, signal.SIG_DFL)
@@ -64,7 +64,7 @@ class Worker:
         # Methods make millions of objects and hardly any cycles, so collect seldom.
         gc.freeze()
         gc.set_threshold(200_000, 50, 100)
-        with os.fdopen(orders, "rb") as stream:
+        with os.fdopen(work_pipe, "rb") as stream:
             while length := int.from_bytes(stream.read(WORD)):
                 self._perform(work_for, stream.read(length))
 
@@ -73,9 +73,9 @@ class Worker:
         while unsent:
             unsent = unsent[os.write(self._reports, unsent) :]
 
-    def _perform(self, work_for: Callable[[bytes], Work | Prepared], order: bytes) -> None:
+    def _perform(self, work_for: Callable[[bytes], Work | Prepared], sent: bytes) -> None:
         try:
-            work = work_for(order)
+            work = work_for(sent)
             ready = work.preparation(self.send) if isinstance(work, Prepared) else nullcontext(work)
             with ready as timed_work:
                 if self._shared_bound is None or isinstance(work, Prepared):
@@ -93,7 +93,7 @@ class Worker:
         self._last_report = time.perf_counter()
         self._bound = 0
         self._attempts_sent = self._history_sent = 0
-        self._urgent_news = UrgentNews()
+        self._urgent_update = UrgentUpdate()
         progress = Progress(self._publish)
         value = work(progress)
         self._report(progress)
@@ -103,7 +103,7 @@ class Worker:
 
     def _publish(self, progress: Progress) -> None:
         has_words = bool(progress.remarks or progress.events)
-        urgent = has_words or UrgentNews.of(progress) != self._urgent_news
+        urgent = has_words or UrgentUpdate.of(progress) != self._urgent_update
         if progress.lower_bound != self._bound:
             self._bound = progress.lower_bound
             if self._shared_bound is None:
@@ -114,12 +114,12 @@ class Worker:
             self._report(progress)
 
     def _report(self, progress: Progress) -> None:
-        if (urgent_news := UrgentNews.of(progress)) != self._urgent_news:
-            self._urgent_news = urgent_news
-            self.send(urgent_news)
+        if (urgent_update := UrgentUpdate.of(progress)) != self._urgent_update:
+            self._urgent_update = urgent_update
+            self.send(urgent_update)
         attempts = progress.attempts[self._attempts_sent :]
         history = progress.history[self._history_sent :]
-        news = News(
+        update = Update(
             progress.lower_bound,
             progress.counts,
             attempts,
@@ -129,7 +129,7 @@ class Worker:
             progress.route,
             progress.route_seconds,
         )
-        self.send(news)
+        self.send(update)
         self._attempts_sent += len(attempts)
         self._history_sent += len(history)
         self._last_report = time.perf_counter()
@@ -146,9 +146,9 @@ def _serve_spawned() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     LOGGER.setLevel(int(sys.argv[1]))
     try:
-        orders = os.dup(0)
+        work_pipe = os.dup(0)
         reports = os.dup(1)
-        Worker(reports, usage).serve(orders, pickle.loads)
+        Worker(reports, usage).serve(work_pipe, pickle.loads)
     finally:
         os._exit(0)
 

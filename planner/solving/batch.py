@@ -17,10 +17,10 @@ from planner.running.tasks import Outcome, Task, Watcher
 from planner.solving import confirming
 from planner.solving.idle import idle_option_remarks
 from planner.solving.judging import judge
+from planner.solving.monitor import RunOptions
 from planner.solving.result import Result, cross_checked
 from planner.solving.slides import with_few_slides
 from planner.solving.table import Method, resolve
-from planner.solving.umpire import Terms
 from planner.wording.stops import Stop
 
 REORDERED_PER_JOB = 4  # levels, at the end of the list
@@ -49,7 +49,7 @@ class LevelBatch:
         named_levels: Sequence[tuple[str, Level]],
         method: Method,
         second_method: Method | None,
-        terms: Terms,
+        run_options: RunOptions,
         *,
         confirm: bool,
     ) -> None:
@@ -57,7 +57,7 @@ class LevelBatch:
         self._levels = [level for _, level in named_levels]
         self._method = method
         self._second_method = second_method
-        self._terms = terms
+        self._run_options = run_options
         self._confirm = confirm
         self._tasks: list[Task] = []
         self._runs: list[_LevelRun] = []  # one for each task
@@ -68,7 +68,7 @@ class LevelBatch:
         watcher = executor.watcher or Watcher()
         for text in idle_option_remarks(self._method, self._levels):
             watcher.remark(text)
-        jobs = executor.places_here
+        jobs = executor.local_capacity
         for index in _order_of_work(self._levels, jobs):
             self._add_first_runs(index)
         executor = replace(executor, jobs=max(jobs, 2 if self._second_method else 1))
@@ -89,27 +89,31 @@ class LevelBatch:
     def _add_first_runs(self, index: int) -> None:
         name = self._names[index]
         level = self._levels[index]
-        self._add(name, _LevelRun(index, _Role.ANSWER, self._method, level), self._terms)
+        self._add(name, _LevelRun(index, _Role.ANSWER, self._method, level), self._run_options)
         if self._second_method:  # it finds a plan of its own
             run = _LevelRun(index, _Role.CROSS_CHECK, self._second_method, level)
-            self._add(name, run, self._terms._replace(plan=None))
+            self._add(name, run, self._run_options._replace(plan=None))
 
     def _add_confirmation(self, index: int, result: Result) -> None:
         name = f"{self._names[index]}: checking the bound"
         level = confirming.below_the_bound(self._levels[index], result)
         run = _LevelRun(index, _Role.CONFIRMATION, resolve(confirming.METHOD), level)
         seconds = max(confirming.LEAST_SECONDS, result.seconds)
-        self._add(name, run, Terms(timed=True), seconds)
+        self._add(name, run, RunOptions(timed=True), seconds)
 
-    def _add(self, name: str, run: _LevelRun, terms: Terms, seconds: float | None = None) -> None:
-        self._tasks.append(Task(name, partial(run.method.run, run.level, terms=terms), seconds))
+    def _add(
+        self, name: str, run: _LevelRun, run_options: RunOptions, seconds: float | None = None
+    ) -> None:
+        self._tasks.append(
+            Task(name, partial(run.method.run, run.level, run_options=run_options), seconds)
+        )
         self._runs.append(run)
         self._due[run.number] += 1
 
     def _note_end(self, run: _LevelRun, outcome: Outcome) -> Result:
         index, role, method, level = run
         if role is _Role.ANSWER:
-            _keep_given_plan(outcome.progress, self._terms.plan)
+            _keep_given_plan(outcome.progress, self._run_options.plan)
         log_route_times(self._names[index], outcome.progress.route_seconds, method.label)
         result = judge(level, method.label, outcome, method.programs)
         if role is _Role.ANSWER:
@@ -125,7 +129,7 @@ class LevelBatch:
         ended = self._ended[index]
         not_begun = Result(Status.UNKNOWN, self._method.label, stopped=Stop.INTERRUPTED.value)
         result = ended.get(_Role.ANSWER, not_begun)
-        if self._terms.polish:
+        if self._run_options.polish:
             result = _with_few_slides(level, result)
         if self._second_method:
             result = cross_checked(result, ended.get(_Role.CROSS_CHECK, not_begun))

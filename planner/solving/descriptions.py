@@ -30,7 +30,7 @@ def describe_methods() -> Iterator[MethodDescription]:
 
 def describe_method(name: str) -> MethodDescription:
     """Raises InputError."""
-    function, _surroundings = find(name)
+    function, _context = find(name)
     summary, _, explanation = cleandoc(function.__doc__ or "").partition("\n")
     extra = declaration_of(function).needs
     options = tuple(options_of(function).values())

@@ -9,8 +9,8 @@ from planner.methods.contract import Answer, InvalidAnswer, Status
 from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.running.tasks import Outcome
+from planner.solving.monitor import replayed
 from planner.solving.result import Result
-from planner.solving.umpire import replayed
 from planner.wording.stops import Stop
 
 

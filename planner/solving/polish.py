@@ -17,14 +17,14 @@ MOST_TURNS_PLAYED = 1_000_000  # the work grows with the square of a plan's leng
 
 def without_needless_moves(grid: Grid, plan: Plan) -> Plan:
     choices = _without_loops(grid, grid.choices_of(plan))
-    allowance = MOST_TURNS_PLAYED
+    budget = MOST_TURNS_PLAYED
     length_before = None
     while len(choices) != length_before:
         length_before = len(choices)
         state = grid.start()
         done = 0
-        while done < len(choices) and allowance > 0:
-            allowance -= len(choices) - done
+        while done < len(choices) and budget > 0:
+            budget -= len(choices) - done
             if ending := _shorter_ending(state, choices[done:]):
                 choices[done:] = ending
             else:
@@ -36,10 +36,10 @@ def without_needless_moves(grid: Grid, plan: Plan) -> Plan:
 def _without_loops(grid: Grid, choices: list[Choice]) -> list[Choice]:
     """From each position, go on as the plan does after its last visit there."""
     state = grid.start()
-    positions = [tuple(state.places)]
+    positions = [tuple(state.placements)]
     for choice in choices:
         state.play(choice)
-        positions.append(tuple(state.places))
+        positions.append(tuple(state.placements))
     last_visit = {position: turn for turn, position in enumerate(positions)}
     kept = []
     turn = last_visit[positions[0]]

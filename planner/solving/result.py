@@ -16,7 +16,7 @@ M = TypeVar("M", Move, str)
 
 
 @dataclass(frozen=True, init=False, repr=False, eq=False)  # each subclass makes those anew
-class Findings(Generic[M]):
+class ResultFields(Generic[M]):
     """The one shape of a result. Its moves are `Move`s in a program, and text in a file."""
 
     status: Status
@@ -63,7 +63,7 @@ class Findings(Generic[M]):
 
 
 @dataclass(frozen=True, repr=False)
-class Result(Findings[Move]):
+class Result(ResultFields[Move]):
     """What `solve` and `prove` return."""
 
     attempts: tuple[Attempt, ...] = ()  # each horizon that was decided

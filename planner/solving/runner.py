@@ -14,9 +14,9 @@ from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
 from planner.running.tasks import DEFAULT_MEMORY_MIB, Limits, Task, Watcher
 from planner.solving.batch import LevelBatch
+from planner.solving.monitor import RunOptions
 from planner.solving.result import Result
 from planner.solving.table import MethodLike, resolve
-from planner.solving.umpire import Terms
 from planner.wording.stops import OUT_OF_RESOURCES
 
 if TYPE_CHECKING:
@@ -57,9 +57,9 @@ class MethodRunner:
         With `confirm`, the default method checks a bound that rests on the user's code.
         """
         is_timed = self._executor.limits.seconds is not None
-        terms = Terms(turns_in(gap), polish, is_timed, plan)
+        run_options = RunOptions(turns_in(gap), polish, is_timed, plan)
         second_method = resolve("bfs") if cross_check else None
-        batch = LevelBatch(levels, self.method, second_method, terms, confirm=confirm)
+        batch = LevelBatch(levels, self.method, second_method, run_options, confirm=confirm)
         return batch.results_in_order(self._executor)
 
     def plans_as_short(

@@ -19,14 +19,16 @@ NOBODY = -1  # the molecule that has moved last, at the start
 
 Edge = tuple[int, int, str]  # the next position, the id that is chosen, and the direction
 Graph = dict[int, list[Edge]]  # by position
-Trail: TypeAlias = "tuple[Trail, int, str] | None"  # the moves before, then an id and a direction
+History: TypeAlias = (
+    "tuple[History, int, str] | None"  # the moves before, then an id and a direction
+)
 
 
 class Arrival(NamedTuple):
     """The best ways to a position. One with a slide more can at best draw level later."""
 
     slides: int
-    trails: dict[int, Trail]  # by the molecule that has moved last
+    histories: dict[int, History]  # by the molecule that has moved last
 
 
 def with_few_slides(level: Level, plan: Plan) -> Plan:
@@ -40,8 +42,10 @@ def with_few_slides(level: Level, plan: Plan) -> Plan:
         return plan
     # The others stay where they are, like dead cells.
     kept = [molecule for molecule in level.molecules if molecule.id in moved]
-    floor = level.open_cells.difference(*[m.cells for m in level.molecules if m.id not in moved])
-    space = Space(floor, level.board.exit, [frozenset(m.cells) for m in kept], merge=False)
+    open_cells = level.open_cells.difference(
+        *[m.cells for m in level.molecules if m.id not in moved]
+    )
+    space = Space(open_cells, level.board.exit, [frozenset(m.cells) for m in kept], merge=False)
     graph = _look_around(space, [molecule.id for molecule in kept], plan)
     return _fewest_slides(space, graph, len(plan)) or plan
 
@@ -93,27 +97,27 @@ def _fewest_slides(space: Space, graph: Graph, turns: int) -> Plan:
     wins = [arrival for position, arrival in layer.items() if position & space.wins]
     if not wins:
         return ()
-    return _plan_of(_any_trail(min(wins, key=lambda arrival: arrival.slides)))
+    return _plan_of(_any_history(min(wins, key=lambda arrival: arrival.slides)))
 
 
 def _follow(edge: Edge, origin: Arrival, arrivals: dict[int, Arrival]) -> None:
     after, id_, direction = edge
-    goes_on_sliding = id_ in origin.trails
+    goes_on_sliding = id_ in origin.histories
     slides = origin.slides if goes_on_sliding else origin.slides + 1
     if after not in arrivals or slides < arrivals[after].slides:
         arrivals[after] = Arrival(slides, {})
     if slides == arrivals[after].slides:
-        trail = origin.trails[id_] if goes_on_sliding else _any_trail(origin)
-        arrivals[after].trails.setdefault(id_, (trail, id_, direction))
+        history = origin.histories[id_] if goes_on_sliding else _any_history(origin)
+        arrivals[after].histories.setdefault(id_, (history, id_, direction))
 
 
-def _any_trail(arrival: Arrival) -> Trail:
-    return next(iter(arrival.trails.values()))
+def _any_history(arrival: Arrival) -> History:
+    return next(iter(arrival.histories.values()))
 
 
-def _plan_of(trail: Trail) -> Plan:
+def _plan_of(history: History) -> Plan:
     moves = []
-    while trail:
-        trail, id_, direction = trail
+    while history:
+        history, id_, direction = history
         moves.append(Move(id_, Direction[direction]))
     return tuple(reversed(moves))

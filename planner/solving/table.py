@@ -21,11 +21,11 @@ from planner.methods.declaration import (
     options_of,
     spelled,
 )
-from planner.methods.progress import Progress, Settled, Umpire
+from planner.methods.progress import Monitor, Progress, Settled
 from planner.methods.sat.backends.table import is_path
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
-from planner.solving.umpire import LevelUmpire, Terms
+from planner.solving.monitor import LevelMonitor, RunOptions
 from planner.wording.stops import Stop
 
 ENTRY_POINT_GROUP = "virus_planner.methods"
@@ -48,10 +48,10 @@ BUILT_IN = {  # each is imported on first use
 }
 
 _registered: dict[str, Function] = {}
-_PLAIN_TERMS = Terms()
+_PLAIN_OPTIONS = RunOptions()
 _SETTING = re.compile(r'(?:"[^"]*"|[^,])+')  # up to a comma that is not in quotes
 
-Surroundings = Callable[[], AbstractContextManager[None]]  # what a method runs within
+Context = Callable[[], AbstractContextManager[None]]  # what a method runs within
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,7 @@ class Method:
     options: dict[str, Given]  # all of them, defaults included
     given: tuple[str, ...]  # the names of those that the user gave
     programs: dict[str, str]  # the versions of the outside programs that the options name
-    surroundings: Surroundings = nullcontext
+    context: Context = nullcontext
 
     @property
     def is_registered(self) -> bool:
@@ -121,14 +121,16 @@ class Method:
         effects = self.effects_on(level)
         return self.plain_options | {name: effect.value for name, effect in effects.items()}
 
-    def run(self, level: Level, progress: Progress, terms: Terms = _PLAIN_TERMS) -> Answer:
-        progress.umpire = LevelUmpire(level, terms)
+    def run(
+        self, level: Level, progress: Progress, run_options: RunOptions = _PLAIN_OPTIONS
+    ) -> Answer:
+        progress.monitor = LevelMonitor(level, run_options)
         try:
-            if terms.plan is not None:
+            if run_options.plan is not None:
                 progress.route = Route.GIVEN
-                progress.found(terms.plan)
+                progress.found(run_options.plan)
                 progress.route = None
-            with self.surroundings():
+            with self.context():
                 answer = self.function(level, progress, **self.arguments())
             if _has_unproved_plan(answer):
                 progress.found(answer.plan or ())
@@ -147,7 +149,7 @@ class Method:
             frames = error.__traceback__ and error.__traceback__.tb_next  # from the user's code on
             raise Crash.of(error, "".join(format_exception(None, error, frames))) from None
         finally:
-            progress.umpire = Umpire()
+            progress.monitor = Monitor()
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process finds the method by its name, unless it exists only in this one."""
@@ -215,7 +217,7 @@ def _unquoted(value: str) -> str:
 
 
 def method_from(name: str, settings: list[tuple[str, Given]]) -> Method:
-    function, surroundings = find(name)
+    function, context = find(name)
     known = options_of(function)
     declaration = declaration_of(function)
     given = _parsed(name, settings, known)
@@ -225,7 +227,7 @@ def method_from(name: str, settings: list[tuple[str, Given]]) -> Method:
     programs = declaration.check(**options) if declaration.check else None
     label = ",".join(f"{option}={spelled(value)}" for option, value in given.items())
     label = f"{name}:{label}" if label else name
-    return Method(name, label, function, options, tuple(given), programs or {}, surroundings)
+    return Method(name, label, function, options, tuple(given), programs or {}, context)
 
 
 def _parsed(
@@ -248,7 +250,7 @@ def _parsed(
     return given | accepted_keywords(given)
 
 
-def find(name: str) -> tuple[Function, Surroundings]:
+def find(name: str) -> tuple[Function, Context]:
     if name in _registered:
         return _registered[name], nullcontext
     if name in BUILT_IN:

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping
 
 from planner.formats.files import folder_path, protect_inputs
 from planner.formats.levels import LevelLike, named_levels
-from planner.formats.levels.expected import Known, KnownAnswers
+from planner.formats.levels.expected import KnownAnswer, KnownAnswers
 from planner.formats.text import Source
-from planner.outputs.output import Tell
+from planner.outputs.output import Remark
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.tasks import Watcher
@@ -17,8 +17,8 @@ from planner.studies.record.conditions import RunLimits
 from planner.studies.record.design import StudiedLevel
 from planner.studies.record.folder import DERIVED, study_folder
 from planner.studies.reporting import Reported, reported
-from planner.studies.run.entrants import Entrant, named_and_labelled
 from planner.studies.run.experiment import Experiment, StudySettings
+from planner.studies.run.methods import StudiedMethod, named_and_labelled
 
 DEFAULT_CPU_LIMIT = 60.0
 LEAST_DEFAULT_TIMEOUT = 60.0
@@ -33,7 +33,7 @@ def make_comparison(
     max_turns: int | None,
     metric: str,
     watcher: Watcher,
-    answers: Mapping[Level, Known] | None = None,
+    answers: Mapping[Level, KnownAnswer] | None = None,
 ) -> Reported:
     """Run the study in `out` and report on it. `answers` are for levels in no expected.csv."""
     folder = folder_path(out)
@@ -43,8 +43,10 @@ def make_comparison(
         raise InputError("a comparison needs a level, a method and a repeat")
     protect_inputs([folder / name for name in DERIVED], [level.name for level in studied])
     loaded = [level.loaded() for level in studied]
-    entrants = {label: Entrant.of(name, method, loaded) for label, (name, method) in chosen.items()}
-    experiment = Experiment(studied, entrants, settings, watcher)
+    by_label = {
+        label: StudiedMethod.of(name, method, loaded) for label, (name, method) in chosen.items()
+    }
+    experiment = Experiment(studied, by_label, settings, watcher)
     with study_folder(folder, watcher.remark) as output:
         return reported(experiment.conduct(output), metric, output)
 
@@ -57,7 +59,10 @@ def run_limits(timeout: float | None, cpu_limit: float | None, memory_mib: int |
 
 
 def _with_known_answers(
-    levels: Iterable[LevelLike], max_turns: int | None, answers: Mapping[Level, Known], tell: Tell
+    levels: Iterable[LevelLike],
+    max_turns: int | None,
+    answers: Mapping[Level, KnownAnswer],
+    remark: Remark,
 ) -> list[StudiedLevel]:
     known = KnownAnswers()
     studied = []
@@ -65,5 +70,5 @@ def _with_known_answers(
         limited = level if max_turns is None else level.limited_to(max_turns)
         studied.append(StudiedLevel.of(name, limited, known[name] or answers.get(level)))
     for text in known.remarks:
-        tell(text)
+        remark(text)
     return studied

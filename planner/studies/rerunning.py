@@ -13,8 +13,8 @@ from planner.studies.record.recipes import Recipe
 from planner.studies.report.analysis import Analysis
 from planner.studies.report.reruns import Difference, Rerun, rerun_against
 from planner.studies.reporting import Reported, reported
-from planner.studies.run.entrants import Entrant, program_here
 from planner.studies.run.experiment import Experiment, StudySettings
+from planner.studies.run.methods import StudiedMethod, program_here
 
 
 class Original:
@@ -56,12 +56,12 @@ class Original:
         watcher: Watcher,
     ) -> tuple[Rerun, Reported]:
         design = self._study.design
-        entrants = {design.label_of(method): self._entrant(method) for method in design.methods}
-        vary_seed = design.vary_seed or any(map(self._has_varied_seeds, entrants.values()))
+        methods = {design.label_of(method): self._method(method) for method in design.methods}
+        vary_seed = design.vary_seed or any(map(self._has_varied_seeds, methods.values()))
         settings = StudySettings(
             design.run_limits, design.repeat, design.seed, vary_seed, jobs, scheduler, command
         )
-        experiment = Experiment(design.levels, entrants, settings, watcher)
+        experiment = Experiment(design.levels, methods, settings, watcher)
         with study_folder(self._out, watcher.remark) as output:
             again = experiment.conduct(output)
             rerun = rerun_against(Analysis(self._study), Analysis(again))
@@ -78,18 +78,20 @@ class Original:
                 raise InputError(f"its source {file} is missing{cause}")
         return {name: pin.content_in(self._folder) for name, pin in recipe.kept.items()}
 
-    def _entrant(self, method: str) -> Entrant:
+    def _method(self, method: str) -> StudiedMethod:
         design = self._study.design
         levels = [level.loaded() for level in design.levels]
         try:
-            return Entrant.again(method, design.recipes[method], self._contents[method], levels)
+            return StudiedMethod.again(
+                method, design.recipes[method], self._contents[method], levels
+            )
         except (InputError, Crash) as error:
             raise self._refusal(method, error) from None
 
-    def _has_varied_seeds(self, entrant: Entrant) -> bool:
+    def _has_varied_seeds(self, studied: StudiedMethod) -> bool:
         """A study of version 1 does not say so, but its runs show it."""
-        runs = [run for run in self._study.runs if run.method == entrant.name]
-        own = entrant.facts.options.get("seed")
+        runs = [run for run in self._study.runs if run.method == studied.name]
+        own = studied.facts.options.get("seed")
         return any(run.options.get("seed", own) != own for run in runs)
 
     def _refusal(self, method: str, cause: Exception) -> InputError:

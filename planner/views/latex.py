@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-from planner.views.tables import Best, Exhibit, wrapped
+from planner.views.tables import Best, Table, wrapped
 from planner.wording.phrases import printable
 
 # A table is cut into blocks, and its cells are wrapped, so that each block fits on a page.
@@ -80,14 +80,12 @@ def _command(char: str) -> str:
     return ""
 
 
-def as_latex(exhibit: Exhibit) -> str:
+def as_latex(table: Table) -> str:
     """A float for each block. It spans both columns of a paper unless it fits one."""
     floats: list[str] = []
-    for columns in _column_sets(exhibit):
-        for tabular, points in _blocks(exhibit, columns):
-            caption = (
-                f"{exhibit.title}, continued." if floats else f"{exhibit.title}. {exhibit.caption}"
-            )
+    for columns in _column_sets(table):
+        for tabular, points in _blocks(table, columns):
+            caption = f"{table.title}, continued." if floats else f"{table.title}. {table.caption}"
             floats.append(_float("table" if points <= COLUMN else "table*", tabular, caption))
             if len(floats) % MOST_FLOATS == 0:
                 floats[-1] += "\\clearpage\n"
@@ -106,19 +104,19 @@ def _breakable(caption: str) -> str:
     return " ".join(r"\allowbreak{}".join(map(latex_text, pieces)) for pieces in words)
 
 
-def _column_sets(exhibit: Exhibit) -> Iterator[list[int]]:
+def _column_sets(table: Table) -> Iterator[list[int]]:
     """Each begins with the first column."""
-    first, *others = range(len(exhibit.rows[0]))
+    first, *others = range(len(table.rows[0]))
     for start in range(0, len(others), MOST_COLUMNS - 1):
         yield [first, *others[start : start + MOST_COLUMNS - 1]]
 
 
-def _blocks(exhibit: Exhibit, columns: list[int]) -> Iterator[tuple[list[str], float]]:
+def _blocks(table: Table, columns: list[int]) -> Iterator[tuple[list[str], float]]:
     """The lines of each, which begin with the header, and its width in points."""
-    header, *body = exhibit.rows
-    rows = [[row[column] for column in columns] for row in (exhibit.narrow_header or header, *body)]
-    cells = _fitted(rows, is_narrow=bool(exhibit.narrow_header))
-    alignment = ["l" if column in exhibit.text_columns else "r" for column in columns]
+    header, *body = table.rows
+    rows = [[row[column] for column in columns] for row in (table.narrow_header or header, *body)]
+    cells = _fitted(rows, is_narrow=bool(table.narrow_header))
+    alignment = ["l" if column in table.text_columns else "r" for column in columns]
     head, *rest = map(_row_lines, cells)
     lines: list[str] = []
     for row in rest:

@@ -15,12 +15,12 @@ from planner.views.templating import render
 from planner.views.words import caption, direction_words, slide_words, step_words
 
 
-def replay_page(level: Level, plan: Plan, path: str, standing: str, view: str = "diamond") -> str:
-    """`standing` says how good the plan is."""
+def replay_page(level: Level, plan: Plan, path: str, caption: str, view: str = "diamond") -> str:
+    """`caption` says how good the plan is."""
     return render(
         "replay.html",
         title=PurePath(path).name,  # a page is handed on, and its author's folders are private
-        standing=standing,
+        caption=caption,
         figure=figure(level, view, coordinates=True),
         story=story(level, plan, view),
     )

@@ -17,7 +17,7 @@ class Best(str):
     """The text of a cell that has the best value, which is set in bold."""
 
 
-class Exhibit(NamedTuple):
+class Table(NamedTuple):
     """A table, described once for every format."""
 
     title: str
@@ -66,12 +66,12 @@ def markdown_paragraph(text: str) -> str:
     return re.sub(r"^(\d*)([#+.)-])", r"\1\\\2", markdown_text(text).lstrip()) + "\n"
 
 
-def as_markdown(exhibit: Exhibit) -> str:
-    head, *body = (" | ".join(map(_markdown_cell, row)) for row in exhibit.rows)
-    columns = range(len(exhibit.rows[0]))
-    rule = " | ".join("---" if column in exhibit.text_columns else "---:" for column in columns)
-    table = "".join(f"| {line} |\n" for line in (head, rule, *body))
-    return f"{table}\n{markdown_paragraph(f'{exhibit.title}. {exhibit.caption}')}"
+def as_markdown(table: Table) -> str:
+    head, *body = (" | ".join(map(_markdown_cell, row)) for row in table.rows)
+    columns = range(len(table.rows[0]))
+    rule = " | ".join("---" if column in table.text_columns else "---:" for column in columns)
+    lines = "".join(f"| {line} |\n" for line in (head, rule, *body))
+    return f"{lines}\n{markdown_paragraph(f'{table.title}. {table.caption}')}"
 
 
 def _markdown_cell(cell: str) -> str:

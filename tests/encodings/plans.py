@@ -53,7 +53,7 @@ def small_level(random):
 
 @cache
 def case_of(seed):
-    """A level, a horizon with up to two spare turns, and its plans."""
+    """A level, a horizon with a slack of up to two turns, and its plans."""
     level = small_level(Random(seed))
     horizon = (steps_to_exit(level) or 0) + seed % 3
     return level, horizon, plans_through_every_move(level, horizon)

@@ -56,8 +56,8 @@ def positions_at(t, formula, clauses):
             model = solver.get_model()
             placed = [
                 (p, now[at])
-                for anchors in formula.turn.at
-                for p, at in anchors.items()
+                for least_cells in formula.turn.at
+                for p, at in least_cells.items()
                 if model[now[at] - 1] > 0
             ]
             yield tuple(p for p, _ in placed), formula.plan_in(model)[:t]

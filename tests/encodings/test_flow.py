@@ -226,16 +226,16 @@ def test_a_model_that_is_no_plan_is_never_taken_for_one(tmp_path):
 
 
 @pytest.mark.parametrize("encoding", ["flow", EXAMPLE])
-@pytest.mark.parametrize("spare_turns", [0, 3])
-def test_an_export_is_decoded(tmp_path, encoding, spare_turns):
-    text = export(EASY, "dimacs", horizon=EASY_TURNS + spare_turns, encoding=encoding)
+@pytest.mark.parametrize("slack", [0, 3])
+def test_an_export_is_decoded(tmp_path, encoding, slack):
+    text = export(EASY, "dimacs", horizon=EASY_TURNS + slack, encoding=encoding)
     cnf = CNF(from_string=text)
     assert f" {len(cnf.clauses)}\n" in text and "c 1 occupied((-1,3))@0\n" in text
     solver = Solver(bootstrap_with=cnf)
     assert solver.solve()
     (tmp_path / "model").write_text(f"SAT\n{' '.join(map(str, solver.get_model()))} 0\n")
     plan = decode(EASY, tmp_path / "model", encoding=encoding).plan
-    assert EASY_TURNS <= len(plan) <= EASY_TURNS + spare_turns
+    assert EASY_TURNS <= len(plan) <= EASY_TURNS + slack
 
 
 @pytest.mark.parametrize("true", [[], range(1, 2000), range(1, 2000, 3), [10**9]])

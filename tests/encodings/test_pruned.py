@@ -1,4 +1,4 @@
-"""A formula that is pruned by the spare turns must keep every plan within its horizon."""
+"""A formula that is pruned by the slack must keep every plan within its horizon."""
 
 from collections import Counter
 from hashlib import sha256
@@ -55,7 +55,7 @@ def test_every_plan_extends_to_a_model():
     [
         ("left[p] <= horizon", "left[p] < horizon"),
         ("{p: self.steps_to[p] for", "{p: self.steps_to[p] + (self.steps_to[p] > 0) for"),
-        ("[anchor] > turns_left", "[anchor] >= turns_left > 0"),
+        ("[least cell] > turns_left", "[least cell] >= turns_left > 0"),
         ("goal) <= horizon", "goal) < horizon"),
         ("return any(_turns_for", "return all(_turns_for"),
         ("max(0, a, b) - min(0, a, b)", "abs(a) + abs(b)"),

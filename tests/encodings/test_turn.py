@@ -86,16 +86,16 @@ def test_a_relaxed_turn_moves_any_set_in_one_direction():
 
 
 @ENCODINGS
-@pytest.mark.parametrize("spare_turns", [-1, 0, 1, 4])
-def test_the_formula_means_at_most_so_many_turns(encoding, spare_turns):
-    level, horizon = load_level(EASY), EASY_TURNS + spare_turns
+@pytest.mark.parametrize("slack", [-1, 0, 1, 4])
+def test_the_formula_means_at_most_so_many_turns(encoding, slack):
+    level, horizon = load_level(EASY), EASY_TURNS + slack
     formula = Unrolled(encoding(level))
     clauses = list(formula.formula(horizon))
     assert len(clauses) == formula.clause_count(horizon)
     assert max(abs(v) for clause in clauses for v in clause) == formula.variable_count(horizon)
     with Solver(bootstrap_with=clauses) as solver:
-        assert solver.solve() == (spare_turns >= 0)
-        if spare_turns >= 0:
+        assert solver.solve() == (slack >= 0)
+        if slack >= 0:
             require_win(level, formula.plan_in(solver.get_model(), horizon))
 
 
@@ -119,8 +119,8 @@ def test_a_turn_grows_linearly_with_the_board():
 
 def test_the_compact_turn_grows_linearly_with_the_molecules():
     def clauses(count):
-        anchors = [(3 * (n % 6), 3 * (n // 6)) for n in range(count)]
-        molecules = [Molecule(n, ((x, y), (x + 1, y + 1))) for n, (x, y) in enumerate(anchors)]
+        least_cells = [(3 * (n % 6), 3 * (n // 6)) for n in range(count)]
+        molecules = [Molecule(n, ((x, y), (x + 1, y + 1))) for n, (x, y) in enumerate(least_cells)]
         board = Board(frozenset(product(range(18), repeat=2)), (-1, 0))
         return len(CompactEncoding(Level(tuple(molecules), board=board)).clauses)
 

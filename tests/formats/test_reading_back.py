@@ -144,18 +144,16 @@ def test_utf_16_without_its_mark_is_refused_with_the_remedy(tmp_path, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["placements", "compact", "cells"])
-@pytest.mark.parametrize("spare_turns", [-1, 0, 3])
-def test_round_trip_through_cadical(encoding, spare_turns):
+@pytest.mark.parametrize("slack", [-1, 0, 3])
+def test_round_trip_through_cadical(encoding, slack):
     cadical = need(shutil.which("cadical"), "cadical")
     flags = ["--encoding", encoding]
-    formula = cli(
-        "export", EASY, "--format", "dimacs", "--horizon", EASY_TURNS + spare_turns, *flags
-    )
+    formula = cli("export", EASY, "--format", "dimacs", "--horizon", EASY_TURNS + slack, *flags)
     assert "choose(0,LEFT)@0" in formula.stdout
     model = subprocess.run([cadical], input=formula.stdout, capture_output=True, text=True).stdout
     decoded = cli("decode", EASY, *flags, stdin=model)
-    assert decoded.returncode == (spare_turns < 0)
-    if spare_turns >= 0:
+    assert decoded.returncode == (slack < 0)
+    if slack >= 0:
         require_win(load_level(EASY), parse_plan(decoded.stdout))
         assert cli("decode", MEDIUM, *flags, stdin=model).returncode == 2
 

@@ -9,8 +9,8 @@ from planner.methods import improving
 from planner.methods.explicit import beam_tuning
 from planner.methods.sat import tuning
 from planner.puzzle.rules import require_win
+from planner.solving.monitor import RunOptions
 from planner.solving.table import resolve
-from planner.solving.umpire import Terms
 from tests.support import EASY, EASY_TURNS, ROOT, SHARED, cli, csv_rows, json_lines, need, sketch
 
 DENSE = ROOT / "examples" / "dense-20x20.json"
@@ -96,7 +96,7 @@ def test_with_a_limit_it_does_not_stall(method, monkeypatch):
     monkeypatch.setattr(beam_tuning, "PATIENCE", 0)
     monkeypatch.setattr(tuning, "PARALLEL_PATIENCE", 0)
     assert resolve(method).run(dense(8, 50), Progress()).limit == "stalled"
-    assert resolve(method).run(dense(8, 50), Progress(), Terms(gap=99)).limit == "gap"
+    assert resolve(method).run(dense(8, 50), Progress(), RunOptions(gap=99)).limit == "gap"
 
 
 @FINDERS

@@ -109,7 +109,7 @@ def test_ctrl_c_leaves_the_interval_and_exits_3(tmp_path):
 @pytest.mark.parametrize(("certified", "is_relaxed"), [(2, False), (28, True)])
 def test_a_list_that_has_had_its_time_shows_one_turn_more(tmp_path, certified, is_relaxed):
     shutil.copy(CROWDED, tmp_path / "level.txt")
-    effort = layers.Effort(certified, seconds=0, most_positions=inf)
+    effort = layers.ListingLimits(certified, seconds=0, most_positions=inf)
     claim = layers.write(load_level(CROWDED), effort, False, tmp_path, layers.Progress())
     assert (claim.lower_bound, bool(claim.kept)) == (certified + 1, is_relaxed)
 

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import planner
-from planner.running.family import MeterReading, read_family
 from planner.running.meter import Meter
+from planner.running.process_tree import MeterReading, read_tree
 from tests.support import EASY, csv_rows, json_lines, method_file, start, wait_for
 
 TABLE = "table = b'x' * (150 << 20)"
@@ -120,7 +120,7 @@ def test_a_method_that_works_in_a_second_thread_is_seen_at_work():
         process.stdout.readline()
         wait_for(lambda: psutil.Process(process.pid).status() == psutil.STATUS_SLEEPING)
         time.sleep(0.2)
-        states = read_family(process.pid).states
+        states = read_tree(process.pid).states
         process.kill()
     assert "running" in states
 

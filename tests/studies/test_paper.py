@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 import planner
+from planner.studies.report.rankings import coverage
 from planner.studies.report.scores import Measurement, Scores
-from planner.studies.report.tables import coverage
 from planner.views.latex import as_latex
-from planner.views.tables import Exhibit
+from planner.views.tables import Table
 from tests.support import EASY, HARD, MEDIUM, ROOT, cli, csv_rows, method_file, need
 
 DENSE = ROOT / "examples" / "dense-20x20.json"
@@ -73,7 +73,7 @@ def test_the_main_table_fits_one_column_and_has_the_best_in_bold(tmp_path, metri
 
 def test_a_large_table_stays_on_its_pages(tmp_path):
     rows = [[f"row {row}, column {column}" for column in range(15)] for row in range(800)]
-    text = as_latex(Exhibit("Large", rows))
+    text = as_latex(Table("Large", rows))
     assert not re.findall("Overfull.*|Float too large.*", compiled(tmp_path, text))
     assert text.count("14") >= 800
 

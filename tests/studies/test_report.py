@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 import planner
 from planner.studies.record.folder import StudyFolder
-from planner.studies.report import agreement, plots, tables
+from planner.studies.report import agreement, plots, rankings
 from planner.studies.report.analysis import Analysis
 from planner.studies.report.scores import Measurement, Scores
 from planner.views.scales import Scale
@@ -28,7 +28,7 @@ def test_formulas_are_compared_on_the_same_levels():
         Measurement("1", "b", 1, None, 3, {"clauses": 20}),
         Measurement("2", "b", 1, "timeout", None, {"clauses": 5}),
     ]
-    table = tables.formulas(Scores(runs, "ab", "12", LIMIT)).rows
+    table = rankings.formulas(Scores(runs, "ab", "12", LIMIT)).rows
     assert table[1:] == [["a", "1", "-", "10", "0"], ["b", "1", "-", "20", "-"]]
 
 

@@ -7,7 +7,7 @@ from random import Random
 import pytest
 from scipy.stats import PermutationMethod, wilcoxon
 
-from planner.studies.report import statistics, tables
+from planner.studies.report import rankings, statistics
 from planner.studies.report.conclusion import conclusion_of, in_words
 from planner.studies.report.pairs import compared
 from planner.studies.report.scores import Measurement, Scores
@@ -110,7 +110,7 @@ def test_a_method_that_always_crashes_has_no_speed():
 def test_a_ratio_with_a_timeout_is_only_a_bound(first, second, words, cell):
     (pair,) = compared(scores := scores_of(a=first, b=second))
     assert in_words(pair).startswith(words)
-    assert cell in tables.differences(scores, [pair]).rows[1]
+    assert cell in rankings.differences(scores, [pair]).rows[1]
 
 
 @pytest.mark.parametrize(
@@ -191,7 +191,7 @@ def test_quality_is_the_best_known_length_over_the_methods():
         Measurement("3", "b", 1, "timeout", None, {}),
     ]
     scores = Scores(runs, "ab", "123", LIMIT, known_turns={"2": 5})
-    assert tables.plan_quality(scores).rows[1:] == [
+    assert rankings.plan_quality(scores).rows[1:] == [
         ["a", "3", "1", "2.30", "2.50"],
         ["b", "1", "0", "1.00", "1.00"],
     ]
@@ -211,7 +211,7 @@ def test_open_levels_rank_by_bounds_and_then_by_plans():
     runs = [stopped(str(n), name, *ends[name][n]) for name in ends for n in range(2)]
     scores = Scores(runs, list(ends), "01", LIMIT)
     assert scores.ranking() == ["short", "long", "no plan", "weak"]
-    assert tables.open_levels(scores).rows[1:] == [
+    assert rankings.open_levels(scores).rows[1:] == [
         ["short", "2", "18", "1", "12", "3"],
         ["long", "2", "18", "1", "30", "21"],
         ["no plan", "2", "18", "0", "-", "-"],

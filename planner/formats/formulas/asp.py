@@ -71,14 +71,17 @@ def facts(level: Level) -> str:
     for molecule in level.molecules:
         m = name_of(molecule.id)
         steps = distances(level, molecule)
-        lines.append(f"molecule({m}). at({m},{_term(molecule.anchor)},0).")
-        for anchor, count in steps.items():
-            atoms = [f"distance({m},{_term(anchor)},{count})."]
-            atoms += [f"covers({m},{_term(anchor)},{_term(c)})." for c in molecule.cells_at(anchor)]
+        lines.append(f"molecule({m}). at({m},{_term(molecule.least_cell)},0).")
+        for least_cell, count in steps.items():
+            atoms = [f"distance({m},{_term(least_cell)},{count})."]
             atoms += [
-                f"slides({m},{_term(anchor)},{d.name.lower()},{_term(d.ahead(anchor))})."
+                f"covers({m},{_term(least_cell)},{_term(c)})."
+                for c in molecule.cells_at(least_cell)
+            ]
+            atoms += [
+                f"slides({m},{_term(least_cell)},{d.name.lower()},{_term(d.ahead(least_cell))})."
                 for d in DIRECTIONS
-                if d.ahead(anchor) in steps
+                if d.ahead(least_cell) in steps
             ]
             lines.append(" ".join(atoms))
     return "\n".join(lines) + "\n"

@@ -16,7 +16,7 @@ VERSION = 1
 Row = Mapping[str, object]
 
 
-class Particulars(NamedTuple):
+class Header(NamedTuple):
     expected: str  # sat, unsat or unknown
     level: str
     fingerprint: str
@@ -25,18 +25,17 @@ class Particulars(NamedTuple):
     generator: str
 
 
-def header_lines(particulars: Particulars, comment: str) -> Iterator[str]:
-    for name, value in particulars._asdict().items():
+def header_lines(header: Header, comment: str) -> Iterator[str]:
+    for name, value in header._asdict().items():
         yield f"{comment} {name}: {printable(str(value))}\n"
 
 
 def format_manifest(rows: Mapping[str, Row]) -> str:
     """The rows are by the path of their file."""
     body = [
-        [_inert_path(file), *map(row.get, Particulars._fields), VERSION]
-        for file, row in rows.items()
+        [_inert_path(file), *map(row.get, Header._fields), VERSION] for file, row in rows.items()
     ]
-    return as_csv([["file", *Particulars._fields, "version"], *body])
+    return as_csv([["file", *Header._fields, "version"], *body])
 
 
 def load_manifest(path: Path) -> dict[str, Row]:

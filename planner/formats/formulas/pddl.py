@@ -27,9 +27,9 @@ def domain(level: Level) -> str:
   (:types molecule direction cell)
   (:constants {" ".join(f"m{id_}" for id_ in level.ids)} - molecule)
   (:predicates
-    (at ?m - molecule ?anchor - cell) (resting ?m - molecule) (lifted ?m - molecule)
+    (at ?m - molecule ?least - cell) (resting ?m - molecule) (lifted ?m - molecule)
     (ready) (heading ?d - direction) (empty ?c - cell) (claimed ?c - cell) (out)
-    (covers ?m - molecule ?anchor ?c - cell) (winning ?anchor - cell){steps})
+    (covers ?m - molecule ?least ?c - cell) (winning ?least - cell){steps})
   (:functions (total-cost) - number)
 {actions}
   (:action end-turn
@@ -37,8 +37,8 @@ def domain(level: Level) -> str:
     :precondition (and (heading ?d) {all_rest})
     :effect (and (not (heading ?d)) (ready)))
   (:action leave
-    :parameters (?anchor - cell)
-    :precondition (and (at m0 ?anchor) (winning ?anchor) (ready))
+    :parameters (?least - cell)
+    :precondition (and (at m0 ?least) (winning ?least) (ready))
     :effect (out)))
 """
 
@@ -49,13 +49,13 @@ def problem(level: Level) -> str:
     for molecule in level.molecules:
         m = f"m{molecule.id}"
         places = placements(level, molecule)
-        facts.append(f"(at {m} {_name(molecule.anchor)}) (resting {m})")
-        for anchor, cells in places.items():
-            facts.append(" ".join(f"(covers {m} {_name(anchor)} {_name(c)})" for c in cells))
+        facts.append(f"(at {m} {_name(molecule.least_cell)}) (resting {m})")
+        for least_cell, cells in places.items():
+            facts.append(" ".join(f"(covers {m} {_name(least_cell)} {_name(c)})" for c in cells))
             if molecule.id == VIRUS and level.board.exit in cells:
-                facts.append(f"(winning {_name(anchor)})")
+                facts.append(f"(winning {_name(least_cell)})")
             for d in DIRECTIONS:
-                if ahead := places.get(d.ahead(anchor)):
+                if ahead := places.get(d.ahead(least_cell)):
                     names = " ".join(map(_name, cells + ahead))
                     facts.append(f"(step-{len(cells)} {m} {d.name.lower()} {names})")
     init = "\n    ".join(facts)

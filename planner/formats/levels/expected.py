@@ -20,7 +20,7 @@ Row = tuple[int, dict[str, str]]  # a line's number, and its fields by column
 
 
 @dataclass(frozen=True)
-class Known:
+class KnownAnswer:
     turns: int | None  # None for "unsolvable"
     file: str
 
@@ -55,7 +55,7 @@ class KnownAnswers:
             f"{orphan}, so it is not used" for each in self._orphans.values() for orphan in each
         ]
 
-    def __getitem__(self, name: str) -> Known | None:
+    def __getitem__(self, name: str) -> KnownAnswer | None:
         level = Path(os.path.abspath(name))  # noqa: PTH100  (a link stands where it is named)
         is_file = name != STANDARD_STREAM and level.is_file()
         tables = (folder / "expected.csv" for folder in level.parents if is_file)
@@ -121,7 +121,7 @@ def _fields(line: str, delimiter: str, number: int) -> list[str]:
     return [field.strip() for field in fields]
 
 
-def _answer(row: Row, table: Path) -> Known | None:
+def _answer(row: Row, table: Path) -> KnownAnswer | None:
     number, fields = row
     status = fields.get("status", "").lower()
     turns = fields.get("turns", "")
@@ -129,8 +129,8 @@ def _answer(row: Row, table: Path) -> Known | None:
     if status in ("unknown", "exceeds_max_turns") or not (status or turns):
         return None
     if status == "unsolvable" and not count:
-        return Known(None, str(table))
+        return KnownAnswer(None, str(table))
     if status in ("optimal", "") and count:
-        return Known(int(count[1]), str(table))
+        return KnownAnswer(int(count[1]), str(table))
     found = f"{quoted(status)} with {quoted(turns)}"
     raise InputError(f"expected optimal with a number of turns, or unsolvable, not {found}", number)

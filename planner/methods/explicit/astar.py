@@ -24,8 +24,8 @@ class PatternDatabase(NamedTuple):
 
     kept: list[int]  # the molecules that it keeps
     mask: int  # their bits
-    turns: dict[int, int]  # position & mask -> turns to the exit; all 0 if `hopeless`
-    hopeless: bool = False
+    turns: dict[int, int]  # position & mask -> turns to the exit; all 0 if `is_unsolvable`
+    is_unsolvable: bool = False
 
 
 NO_DATABASE = PatternDatabase([], 0, {0: 0})
@@ -51,8 +51,10 @@ def shortest_path(
         return astar(space, NO_DATABASE, report, max_positions)
     if explored := astar(space, NO_DATABASE, report, min(SMALL_LEVEL, max_positions)):
         return explored
-    database = blockade(space, relaxed_positions) or best_database(space, relaxed_positions)
-    if database.hopeless:
+    database = unsolvable_relaxation(space, relaxed_positions) or best_database(
+        space, relaxed_positions
+    )
+    if database.is_unsolvable:
         return Exploration(None, {}, database)
     return astar(space, database, report, max_positions)
 
@@ -113,12 +115,12 @@ def best_database(space: Space, cap: int) -> PatternDatabase:
         reached = larger
     wins = [position for position in reached if position & space.wins]
     if not wins:
-        return PatternDatabase(sorted(kept), mask, dict.fromkeys(reached, 0), hopeless=True)
+        return PatternDatabase(sorted(kept), mask, dict.fromkeys(reached, 0), is_unsolvable=True)
     # Relaxed turns can be undone, so the distance from the wins is the distance to them.
     return PatternDatabase(sorted(kept), mask, _relaxed_distances(space, wins, len(reached)))
 
 
-def blockade(space: Space, budget: float) -> PatternDatabase | None:
+def unsolvable_relaxation(space: Space, budget: float) -> PatternDatabase | None:
     """A few enzymes that lock the Virus in by themselves, if `budget` positions reveal any."""
     enzymes = [index for members, _ in _kinds_by_weight(space) for index in members]
     for size in range(1, len(enzymes)):
@@ -130,7 +132,7 @@ def blockade(space: Space, budget: float) -> PatternDatabase | None:
             if budget < 0:
                 return None
             if not any(position & space.wins for position in reached):
-                return PatternDatabase(kept, 0, dict.fromkeys(reached, 0), hopeless=True)
+                return PatternDatabase(kept, 0, dict.fromkeys(reached, 0), is_unsolvable=True)
     return None
 
 

@@ -69,7 +69,7 @@ class Beam:
         self._ways = Ways(self._grid)
         self._width = width
         self._surcharges = Counter[int]()  # by cell
-        self.distance = self._ways.distance.get(self._grid.start().places[VIRUS])
+        self.distance = self._ways.distance.get(self._grid.start().placements[VIRUS])
 
     def search(self) -> Pausable[None]:
         """Reports its plans to `progress`. It ends only when more width would be of no use."""

@@ -8,7 +8,7 @@ with `bits & -bits`, which is its lowest bit.
 from collections.abc import Callable, Iterable, Sequence
 
 Cells = frozenset[tuple[int, int]]
-Anchors = tuple[tuple[int, int], ...]
+LeastCells = tuple[tuple[int, int], ...]
 
 # For one direction, by bit: the bit one step on, and all the bits that would be in its way.
 Pushes = dict[int, tuple[int, int]]
@@ -36,9 +36,9 @@ class Space:
     """
 
     def __init__(
-        self, floor: Cells, exit_cell: tuple[int, int], molecules: Sequence[Cells], merge: bool
+        self, open_cells: Cells, exit_cell: tuple[int, int], molecules: Sequence[Cells], merge: bool
     ) -> None:
-        self.floor = floor
+        self.open_cells = open_cells
         self.exit_cell = exit_cell
         self.molecules = molecules
         kinds: dict[object, list[int]] = {}
@@ -60,8 +60,8 @@ class Space:
 
     def _add_kind(self, members: list[int]) -> None:
         shape = shape_of(self.molecules[members[0]])
-        places = [slid(shape, x, y) for x, y in sorted(self.floor)]
-        fitting = [cells for cells in places if cells <= self.floor]
+        placements = [slid(shape, x, y) for x, y in sorted(self.open_cells)]
+        fitting = [cells for cells in placements if cells <= self.open_cells]
         bits = {cells: 1 << number for number, cells in enumerate(fitting, len(self.cells))}
         self.kind_bits.append(sum(bits.values()))
         for cells, bit in bits.items():
@@ -73,7 +73,7 @@ class Space:
             self.starts[index] = bits[self.molecules[index]]
 
     def _precompute_bumps(self) -> None:
-        covering = dict.fromkeys(self.floor, 0)
+        covering = dict.fromkeys(self.open_cells, 0)
         for bit, cells in self.cells.items():
             for cell in cells:
                 covering[cell] |= bit
@@ -117,13 +117,13 @@ class Space:
         moved = [union for sets in unions.values() for union in sets[1:]]  # not the empty set
         return [(position ^ gone) | come for gone, come in moved]
 
-    def anchor_reader(self, molecules: Sequence[int]) -> Callable[[int], Anchors]:
+    def position_reader(self, molecules: Sequence[int]) -> Callable[[int], LeastCells]:
         """It gives the least cell of each molecule in a position. In a kind, labels go in order."""
         least = {bit: min(cells) for bit, cells in self.cells.items()}
         in_order_of_bits = [index for kind in self.kinds for index in kind if index in molecules]
         ranks = [in_order_of_bits.index(index) for index in molecules]
 
-        def anchors(position: int) -> Anchors:
+        def least_cells(position: int) -> LeastCells:
             found = []
             while position:
                 bit = position & -position
@@ -131,7 +131,7 @@ class Space:
                 found.append(least[bit])
             return tuple([found[rank] for rank in ranks])
 
-        return anchors
+        return least_cells
 
     def labelled(self, path: Sequence[int]) -> list[tuple[list[Cells], int, str]]:
         """For each turn along a path: every molecule's cells, the one to choose, the direction."""

@@ -37,18 +37,18 @@ class Grid:
         self.wins: set[int] = set()
         self.steps = cache(self._steps)
         self.border = cache(self._border)
-        self._placements: list[tuple[bool, tuple[Cell, ...]]] = []
+        self._described: list[tuple[bool, tuple[Cell, ...]]] = []
         self._numbers: dict[tuple[bool, tuple[Cell, ...]], int] = {}
         self._keys: list[int] = []
         self._random = Random(0)
 
     def start(self) -> GridPosition:
-        places = [self._number(m.id == VIRUS, m.cells) for m in self.level.molecules]
+        placements = [self._number(m.id == VIRUS, m.cells) for m in self.level.molecules]
         owners = [FREE] * len(self.cell_numbers)
-        for molecule, place in enumerate(places):
-            for cell in self.cells[place]:
+        for molecule, placement in enumerate(placements):
+            for cell in self.cells[placement]:
                 owners[cell] = molecule
-        return GridPosition(self, places, owners, key=0)
+        return GridPosition(self, placements, owners, key=0)
 
     def choices_of(self, plan: Plan) -> list[Choice]:
         index_of = {id_: index for index, id_ in enumerate(self.level.ids)}
@@ -58,38 +58,38 @@ class Grid:
         ids = self.level.ids
         return tuple(Move(ids[molecule], DIRECTIONS[direction]) for molecule, direction in choices)
 
-    def _steps(self, place: int) -> list[Step | None]:
+    def _steps(self, placement: int) -> list[Step | None]:
         """By direction. None where the edge or a dead cell is in the way."""
-        is_virus, cells = self._placements[place]
+        is_virus, cells = self._described[placement]
         steps: list[Step | None] = []
         for direction in DIRECTIONS:
             ahead = tuple(map(direction.ahead, cells))
             fits = all(cell in self.cell_numbers for cell in ahead)
-            steps.append(self._step(place, self._number(is_virus, ahead)) if fits else None)
+            steps.append(self._step(placement, self._number(is_virus, ahead)) if fits else None)
         return steps
 
-    def _border(self, place: int) -> list[int]:
+    def _border(self, placement: int) -> list[int]:
         """The cells that one step from a placement can enter."""
-        return [cell for step in self.steps(place) if step for cell in step.entered]
+        return [cell for step in self.steps(placement) if step for cell in step.entered]
 
-    def _step(self, place: int, target: int) -> Step:
-        before = self.cells[place]
+    def _step(self, placement: int, target: int) -> Step:
+        before = self.cells[placement]
         after = self.cells[target]
         entered = tuple([cell for cell in after if cell not in before])
         vacated = tuple([cell for cell in before if cell not in after])
-        return Step(target, entered, vacated, self._keys[place] ^ self._keys[target])
+        return Step(target, entered, vacated, self._keys[placement] ^ self._keys[target])
 
     def _number(self, is_virus: bool, cells: tuple[Cell, ...]) -> int:
-        placement = is_virus, cells
-        if placement not in self._numbers:
-            number = len(self._placements)
-            self._numbers[placement] = number
-            self._placements.append(placement)
+        described = is_virus, cells
+        if described not in self._numbers:
+            number = len(self._described)
+            self._numbers[described] = number
+            self._described.append(described)
             self.cells.append(tuple([self.cell_numbers[cell] for cell in cells]))
             self._keys.append(self._random.getrandbits(60))
             if is_virus and self.level.board.exit in cells:
                 self.wins.add(number)
-        return self._numbers[placement]
+        return self._numbers[described]
 
 
 class GridPosition:
@@ -99,30 +99,30 @@ class GridPosition:
     one, so it serves to find plans and never to prove anything.
     """
 
-    __slots__ = ("grid", "key", "owners", "places")
+    __slots__ = ("grid", "key", "owners", "placements")
 
-    def __init__(self, grid: Grid, places: list[int], owners: list[int], key: int) -> None:
+    def __init__(self, grid: Grid, placements: list[int], owners: list[int], key: int) -> None:
         self.grid = grid
-        self.places = places
+        self.placements = placements
         self.owners = owners
         self.key = key
 
     def copy(self) -> GridPosition:
-        return GridPosition(self.grid, self.places.copy(), self.owners.copy(), self.key)
+        return GridPosition(self.grid, self.placements.copy(), self.owners.copy(), self.key)
 
     @property
     def is_won(self) -> bool:
-        return self.places[VIRUS] in self.grid.wins
+        return self.placements[VIRUS] in self.grid.wins
 
     def chain(self, chosen: int, direction: int) -> dict[int, Step] | None:
         """The step of each molecule that this turn moves, or None if it is illegal."""
         steps = self.grid.steps
-        places = self.places
+        placements = self.placements
         owners = self.owners
         moving = [chosen]
         chain = {}
         for molecule in moving:  # grows as molecules are bumped
-            if (step := steps(places[molecule])[direction]) is None:
+            if (step := steps(placements[molecule])[direction]) is None:
                 return None
             chain[molecule] = step
             for cell in step.entered:
@@ -138,7 +138,7 @@ class GridPosition:
         for molecule, (target, entered, _, key_change) in chain.items():
             for cell in entered:
                 owners[cell] = molecule
-            self.places[molecule] = target
+            self.placements[molecule] = target
             self.key ^= key_change
 
     def play(self, choice: Choice) -> bool:

@@ -37,7 +37,7 @@ def run(
 
 def answer_of(level: Level, space: Space, explored: Exploration) -> Answer:
     database = explored.database
-    if database.hopeless:
+    if database.is_unsolvable:
         return Answer.locked_in(level.ids[index] for index in database.kept)
     route = Route.ASTAR if database.kept else Route.BREADTH_FIRST
     if explored.path is None:

@@ -22,7 +22,7 @@ from planner.puzzle.board import DIRECTIONS
 from planner.puzzle.level import VIRUS
 
 # The moves so far, as a linked list from the last one back, which many positions can share.
-_Trail: TypeAlias = "tuple[_Trail, Choice] | None"
+_History: TypeAlias = "tuple[_History, Choice] | None"
 
 
 class SweepOptions(NamedTuple):
@@ -35,14 +35,14 @@ class SweepOptions(NamedTuple):
 class Node(NamedTuple):
     way: Way
     state: GridPosition
-    trail: _Trail
+    history: _History
 
 
 class _Successor(NamedTuple):
     estimate: int
     lot: float  # breaks ties
     key: int
-    virus_place: int
+    virus_placement: int
     parent: Node
     choice: Choice
     chain: dict[int, Step]
@@ -85,8 +85,8 @@ class Sweep:
                 self._count_work(len(batch))
                 yield
             for each in successors:
-                if each.virus_place in start.grid.wins:
-                    return _choices_of((each.parent.trail, each.choice))
+                if each.virus_placement in start.grid.wins:
+                    return _choices_of((each.parent.history, each.choice))
             layer = self._best_of(successors, options.most_turns - turns)
         return None
 
@@ -99,7 +99,7 @@ class Sweep:
         seen = self._seen
         draw = self._random.random
         tolls = {cell: all_tolls[cell] for step in way.steps for cell in step.entered}
-        here = state.places[VIRUS]
+        here = state.placements[VIRUS]
         for molecule in self._worth_trying(node):
             self._tried += len(DIRECTIONS)
             for direction in range(len(DIRECTIONS)):
@@ -107,35 +107,35 @@ class Sweep:
                     continue
                 key = state.key
                 estimate = way.cost
-                place = here
+                placement = here
                 for moved, (target, entered, vacated, key_change) in chain.items():
                     key ^= key_change
                     if moved == VIRUS:
-                        place = target
+                        placement = target
                         continue
                     for cell in entered:
                         estimate += tolls.get(cell, 0)
                     for cell in vacated:
                         estimate -= tolls.get(cell, 0)
-                if key not in seen and distance[place] <= turns_left:
-                    is_on_the_way = place == way.steps[0].target
-                    gained = 1 if is_on_the_way else distance[here] - distance[place]
+                if key not in seen and distance[placement] <= turns_left:
+                    is_on_the_way = placement == way.steps[0].target
+                    gained = 1 if is_on_the_way else distance[here] - distance[placement]
                     estimate -= tuning.STEP_COST * gained
                     choice = molecule, direction
-                    yield _Successor(estimate, draw(), key, place, node, choice, chain)
+                    yield _Successor(estimate, draw(), key, placement, node, choice, chain)
 
     def _worth_trying(self, node: Node) -> set[int]:
         """The Virus, the molecules on the next steps of its way, and those around them."""
         grid = node.state.grid
         owners = node.state.owners
-        places = node.state.places
+        placements = node.state.placements
         if self._options.look_ahead is None:
-            return set(range(len(places)))
+            return set(range(len(placements)))
         ahead = node.way.steps[: self._options.look_ahead]
         ring = {VIRUS, *[owners[cell] for step in ahead for cell in step.entered]} - {FREE}
         found = ring
         for _ in range(tuning.RINGS):
-            ring = {owners[cell] for each in ring for cell in grid.border(places[each])}
+            ring = {owners[cell] for each in ring for cell in grid.border(placements[each])}
             ring -= found | {FREE}
             found = found | ring
         return found
@@ -147,7 +147,7 @@ class Sweep:
             state = each.parent.state.copy()
             state.move(each.chain)
             if way := self._ways.cheapest(state, options.tolls, turns_left):
-                nodes.append(Node(way, state, (each.parent.trail, each.choice)))
+                nodes.append(Node(way, state, (each.parent.history, each.choice)))
         nodes.sort(key=lambda node: node.way.cost)
         self.has_cut |= len(nodes) > options.width
         return nodes[: options.width]
@@ -160,13 +160,13 @@ class Sweep:
         for each in sorted(successors, key=attrgetter("estimate", "lot")):
             if each.key in self._seen:
                 continue
-            place = each.virus_place
-            kind = (each.virus_place, each.estimate)
-            is_full = by_placement[place] >= tuning.PER_PLACEMENT * width
+            placement = each.virus_placement
+            kind = (each.virus_placement, each.estimate)
+            is_full = by_placement[placement] >= tuning.PER_PLACEMENT * width
             if is_full or by_estimate[kind] >= max(1, int(tuning.PER_ESTIMATE * width)):
                 self.has_cut = True
                 continue
-            by_placement[place] += 1
+            by_placement[placement] += 1
             by_estimate[kind] += 1
             self._seen.add(each.key)
             listed.append(each)
@@ -180,9 +180,9 @@ class Sweep:
         self._tried = self._ways.searched = 0
 
 
-def _choices_of(trail: _Trail) -> list[Choice]:
+def _choices_of(history: _History) -> list[Choice]:
     choices = []
-    while trail:
-        trail, choice = trail
+    while history:
+        history, choice = history
         choices.append(choice)
     return list(reversed(choices))

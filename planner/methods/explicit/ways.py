@@ -10,7 +10,7 @@ from planner.methods.explicit.beam_tuning import EXPECTED_STEP_COST, STEP_COST
 from planner.methods.explicit.grid import Grid, GridPosition, Step
 from planner.puzzle.level import VIRUS
 
-_Trail: TypeAlias = "tuple[_Trail, Step] | None"
+_History: TypeAlias = "tuple[_History, Step] | None"
 
 
 class Way(NamedTuple):
@@ -22,12 +22,12 @@ class Ways:
     def __init__(self, grid: Grid) -> None:
         self._wins = grid.wins
         self.searched = 0  # placements, as a measure of work
-        reached = [grid.start().places[VIRUS]]
+        reached = [grid.start().placements[VIRUS]]
         self._steps: dict[int, list[Step]] = {}
-        for place in reached:
-            if place not in self._steps:
-                self._steps[place] = [step for step in grid.steps(place) if step]
-                reached += [step.target for step in self._steps[place]]
+        for placement in reached:
+            if placement not in self._steps:
+                self._steps[placement] = [step for step in grid.steps(placement) if step]
+                reached += [step.target for step in self._steps[placement]]
         self.distance = self._distances()
 
     def cheapest(self, state: GridPosition, tolls: Sequence[int], most_steps: float) -> Way | None:
@@ -36,16 +36,16 @@ class Ways:
         distance = self.distance
         done: set[int] = set()
         # The expected cost, the cost so far, the steps so far, the placement, and the way there.
-        heap: list[tuple[int, int, int, int, _Trail]] = [(0, 0, 0, state.places[VIRUS], None)]
+        heap: list[tuple[int, int, int, int, _History]] = [(0, 0, 0, state.placements[VIRUS], None)]
         while heap:
-            _, cost, length, place, trail = heappop(heap)
-            if place in done:
+            _, cost, length, placement, history = heappop(heap)
+            if placement in done:
                 continue
-            if place in self._wins:
-                return Way(cost, _steps_of(trail))
-            done.add(place)
+            if placement in self._wins:
+                return Way(cost, _steps_of(history))
+            done.add(placement)
             self.searched += 1
-            for step in self._steps[place]:
+            for step in self._steps[placement]:
                 target = step.target
                 if target not in done and length + distance[target] < most_steps:
                     total = cost + STEP_COST
@@ -53,24 +53,24 @@ class Ways:
                         if owners[cell] > VIRUS:  # an enzyme
                             total += tolls[cell]
                     expected = total + EXPECTED_STEP_COST * distance[target]
-                    heappush(heap, (expected, total, length + 1, target, (trail, step)))
+                    heappush(heap, (expected, total, length + 1, target, (history, step)))
         return None
 
     def _distances(self) -> dict[int, int]:
         """The steps to the exit on an empty board. Empty if the Virus cannot get there."""
         distance = dict.fromkeys(self._wins, 0)
         pending = list(distance)
-        for place in pending:
-            for step in self._steps[place]:
+        for placement in pending:
+            for step in self._steps[placement]:
                 if step.target not in distance:
-                    distance[step.target] = distance[place] + 1
+                    distance[step.target] = distance[placement] + 1
                     pending.append(step.target)
         return distance
 
 
-def _steps_of(trail: _Trail) -> list[Step]:
+def _steps_of(history: _History) -> list[Step]:
     steps = []
-    while trail:
-        trail, step = trail
+    while history:
+        history, step = history
         steps.append(step)
     return list(reversed(steps))

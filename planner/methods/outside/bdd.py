@@ -97,7 +97,7 @@ class _Space:
             width = (len(self.fits[m]) - 1).bit_length()
             self.moves[m], *self.bits[m] = map(self.manager.var, self.manager.add_vars(1 + width))
             self.at[m] = {p: self._number(self.bits[m], n) for n, p in enumerate(self.fits[m])}
-        self.start = self.all_of(self.at[m][anchor] for m, anchor in enumerate(level.start))
+        self.start = self.all_of(self.at[m][least_cell] for m, least_cell in enumerate(level.start))
         out = [p for p, cells in self.fits[VIRUS].items() if level.board.exit in cells]
         self.goal = self.any_of(self.at[VIRUS][p] for p in out)
         self._covers = [self._covering(m) for m in self.molecules]
@@ -212,11 +212,11 @@ class _Space:
         return self.all_of(bit if number >> k & 1 else ~bit for k, bit in enumerate(reversed(bits)))
 
     def _one_of(self, positions: Diagram) -> list[Cell]:
-        anchors = []
+        least_cells = []
         for m in self.molecules:
-            anchors.append(
+            least_cells.append(
                 next(p for p, at in self.at[m].items() if (positions & at).satisfiable())
             )
-            positions &= self.at[m][anchors[-1]]
+            positions &= self.at[m][least_cells[-1]]
             self.tidy()
-        return anchors
+        return least_cells

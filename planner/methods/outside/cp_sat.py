@@ -14,7 +14,7 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
 from planner.puzzle.level import VIRUS, Level, Move, Plan
 
-Places = list[dict[Cell, Any]]  # for each molecule, a Boolean for each anchor that it can have
+Placements = list[dict[Cell, Any]]  # for each molecule, a Boolean for each of its placements
 
 MOST_WORKERS = 10_000  # that CP-SAT accepts
 
@@ -73,7 +73,9 @@ class _Model:
         self._model = self._cp.CpModel()
         self._steps = [distances(level, molecule) for molecule in level.molecules]
         self._tangled = any(can_interlock(molecule.shape) for molecule in level.molecules)
-        self._places: list[Places] = [[{at: self._model.new_constant(1)} for at in level.start]]
+        self._placements: list[Placements] = [
+            [{at: self._model.new_constant(1)} for at in level.start]
+        ]
         self._choices: list[tuple[list[Any], dict[Direction, Any]]] = []  # who, and which way
 
     def plan_within(self, horizon: int) -> Plan | None:
@@ -81,7 +83,7 @@ class _Model:
             self._add_turn()
         model = self._model.clone()
         solver = self._cp.CpSolver()
-        model.add_bool_or(self._winning(self._places[horizon]))
+        model.add_bool_or(self._winning(self._placements[horizon]))
         for name, value in self._parameters.items():
             setattr(solver.parameters, name, value)
         status = solver.solve(model)
@@ -105,8 +107,8 @@ class _Model:
 
     def _add_turn(self) -> None:
         model = self._model
-        before = self._places[-1]
-        t = len(self._places)
+        before = self._placements[-1]
+        t = len(self._placements)
 
         def new() -> Any:
             return model.new_bool_var("")
@@ -131,7 +133,7 @@ class _Model:
         for rivals in covering.values():
             model.add_at_most_one(rivals)
         self._push(before, chosen, moves, heading)
-        self._places.append(after)
+        self._placements.append(after)
         self._choices.append((chosen, heading))
 
     def _slide(
@@ -153,7 +155,7 @@ class _Model:
                     self._model.add_bool_or(~here, ~moves, ~heading[d], *arrival)
 
     def _push(
-        self, before: Places, chosen: list[Any], moves: list[Any], heading: dict[Direction, Any]
+        self, before: Placements, chosen: list[Any], moves: list[Any], heading: dict[Direction, Any]
     ) -> None:
         """A molecule that moves unchosen has a moving cell right behind it. Where molecules can
         interlock, integer ranks keep them from pushing only each other."""
@@ -184,7 +186,7 @@ class _Model:
         for cell, is_pushing in pushing.items():
             model.add_bool_or(~is_pushing, *covering[cell])
 
-    def _winning(self, places: Places) -> list[Any]:
+    def _winning(self, placements: Placements) -> list[Any]:
         virus = self._level.molecules[VIRUS]
         exit_cell = self._level.board.exit
-        return [there for at, there in places[VIRUS].items() if exit_cell in virus.cells_at(at)]
+        return [there for at, there in placements[VIRUS].items() if exit_cell in virus.cells_at(at)]

@@ -20,7 +20,7 @@ from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
 from planner.methods.sat.backends.work import work_in
 from planner.methods.sat.frontier.listers import ListerFactory
 from planner.methods.sat.frontier.search import Frontier
-from planner.methods.sat.timesharing import Contender, take_turns, until
+from planner.methods.sat.timesharing import RunningRoute, take_turns, until
 from planner.puzzle.geometry import is_large, steps_to_exit
 from planner.puzzle.level import Level
 
@@ -60,7 +60,7 @@ def run(
     bound: options.Bound = 20_000,
     propagate: options.Propagate = True,
     unroll: Annotated[bool, "let unrolled formulas compete on wide levels"] = True,
-    prune: Annotated[bool, "on large levels, prune those formulas by the spare turns"] = True,
+    prune: Annotated[bool, "on large levels, prune those formulas by the slack"] = True,
     beam: Annotated[bool, "take plans from the method beam on wide levels"] = True,
     parallel: Annotated[bool, "without the beam, take plans from the method sat-parallel"] = True,
     seed: options.Seed = 0,
@@ -98,7 +98,7 @@ class Portfolio:
         self.listers = listers
         self.options = chosen
         self.progress = listers.progress
-        self.routes: list[Contender] = []
+        self.routes: list[RunningRoute] = []
 
     def solve(self) -> Pausable[Answer | None]:
         chosen = self.options
@@ -111,7 +111,7 @@ class Portfolio:
         if chosen.unroll:
             self._add(Route.UNROLLED, self._unrolled(), lambda: 1, 0)
         if chosen.bound:
-            self._add(Route.RELAXED, self._blockade(), lambda: tuning.RELAXED_SHARE, late)
+            self._add(Route.RELAXED, self._relaxed(), lambda: tuning.RELAXED_SHARE, late)
         # The flow encoding aims just below the best plan, so there a plan comes first.
         delay = -tuning.HEAD_START_FOR_PLANS if is_large(level) else late
         if chosen.beam:
@@ -123,7 +123,7 @@ class Portfolio:
     def _add(
         self, name: Route, steps: Pausable[Answer | None], share: Callable[[], float], delay: float
     ) -> None:
-        self.routes.append(Contender(name, steps, share, charged=delay))
+        self.routes.append(RunningRoute(name, steps, share, charged=delay))
 
     def _share_for_plans(self) -> float:
         """A shorter plan is likelier the more turns lie strictly between the two bounds."""
@@ -166,10 +166,10 @@ class Portfolio:
             answer = yield from probing.solve(alone=False)
         return None if answer.status is Status.EXCEEDS_MAX_TURNS else answer
 
-    def _blockade(self) -> Pausable[Answer | None]:
-        from planner.methods.sat.frontier.relaxation import find_blockade
+    def _relaxed(self) -> Pausable[Answer | None]:
+        from planner.methods.sat.frontier.relaxation import find_unsolvable_relaxation
 
-        work = find_blockade(self.level, self.listers)
+        work = find_unsolvable_relaxation(self.level, self.listers)
         return (yield from until(lambda: self.progress.best_plan is not None, work))
 
     def _beam(self) -> Pausable[None]:

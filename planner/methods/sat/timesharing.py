@@ -13,8 +13,8 @@ from planner.methods.sat.backends.work import work_in
 
 
 @dataclass
-class Contender:
-    """A route, with its account of work."""
+class RunningRoute:
+    """A route, with the work that it has been charged."""
 
     name: str | None
     steps: Pausable[Answer | None]  # None if it ends without an answer
@@ -22,7 +22,7 @@ class Contender:
     charged: float  # its work so far, divided by its share, and any delay before it begins
 
 
-def take_turns(routes: list[Contender], progress: Progress) -> Pausable[Answer | None]:
+def take_turns(routes: list[RunningRoute], progress: Progress) -> Pausable[Answer | None]:
     """The next slice goes to the route that has had least for its share, until one answers.
 
     A route may add another to the list.

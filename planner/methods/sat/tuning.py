@@ -32,22 +32,22 @@ MOST_KEPT = 10  # molecules; a relaxed position has a successor for each subset 
 PROBE_CONFLICTS = 500  # after which a probe is given up
 FOLLOWED_TURNS = 2  # that are simulated after each witness
 FREE_WORK = 100  # of the goal, for each pair of placements, before there is any probing
-RATION = 20  # times the goal's work beyond that, which probing may do
+PROBING_BUDGET = 20  # times the goal's work beyond that, which probing may do
 # Mutexes repay their cost over the later turns, so they pay only if the plan is long. Below
-# LONG_PLAN, the ration falls with a high power of the horizon, which makes a soft switch: about a
+# LONG_PLAN, the budget falls with a high power of the horizon, which makes a soft switch: about a
 # quarter is left at 20 turns, and under a fiftieth at 13, where loose levels end.
 LONG_PLAN = 25
-RATION_STEEPNESS = 6
+PROBING_BUDGET_STEEPNESS = 6
 
-# ---- `sat-parallel`. Each attempt after a failure has more room: a longer leash, and so on.
+# ---- `sat-parallel`. Each attempt after a failure is larger: in its radius, its slack and so on.
 # Tuned on the dense set.
-FIRST_LEASH = 2  # cells that an enzyme may stray
-LONGEST_LEASH = 6
+FIRST_RADIUS = 2  # cells that an enzyme may stray
+LARGEST_RADIUS = 6
 FIRST_SLACK = 6  # steps beyond the Virus's distance
 MORE_SLACK = 4
 FIRST_CONFLICTS = 10_000
 MORE_CONFLICTS = 20_000
-VARIED_ROOMS = 3  # once there is a plan, so many sizes of room take turns
+VARIED_SIZES = 3  # once there is a plan, so many sizes take turns
 PARALLEL_PATIENCE = 60_000_000  # of work without a shorter plan, on a large level
 WINDOW_WIDTHS = (8, 12, 16)  # in turns
 WINDOW_CONFLICTS = 2000

@@ -28,7 +28,7 @@ class Certificate(NamedTuple):
     level: Level  # the same, as the encodings take it
 
     def game(self) -> StateSpace:
-        return StateSpace(self.setup.floor(), self.setup.exit, self.setup.molecules)
+        return StateSpace(self.setup.open_cells(), self.setup.exit, self.setup.molecules)
 
 
 @contextmanager

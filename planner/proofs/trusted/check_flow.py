@@ -27,7 +27,7 @@ class FlowClauses:
     """The formula for one horizon, without writing out its turns."""
 
     def __init__(self, setup: Setup, horizon: int, groups: Iterable[Group]) -> None:
-        self.encoding = encoding = FlowEncoding(setup.floor(), setup.exit, setup.molecules)
+        self.encoding = encoding = FlowEncoding(setup.open_cells(), setup.exit, setup.molecules)
         self.horizon = horizon
         self.start = set(map(frozenset, encoding.start()))
         self.goal = cache(lambda t: set(map(frozenset, encoding.goal(t, horizon))))

@@ -57,21 +57,23 @@ class Setup(NamedTuple):
     molecules: dict[int, list[Cell]]  # by id
     max_turns: int | None  # no part of any claim
 
-    def floor(self) -> set[Cell]:
+    def open_cells(self) -> set[Cell]:
         return self.board.difference(self.dead)
 
     def fingerprint(self) -> str:
         molecules = [(id_, tuple(sorted(cells))) for id_, cells in sorted(self.molecules.items())]
-        facts = (sorted(self.floor()), self.exit, molecules)
+        facts = (sorted(self.open_cells()), self.exit, molecules)
         return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
 class Game:
-    """The rules. `floor` is every cell that is not dead; `molecules` maps ids to cells.
+    """The rules. `open_cells` is every cell that is not dead; `molecules` maps ids to cells.
     A set of cells is an integer with one bit per cell."""
 
-    def __init__(self, floor: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]) -> None:
-        self.bit = {cell: 1 << number for number, cell in enumerate(sorted(floor))}
+    def __init__(
+        self, open_cells: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]
+    ) -> None:
+        self.bit = {cell: 1 << number for number, cell in enumerate(sorted(open_cells))}
         self.exit = self.bit.get(exit_cell, 0)
         self.ids = sorted(molecules)
         self.start = [self.cells(molecules[id_]) for id_ in self.ids]
@@ -112,8 +114,10 @@ class StateSpace(Game):
     The rules never ask which enzyme is which, so ids are dropped.
     """
 
-    def __init__(self, floor: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]) -> None:
-        super().__init__(floor, exit_cell, molecules)
+    def __init__(
+        self, open_cells: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]
+    ) -> None:
+        super().__init__(open_cells, exit_cell, molecules)
         self.shapes = [relative_to_least(molecules[id_]) for id_ in self.ids]
         self.placed = cache(self._placed)
 
@@ -251,11 +255,11 @@ def lower_bound_from(
     shapes = [game.shapes[index] for index in kept_enzymes]
     alike = [index for index in range(1, len(game.ids)) if game.shapes[index] in shapes]
     require(alike == kept_enzymes, "the relaxed level keeps only some of the enzymes of one shape")
-    kept_places = {game.placed(index, f"{x},{y}") for index in alike for x, y in game.bit}
+    kept_placements = {game.placed(index, f"{x},{y}") for index in alike for x, y in game.bit}
 
     def turns_left(now: Position) -> int:
         virus, *enzymes = now
-        return relaxed.get((virus, *[cells for cells in enzymes if cells in kept_places]), 0)
+        return relaxed.get((virus, *[cells for cells in enzymes if cells in kept_placements]), 0)
 
     return turns_left
 
@@ -438,7 +442,7 @@ def require_evidence(claim: dict[str, Any], kind: str, encoding: str | None = No
 
 def check_layers_bound(folder: Path, setup: Setup, claim: dict[str, Any], lower: float) -> None:
     require_evidence(claim, "layers")
-    space = StateSpace(setup.floor(), setup.exit, setup.molecules)
+    space = StateSpace(setup.open_cells(), setup.exit, setup.molecules)
     check_no_plan(space, folder, lower, claim.get("kept", []))
 
 
@@ -450,7 +454,7 @@ def check_folder(folder: Path, read: ReadLevel, check_bound: CheckBound) -> tupl
     if claim.get("moving") is True:
         folder /= MOVING
     setup = read(level_file_in(folder))
-    game = Game(setup.floor(), setup.exit, setup.molecules)
+    game = Game(setup.open_cells(), setup.exit, setup.molecules)
     turns, lower, upper = numbers_in(claim)
     check_status(claim["status"], turns, lower, upper)
     if upper is not None:

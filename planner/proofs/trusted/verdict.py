@@ -42,22 +42,22 @@ class Verdict:
         return self.claim.upper_bound if self.verified and self.claim else None
 
 
-class Gravity(NamedTuple):
+class Severity(NamedTuple):
     rank: int  # the highest among several verdicts gives their exit code
     exit_code: int
 
 
-_VERIFIED = Gravity(0, exit_code=0)
-_NOT_FINISHED = Gravity(1, exit_code=3)
-_REJECTED = Gravity(3, exit_code=1)  # so that it cannot hide behind a level that was not checked
+_VERIFIED = Severity(0, exit_code=0)
+_NOT_FINISHED = Severity(1, exit_code=3)
+_REJECTED = Severity(3, exit_code=1)  # so that it cannot hide behind a level that was not checked
 _BY_STOP = {
-    Stop.UNSUPPORTED: Gravity(2, exit_code=2),
-    Stop.UNREADABLE: Gravity(4, exit_code=2),
-    Stop.CRASH: Gravity(5, exit_code=4),
+    Stop.UNSUPPORTED: Severity(2, exit_code=2),
+    Stop.UNREADABLE: Severity(4, exit_code=2),
+    Stop.CRASH: Severity(5, exit_code=4),
 }
 
 
-def gravity(verdict: Verdict) -> Gravity:
+def severity(verdict: Verdict) -> Severity:
     if verdict.verified:
         return _VERIFIED
     if verdict.stopped is None:
@@ -68,7 +68,7 @@ def gravity(verdict: Verdict) -> Gravity:
 def exit_code_of(verdicts: Sequence[Verdict], gap: float) -> int:
     """A true claim is no success while it leaves more than `gap` turns open."""
     least = _NOT_FINISHED if _left_open(verdicts, gap) else _VERIFIED
-    return max(least, *map(gravity, verdicts)).exit_code
+    return max(least, *map(severity, verdicts)).exit_code
 
 
 def left_open_in_words(verdicts: Sequence[Verdict], gap: float) -> str | None:

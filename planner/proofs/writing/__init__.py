@@ -2,7 +2,7 @@
 
     certifying.py, strategy.py    the loop for one level, and the choices that it makes
     conquering.py, cubes.py       one horizon, which is split into cubes if it is hard
-    steps.py, scheduling.py       running the loops' tasks
+    loops.py, scheduling.py       running the loops' tasks
     statistics.py                 what they have cost
     layers.py, lrat.py, drat.py   the tasks that write each kind of evidence
     refutation.py, trimming.py    the solver with its log, and from that log to a proof

@@ -17,7 +17,7 @@ from planner.proofs.writing.directory import Directory
 from planner.proofs.writing.options import ProofOptions
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
-from planner.solving.umpire import replayed
+from planner.solving.monitor import replayed
 
 _NO_EVIDENCE = Claim.of_bound(0, "none")
 

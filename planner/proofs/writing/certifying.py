@@ -11,21 +11,21 @@ from planner.methods.contract import Answer, Crash, Route
 from planner.methods.progress import Progress
 from planner.proofs.writing import layers
 from planner.proofs.writing.bounds import CertifiedBounds
-from planner.proofs.writing.conquering import Conquest
+from planner.proofs.writing.conquering import CubeAndConquer
 from planner.proofs.writing.cubes import Instance
 from planner.proofs.writing.fragment_store import FragmentStore
+from planner.proofs.writing.loops import Halted, TaskLoop, outcome_of
 from planner.proofs.writing.options import AUTO, ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
 from planner.proofs.writing.statistics import Statistics
-from planner.proofs.writing.steps import Halted, Steps, outcome_of
-from planner.proofs.writing.strategy import Advice, Strategy
+from planner.proofs.writing.strategy import Strategy, UncertifiedBounds
 from planner.puzzle.level import Level
 from planner.puzzle.rules import IllegalMove, require_win
 from planner.running.tasks import Task
 from planner.solving.judging import judge
+from planner.solving.monitor import RunOptions
 from planner.solving.result import Result
 from planner.solving.table import resolve
-from planner.solving.umpire import Terms
 from planner.wording.stops import Stop
 
 
@@ -41,28 +41,28 @@ class Certifier:
         self._encoding = options.encoding_for(bounds.level, bounds.claim)
         self._fragments = FragmentStore(bounds.directory, bounds.level)
 
-    def certify(self, places: Callable[[], int]) -> Steps[None]:
+    def certify(self, capacity: Callable[[], int]) -> TaskLoop[None]:
         """Solve, certify the bound, publish, and go round again while the gap is too wide.
 
-        `places` gives the number of tasks that the level could run at a time.
+        `capacity` gives the number of tasks that the level could run at a time.
         """
         bounds = self._bounds
         strategy = self._strategy
         self._fragments.take_up(is_resumed=bounds.is_resumed)
         bounds.publish_plan(self._options.plan, Route.GIVEN)
-        advice = Advice({bounds.published_lower: 0})
+        uncertified = UncertifiedBounds({bounds.published_lower: 0})
         if strategy.begins_with_a_list():
-            yield from self._list_positions(advice, most=layers.CHEAP_POSITIONS)
+            yield from self._list_positions(uncertified, most=layers.CHEAP_POSITIONS)
         while bounds.lower < strategy.enough():
-            if seconds := strategy.seconds_for_solving(advice):
-                advice = yield from self._solve(seconds)
-            bound = strategy.next_bound(advice, self._fragments.horizons(self._encoding))
+            if seconds := strategy.seconds_for_solving(uncertified):
+                uncertified = yield from self._solve(seconds)
+            bound = strategy.next_bound(uncertified, self._fragments.horizons(self._encoding))
             if bound <= bounds.lower:
                 continue
-            if strategy.suits_listing(advice):
-                yield from self._list_positions(advice)
+            if strategy.suits_listing(uncertified):
+                yield from self._list_positions(uncertified)
             else:
-                yield from self._refute(int(bound) - 1, places())
+                yield from self._refute(int(bound) - 1, capacity())
             self._fragments.drop_outside(bounds.lower, bounds.upper)
 
     def show_bounds(self) -> None:
@@ -75,48 +75,52 @@ class Certifier:
         self._fragments.drop_outside(bounds.lower, bounds.upper)
         return self.statistics.result(bounds, halted or Halted(Stop.GAP))
 
-    def _solve(self, seconds: float) -> Steps[Advice]:
+    def _solve(self, seconds: float) -> TaskLoop[UncertifiedBounds]:
         bounds = self._bounds
         self.statistics.progress.activity = "solving"
-        terms = Terms(self._strategy.gap_for_solving(), timed=True, plan=bounds.plan)
-        work = partial(_solve_from, bounds.level, int(bounds.lower), terms)
+        run_options = RunOptions(self._strategy.gap_for_solving(), timed=True, plan=bounds.plan)
+        work = partial(_solve_from, bounds.level, int(bounds.lower), run_options)
         outcome = yield from outcome_of(Task("solving", work, seconds, travels=False))
         result = judge(bounds.level, "sat", outcome)
         if result.error:
             raise Halted(Stop.CRASH, Crash(result.error))
         bounds.publish_plan(result.best_plan, result.upper_bound_from)
-        advice = Advice.of(result, outcome.progress)
+        uncertified = UncertifiedBounds.of(result, outcome.progress)
         # If the level's time or the memory has run out, another try would get no further.
         ended_early = outcome.seconds < seconds
-        if outcome.stopped and ended_early and not self._strategy.can_rise(advice):
+        if outcome.stopped and ended_early and not self._strategy.can_rise(uncertified):
             raise Halted(outcome.stopped)
-        return advice
+        return uncertified
 
-    def _list_positions(self, advice: Advice, most: float = inf) -> Steps[None]:
+    def _list_positions(self, uncertified: UncertifiedBounds, most: float = inf) -> TaskLoop[None]:
         bounds = self._bounds
         self.statistics.progress.activity = "listing positions"
-        effort = layers.Effort(bounds.lower, self._strategy.seconds_for_a_new_try(), most)
-        is_locked_in = advice.lower == inf and advice.route == Route.RELAXED
-        work = partial(layers.write, bounds.level, effort, is_locked_in, bounds.new_draft())
+        limits = layers.ListingLimits(bounds.lower, self._strategy.seconds_for_a_new_try(), most)
+        is_locked_in = uncertified.lower == inf and uncertified.route == Route.RELAXED
+        work = partial(layers.write, bounds.level, limits, is_locked_in, bounds.new_draft())
         outcome = yield from outcome_of(Task("listing", work, travels=False))
         plan = outcome.progress.best_plan
         if outcome.value:
             bounds.publish_bound(outcome.value, plan, "search")
         bounds.publish_plan(plan, "search")
-        if outcome.stopped is Stop.MEMORY and self._options.kind == AUTO and advice.lower < inf:
+        if (
+            outcome.stopped is Stop.MEMORY
+            and self._options.kind == AUTO
+            and uncertified.lower < inf
+        ):
             self._strategy.may_list = False  # a refutation may fit
         elif outcome.stopped:
             raise Halted(outcome.stopped, outcome.error)
 
-    def _refute(self, horizon: int, places: int) -> Steps[None]:
+    def _refute(self, horizon: int, capacity: int) -> TaskLoop[None]:
         bounds = self._bounds
         groups = bounds.claim.groups if bounds.claim.encoding == self._encoding else ()
         instance = Instance(bounds.level, horizon, self._encoding, groups)
-        splitting = self._strategy.splitting(places)
-        conquest = Conquest(instance, self._fragments, self.statistics.progress, splitting)
+        splitting = self._strategy.splitting(capacity)
+        cubes = CubeAndConquer(instance, self._fragments, self.statistics.progress, splitting)
         draft = bounds.new_draft()
         try:
-            claim = yield from conquest.refute(self._options, draft)
+            claim = yield from cubes.refute(self._options, draft)
         except Satisfiable as model:
             self._take_model(model)
         else:
@@ -134,7 +138,7 @@ class Certifier:
             self._bounds.publish_plan(model.moves, Route.UNROLLED)
 
 
-def _solve_from(level: Level, lower: int, terms: Terms, progress: Progress) -> Answer:
+def _solve_from(level: Level, lower: int, run_options: RunOptions, progress: Progress) -> Answer:
     """It spends no time on a horizon that is certified."""
     progress.lower_bound = lower
-    return resolve("sat").run(level, progress, terms)
+    return resolve("sat").run(level, progress, run_options)

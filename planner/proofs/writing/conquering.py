@@ -12,13 +12,13 @@ from planner.proofs.trusted.claim import Claim
 from planner.proofs.writing import drat, fragments, lrat
 from planner.proofs.writing.cubes import Cube, Instance, Splitting, open_cubes, parts_of
 from planner.proofs.writing.fragment_store import FragmentStore
+from planner.proofs.writing.loops import TaskLoop, outcome_of, value_of
 from planner.proofs.writing.options import ProofOptions
 from planner.proofs.writing.refutation import Satisfiable
-from planner.proofs.writing.steps import Steps, outcome_of, value_of
 from planner.running.tasks import Outcome, Task, Work
 
 
-class Conquest:
+class CubeAndConquer:
     def __init__(
         self, instance: Instance, store: FragmentStore, progress: Progress, splitting: Splitting
     ) -> None:
@@ -27,7 +27,7 @@ class Conquest:
         self._progress = progress
         self._splitting = splitting
 
-    def refute(self, options: ProofOptions, draft: Path) -> Steps[Claim]:
+    def refute(self, options: ProofOptions, draft: Path) -> TaskLoop[Claim]:
         """Leave the evidence in the draft. Raises Satisfiable."""
         instance = self._instance
         self._progress.activity = f"horizon {instance.horizon}"
@@ -41,7 +41,7 @@ class Conquest:
             claim = yield from _evidence("refuting", partial(lrat.write, instance, budget, draft))
         return claim or (yield from self._refute_in_cubes(draft))
 
-    def _refute_in_cubes(self, draft: Path) -> Steps[Claim]:
+    def _refute_in_cubes(self, draft: Path) -> TaskLoop[Claim]:
         instance = self._instance
         depth = min(self._splitting.depth, instance.horizon)
         refuted = yield from self._sound_fragments()
@@ -53,7 +53,7 @@ class Conquest:
         claim: Claim = yield from _evidence("joining", work)
         return claim
 
-    def _conquer(self, cubes: list[Cube], done: int) -> Steps[None]:
+    def _conquer(self, cubes: list[Cube], done: int) -> TaskLoop[None]:
         tasks = {self._task_for(cube): cube for cube in cubes}
         while tasks:
             self._show(f"{done} of {done + len(tasks)} cubes refuted")
@@ -73,7 +73,7 @@ class Conquest:
         work = partial(fragments.refute, self._instance, cube, budget)
         return Task(f"cube {cube}", partial(_or_model, work))
 
-    def _sound_fragments(self) -> Steps[dict[Cube, Path]]:
+    def _sound_fragments(self) -> TaskLoop[dict[Cube, Path]]:
         """One that has been copied or changed is checked again."""
         instance = self._instance
         files = self._store.files(instance)
@@ -97,7 +97,7 @@ class Conquest:
         self._progress.note(most_cube_seconds=dearest)
 
 
-def _evidence(name: str, work: Work) -> Steps[Any]:
+def _evidence(name: str, work: Work) -> TaskLoop[Any]:
     outcome = yield from outcome_of(Task(name, partial(_or_model, work), travels=False))
     return _unless_satisfiable(outcome)
 

@@ -111,7 +111,7 @@ class Directory:
             if not os.path.lexists(path) or _is_guide(path):
                 self.output.write(self.prefix + name, text, force=self._force)
             elif not self.is_renewed:
-                self.output.tell(f"{path} is yours, so the certificate goes without its own")
+                self.output.remark(f"{path} is yours, so the certificate goes without its own")
 
     def _write_claim(self, claim: Claim) -> None:
         self.output.write(self.prefix + "claim.json", records.encode(claim), force=self._force)

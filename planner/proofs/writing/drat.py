@@ -54,6 +54,6 @@ def _depths(level: Level, horizon: int) -> dict[Position, int]:
     assert explored
     if explored.path and len(plan := plan_of(level, space, explored)) <= horizon:
         raise Satisfiable(plan)
-    anchors = space.anchor_reader(range(len(level.molecules)))
+    least_cells = space.position_reader(range(len(level.molecules)))
     depths = explored.depths.items()
-    return {anchors(position): depth for position, depth in depths if depth <= horizon}
+    return {least_cells(position): depth for position, depth in depths if depth <= horizon}

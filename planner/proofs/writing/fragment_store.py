@@ -30,7 +30,7 @@ class FragmentStore:
         if not is_resumed:
             shutil.rmtree(self._folder, ignore_errors=True)
         if (old := self._directory.folder / OLD_CUBES).exists():
-            self._output.tell(f"{old} holds cubes that only release 0.4.0 can finish; they stay")
+            self._output.remark(f"{old} holds cubes that only release 0.4.0 can finish; they stay")
 
     def horizons(self, encoding: str) -> list[int]:
         return [horizon for horizon, its_encoding, _ in self._begun() if its_encoding == encoding]
@@ -48,7 +48,7 @@ class FragmentStore:
 
     def note_check(self, path: Path, fault: str | None) -> None:
         if fault:
-            self._output.tell(f"{path}: {fault}; that cube begins again")
+            self._output.remark(f"{path}: {fault}; that cube begins again")
             path.unlink()
         else:
             self._output.note_as_ours(self._name_of(path), path)

@@ -20,7 +20,7 @@ from planner.methods.progress import Progress
 from planner.puzzle.level import Position
 
 
-class _Denial(NamedTuple):
+class _NegatedCube(NamedTuple):
     """That one position does not occur. A position is a *cube*: a conjunction of literals."""
 
     depth: int  # the first turn at which it could
@@ -37,19 +37,19 @@ def write_proof(
 ) -> None:
     """`depths` holds every position reachable within the horizon, none of them a win."""
     splitter = CaseSplitter(turn)
-    denials = []
+    negated_cubes = []
     for position, depth in depths.items():
         cube = turn.literals(position)
         cases = list(splitter.cases(cube)) if depth < horizon else []
-        denials.append(_Denial(depth, cases, [-at for at in cube]))
-    denials.sort(key=lambda denial: denial.lemma)
+        negated_cubes.append(_NegatedCube(depth, cases, [-at for at in cube]))
+    negated_cubes.sort(key=lambda negated: negated.lemma)
     with path.open("w", encoding="ascii", newline="") as file:
         for t in reversed(range(horizon + 1)):
             is_last = t == horizon  # there, the goal alone denies every position
             lemmas = [] if is_last else list(splitter.shared)
-            for denial in denials:
-                if denial.depth <= t:
-                    lemmas += [denial.lemma] if is_last else [*denial.cases, denial.lemma]
+            for negated in negated_cubes:
+                if negated.depth <= t:
+                    lemmas += [negated.lemma] if is_last else [*negated.cases, negated.lemma]
             file.writelines(_lines(lemmas, t * turn.stride, 2 * turn.stride))
             progress.count(proof_steps=len(lemmas))
         file.write("0\n")

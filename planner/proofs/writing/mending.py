@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from planner.formats.plans import load_plan
 from planner.methods.progress import Progress
-from planner.outputs.output import Tell
+from planner.outputs.output import Remark
 from planner.proofs.checkers import check_evidence
 from planner.proofs.scripts import guides_for
 from planner.proofs.trusted.certificate import Certificate, read_certificate
@@ -48,7 +48,7 @@ def examine(folder: Path, progress: Progress) -> Examination:
     return Examination(None, plan_fault, accepted.files)
 
 
-def mend(directory: Directory, found: Examination, draft: Path, tell: Tell) -> None:
+def mend(directory: Directory, found: Examination, draft: Path, remark: Remark) -> None:
     """Afterwards the directory holds a certificate that verifies. `draft` is a new folder."""
     certificate = read_certificate(directory.folder)
     directory.adopt(["claim.json", certificate.level_file.name, *found.evidence])
@@ -59,8 +59,8 @@ def mend(directory: Directory, found: Examination, draft: Path, tell: Tell) -> N
     if not (fault := found.bound_fault or found.plan_fault):
         directory.note_as_sound()
         return
-    tell(f"{directory.folder}: it does not verify ({fault}); whatever still checks is kept")
-    plan = _winning_plan_in(certificate, tell)
+    remark(f"{directory.folder}: it does not verify ({fault}); whatever still checks is kept")
+    plan = _winning_plan_in(certificate, remark)
     claim = replace(certificate.claim, version=Claim.NEWEST)
     draft.mkdir()
     share(certificate.level_file, draft)
@@ -73,7 +73,7 @@ def mend(directory: Directory, found: Examination, draft: Path, tell: Tell) -> N
     directory.publish(draft, claim.between(claim.lower_bound, upper_bound), plan)
 
 
-def _winning_plan_in(certificate: Certificate, tell: Tell) -> Plan | None:
+def _winning_plan_in(certificate: Certificate, remark: Remark) -> Plan | None:
     """It may have been pasted in, so it is read as any typed plan is."""
     path = certificate.folder / "plan.txt"
     if not path.is_file() or not path.stat().st_size:
@@ -82,6 +82,6 @@ def _winning_plan_in(certificate: Certificate, tell: Tell) -> Plan | None:
         plan = load_plan(path)
         require_win(certificate.level.limited_to(None), plan)
     except InputError as fault:
-        tell(f"{fault.within(str(path))}; that plan is not used")
+        remark(f"{fault.within(str(path))}; that plan is not used")
         return None
     return plan

@@ -11,10 +11,10 @@ from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import is_large
 from planner.puzzle.level import Level, Plan
 
-AUTO = "auto"  # the default of each preference
+AUTO = "auto"  # the default of each flag
 
 
-class Preference(NamedTuple):
+class Flag(NamedTuple):
     """A flag of `prove`."""
 
     choices: tuple[str, ...]  # besides AUTO
@@ -22,10 +22,10 @@ class Preference(NamedTuple):
     kind: str | None = None  # the only one that it goes with
 
 
-PREFERENCES = {
-    "kind": Preference(tuple(KINDS), "the evidence"),
-    "source": Preference(("solver", "layers"), "where a DRAT proof comes from", "drat"),
-    "encoding": Preference(CERTIFIABLE, "the formula that an LRAT proof refutes", "lrat"),
+FLAGS = {
+    "kind": Flag(tuple(KINDS), "the evidence"),
+    "source": Flag(("solver", "layers"), "where a DRAT proof comes from", "drat"),
+    "encoding": Flag(CERTIFIABLE, "the formula that an LRAT proof refutes", "lrat"),
 }
 
 
@@ -39,13 +39,13 @@ class ProofOptions(NamedTuple):
     def of(cls, kind: str = AUTO, **options: str) -> ProofOptions:
         """Raises InputError."""
         for name, value in {"kind": kind, **options}.items():
-            allowed = (AUTO, *PREFERENCES[name].choices)
+            allowed = (AUTO, *FLAGS[name].choices)
             if value not in allowed:
                 raise InputError(f"{name} is one of {', '.join(allowed)}, not {value!r}")
         given = {name: value for name, value in options.items() if value != AUTO}
         for name in given:
-            if kind != PREFERENCES[name].kind:
-                raise InputError(f"--{name} goes with --kind {PREFERENCES[name].kind}")
+            if kind != FLAGS[name].kind:
+                raise InputError(f"--{name} goes with --kind {FLAGS[name].kind}")
         return cls(kind, given)
 
     def encoding_for(self, level: Level, so_far: Claim) -> str:

@@ -106,9 +106,9 @@ class Prover:
         """`with_settled`, there is also a result for each level that needs no more work."""
         folder = folder_path(out)
         found = levels_below(folder_path(levels))
-        tell = self._watcher.remark
+        remark = self._watcher.remark
         with (
-            writing_in(folder, Receipts.inside, tell, require_bundle_or_free) as output,
+            writing_in(folder, Receipts.inside, remark, require_bundle_or_free) as output,
             scratch_folder(folder) as scratch,
         ):
             bundle = Bundle(output)
@@ -214,7 +214,7 @@ class Prover:
             directory.finish_moving()
         doubtful = [name for name in directories if not directories[name].is_known_sound()]
         tasks = [Task(name, partial(examine, directories[name].folder)) for name in doubtful]
-        here = replace(self._executor, scheduler=None, jobs=self._executor.places_here)
+        here = replace(self._executor, scheduler=None, jobs=self._executor.local_capacity)
         unexamined = []
         for number, outcome in here.run(tasks):
             name = doubtful[number]

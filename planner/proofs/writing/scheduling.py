@@ -14,7 +14,7 @@ from math import inf
 from planner.methods.progress import Progress
 from planner.outputs.output import faults_named
 from planner.proofs.writing.certifying import Certifier
-from planner.proofs.writing.steps import Halted, Steps
+from planner.proofs.writing.loops import Halted, TaskLoop
 from planner.running.executor import Executor
 from planner.running.local import uninterrupted
 from planner.running.tasks import Outcome, Task, Watcher
@@ -22,14 +22,14 @@ from planner.solving.result import Result
 from planner.wording.stops import Stop
 
 ATTEMPTS = 3  # at a task whose process dies, or whose evidence fails its check
-CLUSTER_PLACES = 16  # that a horizon is split for, unless the user has given a number
+CLUSTER_CAPACITY = 16  # that a horizon is split for, unless the user has given a number
 
 
 @dataclass
 class _Loop:
     number: int  # of its level
     certifier: Certifier
-    steps: Steps[None]
+    steps: TaskLoop[None]
     wanted: list[Task] = field(default_factory=list)
     running: dict[int, Task] = field(default_factory=dict)  # by the executor's numbers
     halted: Halted | None = None
@@ -43,7 +43,7 @@ class Scheduler(Watcher):
         self._loops: list[_Loop] = []
         self._executor = replace(executor, watcher=self)
         self._watcher = executor.watcher or Watcher()
-        self._places = executor.places_here
+        self._capacity = executor.local_capacity
         self._tasks: list[Task] = []
         self._cancelled: set[int] = set()
         self._failures = Counter[Task]()
@@ -74,10 +74,10 @@ class Scheduler(Watcher):
     def _go_on(self) -> Iterator[tuple[int, Result]]:
         """Begin the levels and start the tasks that there is room for."""
         while True:
-            while self._waiting and len(self._loops) < self._places:
+            while self._waiting and len(self._loops) < self._capacity:
                 number, begin = self._waiting.popleft()
                 certifier = begin()
-                self._loops.append(_Loop(number, certifier, certifier.certify(self._cube_places)))
+                self._loops.append(_Loop(number, certifier, certifier.certify(self._cube_capacity)))
                 self._advance(self._loops[-1], None)
             for loop in self._loops:
                 self._start_tasks(loop)
@@ -89,12 +89,12 @@ class Scheduler(Watcher):
             yield over.number, result
 
     def _share(self) -> int:
-        """Of this machine's places, for each level."""
-        return max(1, self._places // (len(self._loops) + len(self._waiting)))
+        """Of this machine's capacity, for each level."""
+        return max(1, self._capacity // (len(self._loops) + len(self._waiting)))
 
-    def _cube_places(self) -> int:
+    def _cube_capacity(self) -> int:
         if self._executor.scheduler:
-            return self._executor.jobs or CLUSTER_PLACES
+            return self._executor.jobs or CLUSTER_CAPACITY
         return self._share()
 
     def _start_tasks(self, loop: _Loop) -> None:

@@ -9,7 +9,7 @@ from math import inf
 from planner.methods.contract import Status
 from planner.methods.progress import Progress
 from planner.proofs.writing.bounds import CertifiedBounds
-from planner.proofs.writing.steps import Halted
+from planner.proofs.writing.loops import Halted
 from planner.running.tasks import Outcome
 from planner.solving.batch import log_route_times
 from planner.solving.result import Result

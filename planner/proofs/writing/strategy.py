@@ -10,9 +10,9 @@ from planner.methods.progress import Progress
 from planner.proofs.trusted.claim import KINDS
 from planner.proofs.writing.bounds import CertifiedBounds
 from planner.proofs.writing.cubes import Splitting
+from planner.proofs.writing.loops import Halted
 from planner.proofs.writing.options import AUTO, ProofOptions
 from planner.proofs.writing.statistics import Statistics
-from planner.proofs.writing.steps import Halted
 from planner.puzzle.errors import InputError
 from planner.puzzle.geometry import is_large, steps_to_exit
 from planner.solving.result import Result
@@ -33,14 +33,14 @@ LOG_RATE = 3_000_000  # bytes in a second, roughly
 _LISTING_ROUTES = (Route.FRONTIER, Route.BOUNDED_FRONTIER)
 
 
-class Advice(NamedTuple):
+class UncertifiedBounds(NamedTuple):
     """What `solve` has said of the lower bound. Nothing that is published rests on it."""
 
     seconds_to: dict[float, float]  # each bound that it has reached; infinite if there is no plan
     route: str | None = None  # that has got furthest
 
     @classmethod
-    def of(cls, result: Result, progress: Progress) -> Advice:
+    def of(cls, result: Result, progress: Progress) -> UncertifiedBounds:
         last = inf if result.lower_bound is None else result.lower_bound
         seconds_to: dict[float, float] = {turns + 1: seconds for turns, seconds in result.horizons}
         seconds_to.setdefault(last, result.seconds)
@@ -71,34 +71,36 @@ class Strategy:
         """On most small boards, all positions are listed sooner than `solve` could say so."""
         return self.may_list and not self._bounds.lower and not is_large(self._bounds.level)
 
-    def suits_listing(self, advice: Advice) -> bool:
-        if self._options.kind == "layers" or advice.lower == inf:
+    def suits_listing(self, uncertified: UncertifiedBounds) -> bool:
+        if self._options.kind == "layers" or uncertified.lower == inf:
             return True
-        if advice.route is None:
+        if uncertified.route is None:
             return self.may_list and self._bounds.claim.kind == "layers"
-        return self.may_list and advice.route in _LISTING_ROUTES
+        return self.may_list and uncertified.route in _LISTING_ROUTES
 
-    def can_rise(self, advice: Advice) -> bool:
-        return advice.lower > self._bounds.lower or self._can_go_ahead(advice)
+    def can_rise(self, uncertified: UncertifiedBounds) -> bool:
+        return uncertified.lower > self._bounds.lower or self._can_go_ahead(uncertified)
 
-    def next_bound(self, advice: Advice, begun: list[int]) -> float:
+    def next_bound(self, uncertified: UncertifiedBounds, begun: list[int]) -> float:
         """A bound needs the proof of its last horizon alone. Those `begun` have fragments."""
         kind = self._options.kind
-        if advice.lower == inf and kind != AUTO and not KINDS[kind].shows_unsolvable:
+        if uncertified.lower == inf and kind != AUTO and not KINDS[kind].shows_unsolvable:
             cause = f"a proof of kind {kind} cannot show 'unsolvable'; use --kind layers"
             raise Halted(Stop.UNSUPPORTED, InputError(f"no plan exists, and {cause}"))
         bounds: list[float] = [self._distance, *[horizon + 1 for horizon in begun]]
-        if self.can_rise(advice):
+        if self.can_rise(uncertified):
             bounds.append(self._bounds.lower + 1)
         affordable = self._clock.seconds_left / CERTIFYING_COST
-        bounds += [bound for bound, seconds in advice.seconds_to.items() if seconds < affordable]
+        bounds += [
+            bound for bound, seconds in uncertified.seconds_to.items() if seconds < affordable
+        ]
         return min(max(bounds), self.enough())
 
-    def seconds_for_solving(self, advice: Advice) -> float:
+    def seconds_for_solving(self, uncertified: UncertifiedBounds) -> float:
         """0 if this round does without it."""
-        if advice.lower > self._bounds.lower:  # its last bound is still to be certified
+        if uncertified.lower > self._bounds.lower:  # its last bound is still to be certified
             return 0
-        can_go_ahead = self._can_go_ahead(advice)
+        can_go_ahead = self._can_go_ahead(uncertified)
         seconds = self._seconds_for_plans() if can_go_ahead else self.seconds_for_a_new_try()
         if not self._solving_seconds:
             seconds = min(seconds, FIRST_SECONDS)
@@ -120,14 +122,14 @@ class Strategy:
         wanted = max(LATER_SECONDS, GROWTH * self._clock.seconds)
         return min(wanted, max(self._clock.seconds_left / 2, LEAST_SECONDS))
 
-    def splitting(self, places: int) -> Splitting:
-        """`places` is the number of cubes that can be refuted at a time.
+    def splitting(self, capacity: int) -> Splitting:
+        """`capacity` is the number of cubes that can be refuted at a time.
 
         Four cubes cost almost twice as much as one solver, since each has much to learn again. So
-        a horizon is split early only if, and only as far as, each cube then has a place.
+        a horizon is split early only if, and only as far as, each cube then has a core.
         """
         depth = 0
-        while 4 ** (depth + 1) <= places:
+        while 4 ** (depth + 1) <= capacity:
             depth += 1
         budget = self._budget()
         first_budget = min(budget, FIRST_BUDGET) if depth else budget
@@ -149,8 +151,8 @@ class Strategy:
         seconds = min(wanted, self._clock.timeout * SOLVING_SHARE - self._solving_seconds)
         return seconds if seconds > 2 * self._solving_seconds else 0  # or it gets no further
 
-    def _can_go_ahead(self, advice: Advice) -> bool:
+    def _can_go_ahead(self, uncertified: UncertifiedBounds) -> bool:
         """To a bound that `solve` has not reached. Without a plan there may be none, and without
         cubes `solve` gets further."""
         has_cubes = self._options.has_cubes(self._bounds.level)
-        return self.suits_listing(advice) or (has_cubes and self._bounds.plan is not None)
+        return self.suits_listing(uncertified) or (has_cubes and self._bounds.plan is not None)

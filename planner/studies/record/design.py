@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 from msgspec import Struct
 
 from planner.formats.levels import format_level, parse_level
-from planner.formats.levels.expected import Known
+from planner.formats.levels.expected import KnownAnswer
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.running.machine import Machine
@@ -21,10 +21,10 @@ class StudiedLevel(Struct):
     name: str
     cells: int
     level: dict[str, Any]  # in the JSON format
-    expected: Known | None = None
+    expected: KnownAnswer | None = None
 
     @classmethod
-    def of(cls, name: str, level: Level, expected: Known | None) -> StudiedLevel:
+    def of(cls, name: str, level: Level, expected: KnownAnswer | None) -> StudiedLevel:
         return cls(name, len(level.board.cells) - 1, json.loads(format_level(level)), expected)
 
     def loaded(self) -> Level:

@@ -9,7 +9,7 @@ from pathlib import Path
 from planner.formats import records
 from planner.formats.text import Source
 from planner.outputs.folders import require_absent, writing_in
-from planner.outputs.output import Output, Tell
+from planner.outputs.output import Output, Remark
 from planner.outputs.receipts import RECEIPTS_FILE, Receipts
 from planner.puzzle.errors import InputError
 from planner.running.log import numbered_records
@@ -48,15 +48,15 @@ class StudyFolder:
         self.is_empty = not self._runs
         self.study = self._checked(legacy.migrated(self._design, self._runs, path))
 
-    def every_study(self, tell: Tell) -> list[Study]:
+    def every_study(self, remark: Remark) -> list[Study]:
         """Oldest first. Up to release 0.4.0, a folder kept the runs of several commands."""
-        earlier = legacy.earlier_studies(self._design, self._runs, self.path, tell)
+        earlier = legacy.earlier_studies(self._design, self._runs, self.path, remark)
         return [*map(self._checked, earlier), self.study]
 
-    def latest(self, tell: Tell) -> Study:
-        """`tell` hears what that leaves out."""
+    def latest(self, remark: Remark) -> Study:
+        """`remark` hears what that leaves out."""
         for text in legacy.omissions(self._design, self._runs, self.path):
-            tell(text)
+            remark(text)
         return self.study
 
     def _checked(self, study: Study) -> Study:
@@ -75,9 +75,9 @@ class StudyFolder:
         return InputError(f"{cause}; {_HOW_TO_GO_ON}", line, str(self.path / "runs.jsonl"))
 
 
-def study_folder(out: Source, tell: Tell) -> AbstractContextManager[Output]:
+def study_folder(out: Source, remark: Remark) -> AbstractContextManager[Output]:
     """Take a study's folder, or one that has none of a study's files."""
-    return writing_in(out, Receipts.inside, tell, _require_study_or_free)
+    return writing_in(out, Receipts.inside, remark, _require_study_or_free)
 
 
 def _require_study_or_free(output: Output) -> None:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from planner.formats.levels.expected import Known
-from planner.outputs.output import Tell
+from planner.formats.levels.expected import KnownAnswer
+from planner.outputs.output import Remark
 from planner.puzzle.errors import InputError
 from planner.puzzle.level import Level
 from planner.studies.record.conditions import RunLimits
@@ -40,7 +40,7 @@ class _Entry(NamedTuple):
         return self.design.conditions_of(self.run).run_limits
 
 
-def joined(parts: Sequence[Study], only: Collection[str], tell: Tell) -> Study:
+def joined(parts: Sequence[Study], only: Collection[str], remark: Remark) -> Study:
     """The parts come oldest first. `only` has the labels to keep, or is empty for all."""
     entries = [entry for number, part in enumerate(parts) for entry in _entries(part, number)]
     entries = _without_repeats(entries)
@@ -51,7 +51,7 @@ def joined(parts: Sequence[Study], only: Collection[str], tell: Tell) -> Study:
     names = told_apart({method: entry.run.method for method, entry in samples.items()})
     chosen = _chosen(labels, only)
     entries = [entry for entry in entries if entry.method in chosen]
-    levels = _levels(parts, {entry.level for entry in entries}, tell)
+    levels = _levels(parts, {entry.level for entry in entries}, remark)
     keys = told_apart({number: entry.run.key for number, entry in enumerate(entries)})
     runs = [
         replace(entry.run, key=key, level=levels[entry.level].name, method=names[entry.method])
@@ -149,7 +149,7 @@ def _chosen(labels: dict[_MethodId, str], only: Collection[str]) -> list[_Method
 
 
 def _levels(
-    parts: Sequence[Study], wanted: set[_LevelId], tell: Tell
+    parts: Sequence[Study], wanted: set[_LevelId], remark: Remark
 ) -> dict[_LevelId, StudiedLevel]:
     """Each has its first name, and its latest known answer."""
     found: dict[_LevelId, StudiedLevel] = {}
@@ -157,16 +157,16 @@ def _levels(
         for id_, level in _levels_by_id(part.design).items():
             if id_ in wanted:
                 first = found.get(id_, level)
-                found[id_] = structs.replace(first, expected=_later_answer(first, level, tell))
+                found[id_] = structs.replace(first, expected=_later_answer(first, level, remark))
     names = told_apart({id_: level.name for id_, level in found.items()})
     boards = {level.limited_to(None) for level, _ in found}
     if len(boards) < len({level for level, _ in found}):
-        tell("some levels differ only in their turn limit, and count as different levels")
+        remark("some levels differ only in their turn limit, and count as different levels")
     return {id_: structs.replace(level, name=names[id_]) for id_, level in found.items()}
 
 
-def _later_answer(first: StudiedLevel, later: StudiedLevel, tell: Tell) -> Known | None:
+def _later_answer(first: StudiedLevel, later: StudiedLevel, remark: Remark) -> KnownAnswer | None:
     if first.expected and later.expected and first.expected.turns != later.expected.turns:
         choice = f"the later one holds, from {later.expected.file}"
-        tell(f"the known answers of {first.name} differ; {choice}")
+        remark(f"the known answers of {first.name} differ; {choice}")
     return later.expected or first.expected

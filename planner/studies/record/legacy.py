@@ -15,11 +15,11 @@ from msgspec import Struct, structs
 from planner.methods.declaration import spelled
 from planner.methods.plugins import sources_of
 from planner.methods.progress import Attempt
-from planner.outputs.output import Tell
+from planner.outputs.output import Remark
 from planner.outputs.receipts import Receipts, digest_of
 from planner.solving.table import name_and_settings
 from planner.studies.record.design import Design, Study
-from planner.studies.record.recipes import DIGITS, PLACE, Pin, Recipe, sha256_of
+from planner.studies.record.recipes import DIGITS, PLACE, Pin, Recipe, digest_of_bytes
 from planner.studies.record.runs import Run, is_winning
 from planner.wording.phrases import counted
 
@@ -100,7 +100,7 @@ def _pins(place: str, folder: Path) -> Iterator[tuple[str, Pin]]:
         texts = [(name, text.replace(b"\r\n", b"\n")) for name, text in sources.items()]
         if home.endswith(hashlib.sha256(repr(texts).encode()).hexdigest()[:DIGITS]):
             for name, text in texts:
-                yield f"{home}/{name}", Pin(sha256_of(text), f"{home}/{name}")
+                yield f"{home}/{name}", Pin(digest_of_bytes(text), f"{home}/{name}")
 
 
 def omissions(design: StoredDesign, runs: Mapping[str, StoredRun], folder: Path) -> Iterator[str]:
@@ -116,17 +116,17 @@ def omissions(design: StoredDesign, runs: Mapping[str, StoredRun], folder: Path)
 
 
 def earlier_studies(
-    latest: StoredDesign, runs: Mapping[str, StoredRun], folder: Path, tell: Tell
+    latest: StoredDesign, runs: Mapping[str, StoredRun], folder: Path, remark: Remark
 ) -> list[Study]:
     designs = [*latest.earlier, latest]
     described = {key for design in designs for key in design.runs}
     leftovers = [run for key, run in runs.items() if key not in described]
-    earlier = [*_designs_of(leftovers, designs, tell), *latest.earlier]
+    earlier = [*_designs_of(leftovers, designs, remark), *latest.earlier]
     return [migrated(design, runs, folder) for design in earlier]
 
 
 def _designs_of(
-    runs: list[StoredRun], designs: list[StoredDesign], tell: Tell
+    runs: list[StoredRun], designs: list[StoredDesign], remark: Remark
 ) -> Iterator[StoredDesign]:
     """Version 1 kept no earlier design, so such a run has only the name of its level."""
     if not runs:
@@ -137,9 +137,9 @@ def _designs_of(
     placed = [run for run in named if is_winning(loaded[run.level], run.best_plan)]
     if placed:
         earlier = f"{counted(len(placed), 'run')} of an earlier release"
-        tell(f"the levels of {earlier} are known only by name, and may have been edited since")
+        remark(f"the levels of {earlier} are known only by name, and may have been edited since")
     if lost := len(runs) - len(placed):
-        tell(f"left out {counted(lost, 'run')} of an earlier release, whose levels were not kept")
+        remark(f"left out {counted(lost, 'run')} of an earlier release, whose levels were not kept")
     versions = defaultdict(list)
     times_run = Counter[object]()
     for run in placed:

@@ -19,7 +19,7 @@ DIGITS = 12  # of the digest that names a folder in sources/
 PLACE = re.compile(rf"sources/[0-9a-f]{{{DIGITS}}}(/(?!\.\.?(/|$))[^/\\]+)+")
 
 
-def sha256_of(content: bytes) -> str:
+def digest_of_bytes(content: bytes) -> str:
     """With CRLF read as LF, since a checkout may change one into the other."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
@@ -39,7 +39,7 @@ class Pin(Struct, frozen=True):
         if not PLACE.fullmatch(self.place or "") or not stamp_of(str(path)):
             raise InputError(f"its source {path} is missing")
         content = path.read_bytes()
-        if sha256_of(content) != self.sha256:
+        if digest_of_bytes(content) != self.sha256:
             raise InputError(f"its source {path} is no longer what ran")
         return content
 

@@ -16,14 +16,14 @@ from planner.puzzle.level import Level
 from planner.puzzle.rules import require_win
 from planner.running.machine import Machine
 from planner.running.tasks import is_cut_short
-from planner.solving.result import Findings
+from planner.solving.result import ResultFields
 from planner.wording.stops import Stop
 
 NO_ROUTE = "other"  # the name for the time before and between a method's routes
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run(Findings[str]):
+class Run(ResultFields[str]):
     FORMAT: ClassVar[str] = "virus-planner-run"
     NEWEST: ClassVar[int] = 1
 

@@ -9,26 +9,26 @@ from planner.solving.result import disagree
 from planner.wording.phrases import counted
 
 
-class Voice(NamedTuple):
-    """What a method, or a file of known answers, says. Equal repeats make one voice."""
+class ReportedBounds(NamedTuple):
+    """What a method, or a file of known answers, says. Equal repeats count once."""
 
     name: str
     lower_bound: int | None  # None if there is no plan
     upper_bound: int | None
 
 
-def at_odds(voices: set[Voice]) -> set[Voice]:
-    return {voice for pair in combinations(voices, 2) if disagree(*pair) for voice in pair}
+def at_odds(reports: set[ReportedBounds]) -> set[ReportedBounds]:
+    return {report for pair in combinations(reports, 2) if disagree(*pair) for report in pair}
 
 
-def claim(voices: set[Voice]) -> str:
+def claim(reports: set[ReportedBounds]) -> str:
     """What these say together, if they do not disagree."""
-    if not voices:
+    if not reports:
         return "-"
-    if any(voice.lower_bound is None for voice in voices):
+    if any(report.lower_bound is None for report in reports):
         return "unsolvable"
-    lower = max(voice.lower_bound or 0 for voice in voices)
-    upper = min((v.upper_bound for v in voices if v.upper_bound is not None), default=None)
+    lower = max(report.lower_bound or 0 for report in reports)
+    upper = min((v.upper_bound for v in reports if v.upper_bound is not None), default=None)
     if upper is None:
         return f"at least {counted(lower, 'turn')}"
     turns = counted(upper, "turn")

@@ -14,7 +14,7 @@ from planner.solving.result import disagree
 from planner.studies.record.conditions import Conditions, Hardware
 from planner.studies.record.design import Study
 from planner.studies.record.runs import Run
-from planner.studies.report.agreement import Voice, at_odds, claim
+from planner.studies.report.agreement import ReportedBounds, at_odds, claim
 from planner.studies.report.conclusion import Conclusion, conclusion_of
 from planner.studies.report.pairs import Pair, compared
 from planner.studies.report.scores import TIME, Measurement, Scores
@@ -59,14 +59,18 @@ class Analysis:
         self.labels = {method: design.label_of(method) for method in design.methods}
         self.cells = {each.name: each.cells for each in design.levels}
         self.known = {each.name: each.expected for each in design.levels if each.expected}
-        self.voices: defaultdict[str, set[Voice]] = defaultdict(set)  # by level
+        self.reports: defaultdict[str, set[ReportedBounds]] = defaultdict(set)  # by level
         for run in study.runs:
             label = self.labels[run.method]
-            self.voices[run.level].add(Voice(label, run.lower_bound, run.upper_bound))
+            self.reports[run.level].add(ReportedBounds(label, run.lower_bound, run.upper_bound))
             if run.polished_turns not in (None, run.upper_bound):
-                self.voices[run.level].add(Voice(f"{label}, polished,", 0, run.polished_turns))
+                self.reports[run.level].add(
+                    ReportedBounds(f"{label}, polished,", 0, run.polished_turns)
+                )
         for level, known in self.known.items():
-            self.voices[level].add(Voice(known.file, known.lower_bound, known.upper_bound))
+            self.reports[level].add(
+                ReportedBounds(known.file, known.lower_bound, known.upper_bound)
+            )
         self._ranked = self._methods_with_the_metric()
         self._groups = self._grouped()
         self.groups = list(self._groups.values())
@@ -89,19 +93,19 @@ class Analysis:
         return level.removeprefix(self._shared_folder + "/")
 
     def optimum(self, level: str) -> int | None:
-        proved = [v.upper_bound for v in self.voices[level] if v.lower_bound == v.upper_bound]
+        proved = [v.upper_bound for v in self.reports[level] if v.lower_bound == v.upper_bound]
         return min((turns for turns in proved if turns is not None), default=None)
 
     def answer(self, level: str) -> str:
-        return "DISAGREEMENT" if at_odds(self.voices[level]) else claim(self.voices[level])
+        return "DISAGREEMENT" if at_odds(self.reports[level]) else claim(self.reports[level])
 
     @cached_property
     def alarms(self) -> list[str]:
         """Disagreements, and answers that failed their replay."""
         found = []
         for level in self.cells:
-            if voices := at_odds(self.voices[level]):
-                claims = sorted({f"{voice.name} says {claim({voice})}" for voice in voices})
+            if reports := at_odds(self.reports[level]):
+                claims = sorted({f"{report.name} says {claim({report})}" for report in reports})
                 found.append(f"DISAGREEMENT on {level}: {'; '.join(claims)}")
         for run in self.study.runs:
             if run.stopped == Stop.INVALID:
@@ -150,7 +154,7 @@ class Analysis:
             yield f"on {counted(alone, 'level')}, nothing confirms the one answer; {advice}"
 
     def _rests_on_one_method(self, level: str) -> bool:
-        definite = {v.name for v in self.voices[level] if v.lower_bound == v.upper_bound}
+        definite = {v.name for v in self.reports[level] if v.lower_bound == v.upper_bound}
         return level not in self.known and len(definite) == 1
 
     def _methods_with_the_metric(self) -> list[str]:
@@ -209,7 +213,9 @@ class Analysis:
         return Group(number, conditions, is_alone, by_cell, scores, pairs, conclusion)
 
     def _failure(self, run: Run) -> str | None:
-        plans = [Voice(voice.name, 0, voice.upper_bound) for voice in self.voices[run.level]]
+        plans = [
+            ReportedBounds(report.name, 0, report.upper_bound) for report in self.reports[run.level]
+        ]
         known = self.known.get(run.level)
         if any(disagree(run, plan) for plan in plans) or (known and disagree(run, known)):
             return WRONG

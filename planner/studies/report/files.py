@@ -9,39 +9,39 @@ from planner.formats.tables import as_csv
 from planner.outputs.output import Content, Output
 from planner.studies.report import sheets
 from planner.studies.report.analysis import Analysis, Group
-from planner.studies.report.exhibits import (
+from planner.studies.report.plots import Plot, plots_of
+from planner.studies.report.tables import (
     IN_BRIEF,
     IN_SUMMARY,
-    exhibits_of,
-    standing_alone,
+    tables_of,
     what_ran,
+    with_full_caption,
 )
-from planner.studies.report.plots import Plot, plots_of
 from planner.views.latex import as_latex
-from planner.views.tables import Exhibit, as_markdown, markdown_paragraph
+from planner.views.tables import Table, as_markdown, markdown_paragraph
 from planner.views.templating import render
 
 
-class Chapter(NamedTuple):
+class GroupReport(NamedTuple):
     """What the report shows of one group."""
 
     group: Group
-    exhibits: dict[str, Exhibit]
+    tables: dict[str, Table]
     plots: list[Plot]
 
 
 def write_report(analysis: Analysis, output: Output) -> None:
     for name, rows in sheets.SHEETS.items():
         output.write(name, as_csv(rows(analysis)))
-    chapters = [
-        Chapter(group, exhibits_of(analysis, group), plots_of(analysis, group))
+    groups = [
+        GroupReport(group, tables_of(analysis, group), plots_of(analysis, group))
         for group in analysis.groups
     ]
-    output.write("summary.md", "\n".join(_markdown(analysis, chapters)))
-    tables = dict(_latex_tables(analysis, chapters))
+    output.write("summary.md", "\n".join(_markdown(analysis, groups)))
+    in_latex = dict(_latex_tables(analysis, groups))
     brief = [f"tables/{group.prefix}{name}.tex" for group in analysis.groups for name in IN_BRIEF]
-    output.write("summary.tex", "\n".join(tables[name] for name in brief if name in tables))
-    files = tables | dict(_plot_files(chapters))
+    output.write("summary.tex", "\n".join(in_latex[name] for name in brief if name in in_latex))
+    files = in_latex | dict(_plot_files(groups))
     for subfolder in ("plots", "tables"):
         output.remove_others(subfolder, files)
     for name, content in files.items():
@@ -50,7 +50,7 @@ def write_report(analysis: Analysis, output: Output) -> None:
     page = render(
         "report.html",
         analysis=analysis,
-        chapters=chapters,
+        groups=groups,
         what_ran=what_ran(analysis),
         sheets=sheets.SHEETS,
         machines=machines,
@@ -58,28 +58,28 @@ def write_report(analysis: Analysis, output: Output) -> None:
     output.write("report.html", page)
 
 
-def _latex_tables(analysis: Analysis, chapters: list[Chapter]) -> Iterator[tuple[str, str]]:
-    for group, exhibits, _ in chapters:
-        for name, exhibit in exhibits.items():
-            table = standing_alone(exhibit, analysis, [group])
+def _latex_tables(analysis: Analysis, groups: list[GroupReport]) -> Iterator[tuple[str, str]]:
+    for group, tables, _ in groups:
+        for name, table in tables.items():
+            table = with_full_caption(table, analysis, [group])
             yield f"tables/{group.prefix}{name}.tex", as_latex(table)
-    for name, exhibit in what_ran(analysis).items():
-        yield f"tables/{name}.tex", as_latex(standing_alone(exhibit, analysis, analysis.groups))
+    for name, table in what_ran(analysis).items():
+        yield f"tables/{name}.tex", as_latex(with_full_caption(table, analysis, analysis.groups))
 
 
-def _plot_files(chapters: list[Chapter]) -> Iterator[tuple[str, Content]]:
-    for group, _, plots in chapters:
+def _plot_files(groups: list[GroupReport]) -> Iterator[tuple[str, Content]]:
+    for group, _, plots in groups:
         for plot in plots:
             yield f"plots/{group.prefix}{plot.name}.svg", plot.svg
             yield f"plots/{group.prefix}{plot.name}.pdf", [plot.pdf]
 
 
-def _markdown(analysis: Analysis, chapters: list[Chapter]) -> Iterator[str]:
+def _markdown(analysis: Analysis, groups: list[GroupReport]) -> Iterator[str]:
     yield from map(markdown_paragraph, analysis.alarms)
-    for group, exhibits, _ in chapters:
+    for group, tables, _ in groups:
         if not group.is_alone:
             yield f"## {markdown_paragraph(group.heading)}"
         yield from map(markdown_paragraph, [group.conclusion.headline, *group.conclusion.details])
-        for name in [each for each in IN_SUMMARY if each in exhibits]:
-            yield as_markdown(standing_alone(exhibits[name], analysis, [group]))
+        for name in [each for each in IN_SUMMARY if each in tables]:
+            yield as_markdown(with_full_caption(tables[name], analysis, [group]))
     yield from (markdown_paragraph(f"Caution: {caution}.") for caution in analysis.cautions)

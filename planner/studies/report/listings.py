@@ -10,11 +10,11 @@ from planner.studies.record.runs import NO_ROUTE, Run
 from planner.studies.report.analysis import WRONG, Analysis, Group
 from planner.studies.report.figures import figure
 from planner.studies.report.scores import TIME
-from planner.views.tables import Best, Exhibit, best_in_bold
+from planner.views.tables import Best, Table, best_in_bold
 from planner.wording.stops import Stop
 
 
-def per_level(analysis: Analysis, group: Group) -> Exhibit:
+def per_level(analysis: Analysis, group: Group) -> Table:
     scores = group.scores
     rows = [["level", "answer", *scores.methods]]
     for level in analysis.cells:
@@ -26,7 +26,7 @@ def per_level(analysis: Analysis, group: Group) -> Exhibit:
         f"A cell has the {unit}, with the median and the range of any repeats. Or it says why the "
         "run ended, and which turns it left open. A star marks a run that was starved or suspended."
     )
-    return Exhibit("Single levels", rows, caption)
+    return Table("Single levels", rows, caption)
 
 
 def _entries(group: Group, level: str) -> list[str]:
@@ -62,7 +62,7 @@ def _left_open(runs: list[Run]) -> str:
     return f" (≥ {bound})" if bound else ""
 
 
-def routes(group: Group) -> Exhibit:
+def routes(group: Group) -> Table:
     """Of the methods that have taken more than one."""
     scores = group.scores
     rows = [["method", "route", "seconds", "share"]]
@@ -80,10 +80,10 @@ def routes(group: Group) -> Exhibit:
         "A route is a part of a method. Its CPU seconds are summed over all runs, and the route "
         f"{NO_ROUTE} has the time outside every part."
     )
-    return Exhibit("Time by route", rows, caption, (0, 1))
+    return Table("Time by route", rows, caption, (0, 1))
 
 
-def options_in_effect(analysis: Analysis) -> Exhibit:
+def options_in_effect(analysis: Analysis) -> Table:
     rows = [["label", "method", "options in effect"]]
     for method, label in analysis.labels.items():
         runs = [run for run in analysis.study.runs if run.method == method]
@@ -93,7 +93,7 @@ def options_in_effect(analysis: Analysis) -> Exhibit:
             described.append(f"{name}={_values_in_words(values)}")
         rows.append([label, method, ", ".join(described) or "none"])
     caption = "An option that had no effect on a level counts as off there."
-    return Exhibit("Options", rows, caption, (0, 1, 2))
+    return Table("Options", rows, caption, (0, 1, 2))
 
 
 def _values_in_words(values: Counter[str]) -> str:
@@ -104,7 +104,7 @@ def _values_in_words(values: Counter[str]) -> str:
     return " or ".join(f"{value} ({n} of {values.total()} runs)" for value, n in values.items())
 
 
-def provenance(analysis: Analysis) -> Exhibit:
+def provenance(analysis: Analysis) -> Table:
     rows = [["label", "ran (UTC)", "own code, data, programs and packages"]]
     for method, label in analysis.labels.items():
         recipe = analysis.study.design.recipes[method]
@@ -120,4 +120,4 @@ def provenance(analysis: Analysis) -> Exhibit:
         period = " to ".join(dict.fromkeys(days[:1] + days[-1:]))
         rows.append([label, period or "-", ", ".join(parts) or "-"])
     caption = "This is what the runs used besides virus-planner and its own libraries."
-    return Exhibit("Sources", rows, caption, (0, 1, 2))
+    return Table("Sources", rows, caption, (0, 1, 2))

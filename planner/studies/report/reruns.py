@@ -11,7 +11,7 @@ from planner.studies.record.conditions import Hardware
 from planner.studies.record.design import Study
 from planner.studies.record.recipes import Recipe
 from planner.studies.record.runs import Run
-from planner.studies.report.agreement import Voice, claim
+from planner.studies.report.agreement import ReportedBounds, claim
 from planner.studies.report.analysis import Analysis
 from planner.studies.report.pairs import Pair, compared
 from planner.studies.report.scores import Scores
@@ -108,7 +108,7 @@ def _differing(old: Run, new: Run) -> Iterator[tuple[str, str | float | None, st
 
 
 def _answer(run: Run) -> str:
-    interval = claim({Voice(run.method, run.lower_bound, run.upper_bound)})
+    interval = claim({ReportedBounds(run.method, run.lower_bound, run.upper_bound)})
     return f"{interval} ({run.stopped})" if run.stopped else interval
 
 

@@ -21,8 +21,8 @@ from planner.studies.record.conditions import RunLimits
 from planner.studies.record.design import Design, StudiedLevel, Study
 from planner.studies.record.folder import RECORDS, REPORT_FILES, StudyFolder, move_aside, store
 from planner.studies.record.runs import Run
-from planner.studies.run.entrants import Entrant
-from planner.studies.run.jobs import Job, jobs_for
+from planner.studies.run.methods import StudiedMethod
+from planner.studies.run.planned import PlannedRun, planned_runs
 from planner.studies.run.resuming import difference_in_design
 from planner.wording.stops import Stop
 
@@ -44,17 +44,17 @@ class Experiment:
     def __init__(
         self,
         levels: list[StudiedLevel],
-        entrants: dict[str, Entrant],  # by label
+        methods: dict[str, StudiedMethod],  # by label
         settings: StudySettings,
         watcher: Watcher,
     ) -> None:
         require_within_ceiling("--repeat", settings.repeat)
-        self._entrants = list(entrants.values())
+        self._methods = list(methods.values())
         self._watcher = watcher
         loaded = {level.name: level.loaded() for level in levels}
-        jobs = jobs_for(loaded, self._entrants, settings.repeat, settings.vary_seed)
-        self._jobs = {job.key: job for job in jobs}
-        packages = tuple(name for each in self._entrants for name in each.facts.packages)
+        runs = planned_runs(loaded, self._methods, settings.repeat, settings.vary_seed)
+        self._planned = {planned.key: planned for planned in runs}
+        packages = tuple(name for each in self._methods for name in each.facts.packages)
         timeout, cpu_limit, memory_mib = structs.astuple(settings.run_limits)
         self._executor = Executor(
             Limits(timeout, memory_mib and int(memory_mib), None, cpu_limit, ATTEMPTS),
@@ -65,11 +65,11 @@ class Experiment:
             packages=packages,
         )
         self._design = Design(
-            methods=[entrant.name for entrant in self._entrants],
-            labels={each.name: label for label, each in entrants.items() if label != each.name},
-            recipes={entrant.name: entrant.recipe for entrant in self._entrants},
+            methods=[studied.name for studied in self._methods],
+            labels={each.name: label for label, each in methods.items() if label != each.name},
+            recipes={studied.name: studied.recipe for studied in self._methods},
             levels=levels,
-            runs=list(self._jobs),
+            runs=list(self._planned),
             timeout=timeout,
             cpu_limit=cpu_limit,
             memory_mib=memory_mib,
@@ -84,8 +84,8 @@ class Experiment:
         self._done: set[str] = set()  # the runs that are not to be repeated
         self._must_make_room = False
         self._stored_recipes: str | None = None  # as they are in study.json
-        self._known_as_unpinned: set[Entrant] = set()
-        self._changes = Counter[tuple[str, str]]()  # by the job's key and the file
+        self._known_as_unpinned: set[StudiedMethod] = set()
+        self._changes = Counter[tuple[str, str]]()  # by the run's key and the file
 
     def conduct(self, output: Output) -> Study:
         """Do the runs that the folder lacks."""
@@ -94,21 +94,21 @@ class Experiment:
         if (output.folder / "study.json").exists():
             self._take_up(StudyFolder(output.folder), output)
         if self._executor.scheduler:
-            for entrant in self._entrants:
-                entrant.pack_for_a_cluster()
-        order = list(self._jobs.values())
+            for studied in self._methods:
+                studied.pack_for_a_cluster()
+        order = list(self._planned.values())
         random.Random(self._design.seed).shuffle(order)  # a machine that slows down hurts all alike
-        while pending := [job for job in order if job.key not in self._done]:
+        while pending := [planned for planned in order if planned.key not in self._done]:
             self._run(pending, output)
-        return Study(self._design, [self._runs[key] for key in self._jobs])
+        return Study(self._design, [self._runs[key] for key in self._planned])
 
     def _remark_on_idle_options(self) -> None:
-        for entrant in self._entrants:
-            for text in entrant.facts.remarks:
+        for studied in self._methods:
+            for text in studied.facts.remarks:
                 self._watcher.remark(text)
-            if self._design.vary_seed and "seed" not in entrant.facts.options:
+            if self._design.vary_seed and "seed" not in studied.facts.options:
                 idle = "--vary-seed has no effect, as it has no option seed"
-                self._watcher.remark(f"{entrant.name}: {idle}")
+                self._watcher.remark(f"{studied.name}: {idle}")
 
     def _take_up(self, folder: StudyFolder, output: Output) -> None:
         """Resume its study, if that is this one."""
@@ -119,54 +119,60 @@ class Experiment:
             self._must_make_room = True
             return
         for run in sorted(folder.study.runs, key=lambda run: folder.lines[run.key]):
-            job = self._jobs[run.key]
-            self._runs[run.key] = replace(run, level=job.level_name, method=job.entrant.name)
+            planned = self._planned[run.key]
+            self._runs[run.key] = replace(
+                run, level=planned.level_name, method=planned.studied.name
+            )
         self._done = {key for key, run in self._runs.items() if not run.was_cut_short}
-        for entrant, method in self._namesakes(folder.study).items():
-            entrant.pins.adopt(folder.study.design.recipes[method])
-        done = f"{len(self._done)} of {len(self._jobs)} runs"
+        for studied, method in self._namesakes(folder.study).items():
+            studied.pins.adopt(folder.study.design.recipes[method])
+        done = f"{len(self._done)} of {len(self._planned)} runs"
         self._watcher.remark(f"{done} are in {folder.path} already")
         self._store(output)
 
-    def _namesakes(self, stored: Study) -> dict[Entrant, str]:
+    def _namesakes(self, stored: Study) -> dict[StudiedMethod, str]:
         """The name of each in the stored study, where its options may be spelled otherwise."""
-        same = {each: each.name for each in self._entrants if each.name in stored.design.recipes}
-        return same | {self._jobs[run.key].entrant: run.method for run in stored.runs}
+        same = {each: each.name for each in self._methods if each.name in stored.design.recipes}
+        return same | {self._planned[run.key].studied: run.method for run in stored.runs}
 
     def _difference_from(self, folder: StudyFolder) -> str | None:
         runs_here = not self._executor.scheduler
         if difference := difference_in_design(folder, self._design, runs_here=runs_here):
             return difference
-        for entrant, method in self._namesakes(folder.study).items():
-            if change := entrant.pins.difference_from(folder.study.design.recipes[method]):
+        for studied, method in self._namesakes(folder.study).items():
+            if change := studied.pins.difference_from(folder.study.design.recipes[method]):
                 return f"the runs of {method} cannot be resumed: {change}"
         return None
 
-    def _run(self, jobs: list[Job], output: Output) -> None:
+    def _run(self, pending: list[PlannedRun], output: Output) -> None:
         """It ends early if a run has used a changed file, and so has to be done again."""
-        self._watcher.advanced(len(self._done), len(self._jobs))
-        load_alike = len(self._entrants) == 1 or all(each.is_all_ours for each in self._entrants)
-        tasks = [job.task(self._design.seed, is_warmed_up=not load_alike) for job in jobs]
+        self._watcher.advanced(len(self._done), len(self._planned))
+        load_alike = len(self._methods) == 1 or all(each.is_all_ours for each in self._methods)
+        tasks = [
+            planned.task(self._design.seed, is_warmed_up=not load_alike) for planned in pending
+        ]
         with closing(self._executor.run(tasks)) as ends:
             for number, outcome in ends:
-                job = jobs[number]
+                planned = pending[number]
                 if outcome.stopped == Stop.INTERRUPTED:
                     continue
-                if changed := job.entrant.changed_in(outcome):
-                    self._turn_to_copies(job, changed)
+                if changed := planned.studied.changed_in(outcome):
+                    self._turn_to_copies(planned, changed)
                     return
-                self._add(job.record(outcome, self._design), output)
-                self._watcher.advanced(len(self._done), len(self._jobs))
+                self._add(planned.record(outcome, self._design), output)
+                self._watcher.advanced(len(self._done), len(self._planned))
 
-    def _turn_to_copies(self, job: Job, changed: list[str]) -> None:
+    def _turn_to_copies(self, planned: PlannedRun, changed: list[str]) -> None:
         for name in changed:
-            self._changes[job.key, name] += 1
-            if self._changes[job.key, name] > 1:
-                cause = f"it has changed, and {job.entrant.name} cannot be run from a copy of it"
+            self._changes[planned.key, name] += 1
+            if self._changes[planned.key, name] > 1:
+                cause = (
+                    f"it has changed, and {planned.studied.name} cannot be run from a copy of it"
+                )
                 raise InputError(f"{cause}; restore it, and the same command resumes", source=name)
-            if name in job.entrant.pins.contents:
+            if name in planned.studied.pins.contents:
                 self._watcher.remark(f"{name} has changed, so the study goes on with its own copy")
-                job.entrant.use_copies([name])
+                planned.studied.use_copies([name])
 
     def _add(self, run: Run, output: Output) -> None:
         """Nothing is written before a run has ended, so a command that fails changes nothing."""
@@ -185,16 +191,16 @@ class Experiment:
 
     def _store(self, output: Output) -> None:
         sources: dict[str, bytes] = {}
-        for entrant in self._entrants:
-            kept = entrant.recipe.kept
-            sources |= {str(kept[name].place): entrant.pins.contents[name] for name in kept}
+        for studied in self._methods:
+            kept = studied.recipe.kept
+            sources |= {str(kept[name].place): studied.pins.contents[name] for name in kept}
         store(Study(self._design, list(self._runs.values())), sources, output)
         self._stored_recipes = repr(self._design.recipes)
         self._remark_on_missing_pins()
 
     def _remark_on_missing_pins(self) -> None:
-        for entrant in self._entrants:
-            if entrant.recipe.unpinned and entrant not in self._known_as_unpinned:
-                self._known_as_unpinned.add(entrant)
-                cause = f"this study cannot be resumed, since {entrant.recipe.unpinned}"
-                self._watcher.remark(f"{entrant.name}: {cause}")
+        for studied in self._methods:
+            if studied.recipe.unpinned and studied not in self._known_as_unpinned:
+                self._known_as_unpinned.add(studied)
+                cause = f"this study cannot be resumed, since {studied.recipe.unpinned}"
+                self._watcher.remark(f"{studied.name}: {cause}")

@@ -18,7 +18,7 @@ from planner.running.code import digest_of_library, digest_of_ours
 from planner.running.machine import versions_of
 from planner.running.uses import Stamp, Use, UseKind, stamp_of
 from planner.running.workspace import FileCopy, origin_of
-from planner.studies.record.recipes import DIGITS, Pin, Recipe, sha256_of
+from planner.studies.record.recipes import DIGITS, Pin, Recipe, digest_of_bytes
 
 LARGEST_COPY = 64 << 20  # bytes; of a larger file, only the digest is kept
 
@@ -78,7 +78,7 @@ class Pins:
             if name not in stored.files or stored.files[name].sha256 != pin.sha256:
                 return f"{name} has changed"
         for path in {**self.recipe.programs, **stored.programs}:
-            if stored.programs.get(path) != _sha256_of_program(path):
+            if stored.programs.get(path) != _digest_of_program(path):
                 return f"{path} has changed"
         for name, digest in stored.libraries.items():
             if digest != (self.recipe.libraries.get(name) or _digest_of_library(name)):
@@ -122,7 +122,7 @@ class Pins:
     def _holds_program(self, use: Use) -> bool:
         path = shutil.which(use.name) or use.name
         if (use.name, use.stamp) not in self._checked:
-            digest = _sha256_of_program(path)
+            digest = _digest_of_program(path)
             is_same = self.recipe.programs.setdefault(use.name, digest) == digest
             if not is_same or stamp_of(path) != use.stamp:
                 return False
@@ -149,12 +149,12 @@ def _read(path: str) -> tuple[Pin, bytes]:
             if stamp.size > LARGEST_COPY or (is_hidden and not path.endswith(".py")):
                 return Pin(digest_of(Path(path)), origin=origin), b""
             content = Path(path).read_bytes()
-            digest = sha256_of(content)
+            digest = digest_of_bytes(content)
             return Pin(digest, f"sources/{digest[:DIGITS]}/{parts[-1]}", origin), content
     return Pin(None, origin=origin), b""
 
 
-def _sha256_of_program(program: str) -> str:
+def _digest_of_program(program: str) -> str:
     """Empty if there is none."""
     with suppress(OSError), Path(shutil.which(program) or program).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -45,13 +45,13 @@ function pulls(offset) {
 export function gestureInPlay(press) {
   const id = grabbedAt(press);
   if (!id || isDead(id)) return {};
-  let anchor = press.point; // where the pointer would be if the piece lay still
+  let rest = press.point; // where the pointer would be if the piece lay still
   let refused = null; // the direction that the server has last refused
 
   async function drag(spot) {
     if (frameOf(state).won) return;
     const legal = state.story.legal[id];
-    const all = pulls(between(anchor, spot.point));
+    const all = pulls(between(rest, spot.point));
     const free = all.find((pull) => pull.name in legal);
     const pull = free ?? all[0];
     if (pull?.cells >= SNAP && pull.name !== refused) {
@@ -69,7 +69,7 @@ export function gestureInPlay(press) {
     refused = name; // which it stays if the move fails
     await play(id, name);
     refused = null;
-    anchor = plus(anchor, step);
+    rest = plus(rest, step);
   }
 
   set({ selected: id, isPlaying: false });

@@ -8,10 +8,10 @@ from planner.encodings.parallel import ParallelEncoding
 from planner.formats.plans import parse_plan
 from planner.methods.pausing import finish
 from planner.methods.sat.parallel.ordering import Playout, as_turns, just_in_time
-from planner.methods.sat.parallel.steps import leashed_plan
+from planner.methods.sat.parallel.steps import confined_plan
 from planner.methods.sat.parallel.windows import Windows
 from planner.puzzle.rules import IllegalMove, play, require_win
-from planner.solving.umpire import LevelUmpire, Terms
+from planner.solving.monitor import LevelMonitor, RunOptions
 from tests.encodings.test_turn import INTERLOCKED
 from tests.support import random_level, sketch
 
@@ -87,8 +87,8 @@ def test_a_win_within_a_step_ends_the_plan():
 def test_windows_shorten_plans_that_polish_cannot():
     gains = 0
     for level in dense(8, 50, 2):
-        (progress := Progress()).umpire = LevelUmpire(level, Terms())
-        plan = progress.found(finish(leashed_plan(level, progress, room=1)))
+        (progress := Progress()).monitor = LevelMonitor(level, RunOptions())
+        plan = progress.found(finish(confined_plan(level, progress, size=1)))
         reordered = just_in_time(level, plan)
         require_win(level, reordered)
         assert sorted(map(str, reordered)) == sorted(map(str, plan))
@@ -100,16 +100,16 @@ def test_windows_shorten_plans_that_polish_cannot():
 def test_a_window_straightens_a_detour():
     level = sketch("E....0", " .....", " ..1..")
     detour = ["0 DOWN", *["0 LEFT"] * 4, "0 UP", "0 LEFT"]
-    (progress := Progress()).umpire = LevelUmpire(level, Terms(polish=False))
+    (progress := Progress()).monitor = LevelMonitor(level, RunOptions(polish=False))
     finish(Windows(level, progress).shorten(parse_plan(", ".join(detour))))
     assert progress.upper_bound == 5
 
 
-def test_a_leash_that_is_too_short_proves_nothing():
-    # The long enzyme has to go five cells, and the first leash is two.
+def test_a_radius_that_is_too_short_proves_nothing():
+    # The long enzyme has to go five cells, and the first radius is two.
     level = sketch(*[" ."] * 5, *[" 1"] * 4, "E10", *[" 1"] * 4)
     progress = Progress()
-    assert finish(leashed_plan(level, progress, room=0)) is None
+    assert finish(confined_plan(level, progress, size=0)) is None
     assert progress.lower_bound == 0
     result = solve(level, "sat-parallel", gap="any")
     assert (result.lower_bound, result.upper_bound) == (2, 7)

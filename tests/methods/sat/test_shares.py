@@ -28,7 +28,7 @@ def test_a_jammed_level_needs_only_the_clauses_of_the_placements_that_it_reaches
 @pytest.mark.parametrize("method", ["sat", "sat:beam=off", "sat-flow"])
 def test_a_large_level_may_be_won_at_the_start(method):
     level = packed(12)
-    board = Board(level.board.cells, exit=level.molecules[0].anchor)
+    board = Board(level.board.cells, exit=level.molecules[0].least_cell)
     assert solve(Level(level.molecules, board=board), method).turns == 0
 
 

@@ -38,14 +38,14 @@ class Distances(NamedTuple):
         return lambda state: turns[tuple(sorted([theirs[v] for v in state if v in theirs]))]
 
     def labelled(self) -> Iterator[tuple[dict[int, Cell], int]]:
-        """Each position, as an anchor for each kept id under every labelling, and its turns."""
+        """Each position, as a least cell for each kept id under every labelling, and its turns."""
         encoding = self.encoding
         turn = encoding.turn
         ids = turn.level.ids
-        anchors = {at: p for placed in turn.at for p, at in placed.items()}
+        least_cells = {at: p for placed in turn.at for p, at in placed.items()}
         for state, turns in self.turns.items():
             order = zip(encoding.molecule_order, encoding.before(state), strict=True)
-            where = {m: anchors[at] for m, at in order}
+            where = {m: least_cells[at] for m, at in order}
             for labels in product(*map(permutations, encoding.groups)):
                 pairs = zip(chain(*labels), chain(*encoding.groups), strict=True)
                 yield {ids[label]: where[m] for label, m in pairs}, turns
@@ -93,7 +93,7 @@ def distances(
     return Distances(lister.encoding, turns)
 
 
-def find_blockade(level: Level, listers: ListerFactory) -> Pausable[Answer | None]:
+def find_unsolvable_relaxation(level: Level, listers: ListerFactory) -> Pausable[Answer | None]:
     """Look for a few enzymes that lock the Virus in by themselves, smallest sets first."""
     enzymes = [m for group in groups_by_weight(level) for m in group]
     for size in range(len(enzymes)):

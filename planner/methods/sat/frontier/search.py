@@ -44,9 +44,9 @@ def run(
 
 
 class Frontier:
-    """States are filed in shelves by (turns so far, estimated turns left), and expanded by the
+    """States are filed in buckets by (turns so far, estimated turns left), and expanded by the
     sum of the two, deepest first. The estimate changes by at most one a turn, so a state's
-    depth is final when it is expanded. With no estimate the shelves are breadth-first layers.
+    depth is final when it is expanded. With no estimate the buckets are breadth-first layers.
     """
 
     def __init__(self, listers: ListerFactory, lister: Lister) -> None:
@@ -56,7 +56,7 @@ class Frontier:
         self.lister = lister
         lister.unblock_all()  # an earlier search may have had it
         self.encoding = self.lister.encoding
-        self.layer_sizes: list[int] = []  # of the shelves so far, with the one at work
+        self.layer_sizes: list[int] = []  # of the buckets so far, with the one at work
         self._estimate: Callable[[State], int] = lambda state: 0
         self._reached: dict[State, tuple[int, State | None]] = {}  # state -> depth, parent
         self._waiting: defaultdict[tuple[int, int], list[State]] = defaultdict(list)
@@ -90,28 +90,28 @@ class Frontier:
         return Answer.exhausted(route)
 
     def _schedule(self) -> Iterator[tuple[int, int]]:
-        """The shelves in the order of their expansion. New ones appear on the way."""
+        """The buckets in the order of their expansion. New ones appear on the way."""
         previous_depth = 0
         while self._waiting:
-            depth, left = min(self._waiting, key=lambda shelf: (sum(shelf), shelf[1]))
+            depth, left = min(self._waiting, key=lambda bucket: (sum(bucket), bucket[1]))
             if depth < previous_depth:  # a blocked state may now have a shorter way in
                 self.lister.unblock_all()
             previous_depth = depth
             yield depth, left
 
     def _expand(self, depth: int, left: int) -> Pausable[State | None]:
-        """Expand one shelf. Returns a winning state as soon as there is one."""
+        """Expand one bucket. Returns a winning state as soon as there is one."""
         lister = self.lister
         reached = self._reached
         known = len(reached)
         # Some have been found again since, by a shorter way.
-        shelf = [state for state in self._waiting.pop((depth, left)) if reached[state][0] == depth]
-        shelf.sort()  # neighbours in this order share learnt clauses
-        self._expanded[depth, left] += shelf
-        self.layer_sizes.append(len(shelf))
+        bucket = [state for state in self._waiting.pop((depth, left)) if reached[state][0] == depth]
+        bucket.sort()  # neighbours in this order share learnt clauses
+        self._expanded[depth, left] += bucket
+        self.layer_sizes.append(len(bucket))
         yield
         self._block_around(depth, left)
-        for number, state in enumerate(shelf, 1):
+        for number, state in enumerate(bucket, 1):
             if lister.is_sluggish:
                 lister.unblock_all()
                 self._block_around(depth, left)
@@ -132,8 +132,8 @@ class Frontier:
         """Spare the solver from finding again the known states that are likeliest to turn up."""
         for near_depth in (depth - 1, depth, depth + 1):
             for near_left in (left - 1, left, left + 1):
-                for shelves in (self._expanded, self._waiting):
-                    self.lister.block(shelves.get((near_depth, near_left), ()))
+                for buckets in (self._expanded, self._waiting):
+                    self.lister.block(buckets.get((near_depth, near_left), ()))
 
     def _file(self, state: State, depth: int, parent: State | None) -> None:
         self._reached[state] = depth, parent

@@ -9,7 +9,7 @@ from planner.puzzle.board import DIRECTIONS, Cell, Direction
 from planner.puzzle.level import VIRUS, Level, Molecule, Move, Plan
 
 
-class Trace(NamedTuple):
+class Footprint(NamedTuple):
     """What a turn has touched."""
 
     move: Move
@@ -32,14 +32,14 @@ class Playout:
     def is_won(self) -> bool:
         return self._exit in self.cells_of[VIRUS]
 
-    def play(self, move: Move) -> Trace:
+    def play(self, move: Move) -> Footprint:
         touched: set[Cell] = set()
         moved = self._chain(move, self._owners())
         for id_ in moved:
             touched.update(self.cells_of[id_])
             self.cells_of[id_] = tuple(map(move.direction.ahead, self.cells_of[id_]))
             touched.update(self.cells_of[id_])
-        return Trace(move, frozenset(moved), frozenset(touched))
+        return Footprint(move, frozenset(moved), frozenset(touched))
 
     def play_step(self, directions: dict[int, Direction]) -> Iterator[Move]:
         """A parallel step as turns. The longest chain goes first, and takes the others along."""
@@ -81,11 +81,11 @@ def just_in_time(level: Level, plan: Plan) -> Plan:
 
     Two turns that touch no common cell can be played in either order.
     """
-    traces = list(map(Playout(level).play, plan))
+    footprints = list(map(Playout(level).play, plan))
     needed_by = list(range(len(plan)))  # the first of the Virus's turns that depends on each
     for index in reversed(range(len(plan))):
-        if VIRUS not in traces[index].moved:
+        if VIRUS not in footprints[index].moved:
             later = range(index + 1, len(plan))
-            clashing = (each for each in later if traces[each].cells & traces[index].cells)
+            clashing = (each for each in later if footprints[each].cells & footprints[index].cells)
             needed_by[index] = min((needed_by[each] for each in clashing), default=len(plan) - 1)
     return tuple(plan[index] for index in sorted(range(len(plan)), key=needed_by.__getitem__))

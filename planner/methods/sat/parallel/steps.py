@@ -1,7 +1,7 @@
 """Planning with parallel steps, for a short plan on a board too large and full for a shortest one.
 
 A few steps hold many turns, so a model is easy to find. It is put into a sequence of turns, which
-windows then shorten. Each molecule is kept on a leash, so "unsatisfiable" proves nothing here.
+windows then shorten. Each molecule keeps within a radius, so "unsatisfiable" proves nothing here.
 """
 
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from typing import Annotated
 
 from planner.encodings.cnf import Literal
 from planner.encodings.parallel import ParallelEncoding
-from planner.encodings.pruned import Journey
+from planner.encodings.pruned import DistanceBounds
 from planner.encodings.timeline import Timeline
 from planner.methods.contract import Answer, Route
 from planner.methods.declaration import declare
@@ -21,7 +21,7 @@ from planner.methods.sat import options, tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PACKAGES, PAUSING_DEFAULT
 from planner.methods.sat.backends.work import work_in
-from planner.methods.sat.parallel.leashed import LeashedFormula
+from planner.methods.sat.parallel.confined import ConfinedFormula
 from planner.methods.sat.parallel.ordering import as_turns
 from planner.methods.sat.parallel.windows import Windows
 from planner.methods.sat.unrolling.slices import has_model
@@ -57,17 +57,17 @@ def run(
 def plans(
     level: Level, progress: Progress, solver: str, seed: int, shorten: bool = True
 ) -> Pausable[None]:
-    """More room until there is a plan. From then on, other seeds and rooms give other plans."""
+    """Report plans from ever larger formulas and, once there is one, from other seeds too."""
     step_solver = STEP_SOLVER if solver == "auto" else solver
     windows = Windows(level, progress, PAUSING_DEFAULT if solver == "auto" else solver)
-    enough_room = 0
+    least_size = 0
     for attempt in count():
         progress.route = Route.PARALLEL
         if not progress.best_plan:
-            enough_room = attempt
-        more_seed, more_room = divmod(attempt - enough_room, tuning.VARIED_ROOMS)
-        room = enough_room + more_room
-        plan = yield from leashed_plan(level, progress, room, step_solver, seed + more_seed)
+            least_size = attempt
+        more_seed, extra_size = divmod(attempt - least_size, tuning.VARIED_SIZES)
+        size = least_size + extra_size
+        plan = yield from confined_plan(level, progress, size, step_solver, seed + more_seed)
         if plan:
             plan = progress.found(plan)
             progress.route = Route.WINDOWS
@@ -75,23 +75,23 @@ def plans(
                 yield from windows.shorten(plan)
 
 
-def leashed_plan(
-    level: Level, progress: Progress, room: int, solver: str = STEP_SOLVER, seed: int = 0
+def confined_plan(
+    level: Level, progress: Progress, size: int, solver: str = STEP_SOLVER, seed: int = 0
 ) -> Pausable[Plan | None]:
-    """With more `room`, from 0 up, the leash, the horizon and the time to try all grow."""
-    journey = Journey(level)
-    leash = min(tuning.FIRST_LEASH + room, tuning.LONGEST_LEASH)
-    horizon = journey.length + tuning.FIRST_SLACK + room * tuning.MORE_SLACK
-    leashes = [distances(level, enzyme, leash) for enzyme in level.molecules[1:]]
-    step = ParallelEncoding(level, steps_to=[journey.corridor(horizon), *leashes])
+    """Look for a plan. The radius, the horizon and the conflicts grow with `size`, from 0 up."""
+    bounds = DistanceBounds(level)
+    radius = min(tuning.FIRST_RADIUS + size, tuning.LARGEST_RADIUS)
+    horizon = bounds.distance + tuning.FIRST_SLACK + size * tuning.MORE_SLACK
+    near_the_start = [distances(level, enzyme, radius) for enzyme in level.molecules[1:]]
+    step = ParallelEncoding(level, steps_to=[bounds.corridor(horizon), *near_the_start])
     backend = PySatWrapper(solver, progress)
     # Step by step from the start, and standing still unless forced: the solver then moves little
     # more than it must. Left to itself, it stirs the whole board and takes many times as long.
     backend.decide_in_order()
-    formula = LeashedFormula(step, journey, horizon, backend, seed)
+    formula = ConfinedFormula(step, bounds, horizon, backend, seed)
     yield from formula.load()
     backend.prefer([-moving for moving in _movements(step, formula.timeline)])
-    conflicts = tuning.FIRST_CONFLICTS + room * tuning.MORE_CONFLICTS
+    conflicts = tuning.FIRST_CONFLICTS + size * tuning.MORE_CONFLICTS
     if not (yield from has_model(backend, conflicts)):
         return None
     return as_turns(level, map(step.directions_in, formula.views()))

@@ -11,14 +11,14 @@ from typing import NamedTuple
 
 from planner.encodings.cnf import Literal
 from planner.encodings.compact import CompactEncoding
-from planner.encodings.pruned import Journey
+from planner.encodings.pruned import DistanceBounds
 from planner.methods.pausing import Pausable
 from planner.methods.progress import Progress
 from planner.methods.sat import tuning
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.methods.sat.backends.table import PAUSING_DEFAULT
-from planner.methods.sat.parallel.leashed import LeashedFormula
-from planner.methods.sat.parallel.ordering import Playout, Trace, just_in_time
+from planner.methods.sat.parallel.confined import ConfinedFormula
+from planner.methods.sat.parallel.ordering import Footprint, Playout, just_in_time
 from planner.methods.sat.unrolling.slices import has_model
 from planner.puzzle.board import DIRECTIONS, Cell
 from planner.puzzle.level import VIRUS, Level, Molecule, Plan
@@ -53,14 +53,14 @@ class Windows:
         return plan
 
     def _ask(self, window: Window) -> Pausable[Plan | None]:
-        journey = Journey(window.level, dict(window.anchors).get(VIRUS))
-        if window in self._asked or journey.length >= window.turns:
+        bounds = DistanceBounds(window.level, dict(window.least_cells).get(VIRUS))
+        if window in self._asked or bounds.distance >= window.turns:
             return None
         self._asked.add(window)
         horizon = window.turns - 1
         backend = PySatWrapper(self._solver, self._progress)
-        turn = CompactEncoding(window.level, steps_to=journey.usable_placements(horizon))
-        formula = LeashedFormula(turn, journey, horizon, backend)
+        turn = CompactEncoding(window.level, steps_to=bounds.usable_placements(horizon))
+        formula = ConfinedFormula(turn, bounds, horizon, backend)
         yield from formula.load()
         last = formula.timeline.at(horizon)
         backend.add([-last[at]] for at in window.misplacements(turn))
@@ -71,7 +71,7 @@ class Windows:
 class Window(NamedTuple):
     level: Level  # the part of the board around its moves, as it is before them
     turns: int
-    anchors: tuple[tuple[int, Cell], ...]  # by id: where those that move later have to end
+    least_cells: tuple[tuple[int, Cell], ...]  # by id: where those that move later have to end
     needed_cells: frozenset[Cell]  # which the later moves touch, and the others have to leave
 
     @classmethod
@@ -84,22 +84,22 @@ class Window(NamedTuple):
         after = playout.molecules
         later = [playout.play(move) for move in plan[end:]]
         part = _part_of(level, before, _with_neighbours(touched))
-        moved_later = {id_ for trace in later for id_ in trace.moved}.intersection(part.ids)
-        anchors = tuple((each.id, each.anchor) for each in after if each.id in moved_later)
-        return cls(part, end - start, anchors, _cells_of(later) & part.open_cells)
+        moved_later = {id_ for footprint in later for id_ in footprint.moved}.intersection(part.ids)
+        least_cells = tuple((each.id, each.least_cell) for each in after if each.id in moved_later)
+        return cls(part, end - start, least_cells, _cells_of(later) & part.open_cells)
 
     def misplacements(self, turn: CompactEncoding) -> Iterator[Literal]:
         """The at(m,p) that would keep the rest of the plan from going on."""
-        anchors = dict(self.anchors)
+        least_cells = dict(self.least_cells)
         for id_, at, fits in zip(self.level.ids, turn.at, turn.fits, strict=True):
-            if id_ in anchors:
-                yield from (at[p] for p in fits if p != anchors[id_])
+            if id_ in least_cells:
+                yield from (at[p] for p in fits if p != least_cells[id_])
             else:
                 yield from (at[p] for p in fits if self.needed_cells.intersection(fits[p]))
 
 
-def _cells_of(traces: list[Trace]) -> frozenset[Cell]:
-    return frozenset(cell for trace in traces for cell in trace.cells)
+def _cells_of(footprints: list[Footprint]) -> frozenset[Cell]:
+    return frozenset(cell for footprint in footprints for cell in footprint.cells)
 
 
 def _with_neighbours(cells: frozenset[Cell]) -> frozenset[Cell]:

@@ -2,7 +2,7 @@
 
 On a tight board the textbook planner learns the same dead ends again at every turn. Here the solver
 alternates between two jobs: it works on the goal for a while, and then it probes (`mutexes.py`).
-Probing gets a ration of the work that the goal has cost, so an easy level never pays for it.
+Probing gets a budget from the work that the goal has cost, so an easy level never pays for it.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -178,24 +178,24 @@ class ProbingPlanner:
         self._clauses_counted = timeline.clause_count
         self.progress.formula_size = timeline.variable_count, timeline.clause_count
 
-    def _allowance(self) -> float:
+    def _budget(self) -> float:
         """The work that probing may have done by now. tuning.py explains the numbers."""
         if not self.options.ration:
             return inf
         pairs = self.formula.turn.position_size**2 // 2
         hard_work = self._goal_work - tuning.FREE_WORK * pairs
         length = min(1, self.formula.timeline.turns / tuning.LONG_PLAN)
-        return float(tuning.RATION * length**tuning.RATION_STEEPNESS * hard_work)
+        return float(tuning.PROBING_BUDGET * length**tuning.PROBING_BUDGET_STEEPNESS * hard_work)
 
     def _probe(self) -> Iterator[None]:
-        allowance = self._allowance()
-        if not self.options.probe or self._probe_work >= allowance:
+        budget = self._budget()
+        if not self.options.probe or self._probe_work >= budget:
             return
         if self.mutex_finder is None:
             self.mutex_finder = self._new_mutex_finder()
             self._steps = self.mutex_finder.probe()
         has_more = True
-        while has_more and self._probe_work < allowance:
+        while has_more and self._probe_work < budget:
             before = self._backend.work()
             known = len(self.mutex_finder.lemmas)
             has_more = all(islice(self._steps, tuning.PROBES_PER_PAUSE))

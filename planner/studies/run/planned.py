@@ -20,35 +20,37 @@ from planner.methods.progress import Progress
 from planner.puzzle.level import Level
 from planner.running.tasks import Outcome, Task
 from planner.solving.judging import judge
+from planner.solving.monitor import RunOptions, replayed
 from planner.solving.polish import without_needless_moves
 from planner.solving.table import Method
-from planner.solving.umpire import Terms, replayed
 from planner.studies.record.design import Design
 from planner.studies.record.runs import NO_ROUTE, Run
-from planner.studies.run.entrants import Entrant
+from planner.studies.run.methods import StudiedMethod
 
-_TERMS = Terms(polish=False, timed=True)  # a study measures the method, and not our polisher
+_RUN_OPTIONS = RunOptions(
+    polish=False, timed=True
+)  # a study measures the method, and not our polisher
 
 
-class Job(NamedTuple):
+class PlannedRun(NamedTuple):
     key: str
     level_name: str
     level: Level
-    entrant: Entrant
+    studied: StudiedMethod
     repeat: int
     own_seed: dict[str, Value]  # the option `seed`, if each repeat has another
     in_effect: dict[str, Value]  # all the method's options, as they act on this level
 
     def task(self, seed: int, *, is_warmed_up: bool) -> Task:
-        call = self.entrant.call
+        call = self.studied.call
         call = call._replace(settings=call.settings | self.own_seed, is_warmed_up=is_warmed_up)
         work = call.doing(partial(_perform, self.level, f"{seed} {self.repeat}"))
-        return Task(f"{self.level_name}: {self.entrant.name}", work)
+        return Task(f"{self.level_name}: {self.studied.name}", work)
 
     def record(self, outcome: Outcome, design: Design) -> Run:
-        versions = self.entrant.facts.versions
-        recipe = self.entrant.recipe
-        result = judge(self.level, self.entrant.name, outcome, versions)
+        versions = self.studied.facts.versions
+        recipe = self.studied.recipe
+        result = judge(self.level, self.studied.name, outcome, versions)
         host = outcome.machine or design.machine
         findings: dict[str, Any] = vars(result) | result.plans_as_text()
         del findings["rests_on"]  # a study compares its methods with each other
@@ -78,14 +80,14 @@ class Job(NamedTuple):
         )
 
 
-def jobs_for(
-    levels: dict[str, Level], entrants: Iterable[Entrant], repeats: int, vary_seed: bool
-) -> Iterator[Job]:
+def planned_runs(
+    levels: dict[str, Level], methods: Iterable[StudiedMethod], repeats: int, vary_seed: bool
+) -> Iterator[PlannedRun]:
     """A key tells the level's content, the method's options and the repeat, but no name."""
     copies = Counter[str]()  # a study may have one level, or one method, under several names
-    for (index, (name, level)), entrant in product(enumerate(levels.items()), entrants):
-        recipe = entrant.recipe
-        options = entrant.facts.options | recipe.options
+    for (index, (name, level)), studied in product(enumerate(levels.items()), methods):
+        recipe = studied.recipe
+        options = studied.facts.options | recipe.options
         settings = {k: recipe.named.get(str(v), v) for k, v in {"": recipe.name, **options}.items()}
         work = json.dumps([format_level(level), settings], sort_keys=True)
         copies[work] += 1
@@ -95,13 +97,13 @@ def jobs_for(
             if vary_seed and isinstance(first_seed, int):
                 own_seed["seed"] = first_seed + repeat
             key = hashlib.sha256(f"{work} {copies[work]} {repeat}".encode()).hexdigest()[:24]
-            in_effect = options | entrant.facts.effects[index] | own_seed
-            yield Job(key, name, level, entrant, repeat, own_seed, in_effect)
+            in_effect = options | studied.facts.effects[index] | own_seed
+            yield PlannedRun(key, name, level, studied, repeat, own_seed, in_effect)
 
 
 def _perform(level: Level, seed: str, method: Method, progress: Progress) -> Answer:
     random.seed(seed)  # for methods that use the random module
-    return method.run(level, progress, _TERMS)
+    return method.run(level, progress, _RUN_OPTIONS)
 
 
 def _seconds_by_route(progress: Progress) -> dict[str, float]:

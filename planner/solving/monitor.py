@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from planner.methods.contract import Answer, InvalidAnswer, Status
-from planner.methods.progress import Progress, Umpire
+from planner.methods.progress import Monitor, Progress
 from planner.puzzle.board import Direction
 from planner.puzzle.level import Level, Move, Plan
 from planner.puzzle.rules import IllegalMove, require_win
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from planner.methods.explicit.grid import Grid
 
 
-class Terms(NamedTuple):
+class RunOptions(NamedTuple):
     """What the caller wants of a run."""
 
     gap: float | None = None  # the turns above the lower bound that are good enough
@@ -26,17 +26,17 @@ class Terms(NamedTuple):
     plan: Plan | None = None  # one to start from
 
 
-class LevelUmpire(Umpire):
-    def __init__(self, level: Level, terms: Terms) -> None:
+class LevelMonitor(Monitor):
+    def __init__(self, level: Level, run_options: RunOptions) -> None:
         self._level = level
-        self._terms = terms
-        self.will_stop_it = terms.timed or terms.gap is not None
+        self._run_options = run_options
+        self.will_stop_it = run_options.timed or run_options.gap is not None
 
     def replayed(self, moves: Iterable[Move]) -> Plan:
         return replayed(self._level, moves)
 
     def polished(self, plan: Plan) -> Plan:
-        if not self._terms.polish:
+        if not self._run_options.polish:
             return plan
         from planner.solving.polish import without_needless_moves
 
@@ -48,7 +48,7 @@ class LevelUmpire(Umpire):
             return None
         if len(plan) <= progress.lower_bound:
             return Answer.optimal(plan, progress.lower_bound_from)
-        gap = self._terms.gap
+        gap = self._run_options.gap
         limit = self._level.max_turns
         is_close_enough = gap is not None and len(plan) <= progress.lower_bound + gap
         if is_close_enough and (limit is None or len(plan) <= limit):

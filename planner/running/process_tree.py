@@ -24,7 +24,7 @@ class _Memory(NamedTuple):
     share: int  # a page that n processes have counts as one n-th; 0 where that is not known
 
 
-def read_family(pid: int) -> MeterReading:
+def read_tree(pid: int) -> MeterReading:
     import psutil  # loads slowly, and a short task is never read
 
     cpu_seconds = 0.0

@@ -1,5 +1,8 @@
-"""On a Dask worker. Forking its many threads is unsafe, so each thread keeps a *station*: a fresh
-interpreter that supervises tasks as the local executor does, and stays for the next batch."""
+"""Performing a batch of tasks on a Dask worker.
+
+Forking a worker's many threads is unsafe, so each thread keeps a *supervisor*: a fresh interpreter
+that runs tasks as the local executor does, and stays for the next batch.
+"""
 
 from __future__ import annotations
 
@@ -14,13 +17,13 @@ from planner.running.code import digest_of_ours
 from planner.running.local import TICK, LocalPool, receive_from
 from planner.running.machine import machine, versions_of
 from planner.running.spawned import SpawnedChild
-from planner.running.supervisor import supervise
+from planner.running.supervising import supervise
 from planner.running.tasks import Limits, Outcome, Watcher
 from planner.version import __version__
 from planner.wording.stops import Stop
 
 IDLE_SECONDS = 3
-ATTEMPTS = 2  # at a task whose station dies
+ATTEMPTS = 2  # at a task whose supervisor dies
 
 _idle: dict[SpawnedChild, str] = {}  # with the job that each belongs to
 
@@ -62,14 +65,14 @@ def perform(pickled: bytes) -> list[Outcome] | WorkerFault:
 
 def _perform_one(batch: Batch) -> Outcome:
     for _ in range(ATTEMPTS):
-        station = _idle_station(batch.job) or SpawnedChild()
-        station.start(0, partial(_supervise, batch))
-        while not station.ending and not _is_cancelled():
-            receive_from([station], TICK)
-        ending = station.outcome(Stop.INTERRUPTED, keep=True)
+        supervisor = _idle_supervisor(batch.job) or SpawnedChild()
+        supervisor.start(0, partial(_supervise, batch))
+        while not supervisor.ending and not _is_cancelled():
+            receive_from([supervisor], TICK)
+        ending = supervisor.outcome(Stop.INTERRUPTED, keep=True)
         if not ending.stopped:
-            _idle[station] = batch.job
-            timer = threading.Timer(IDLE_SECONDS, _retire, [station, station.ending])
+            _idle[supervisor] = batch.job
+            timer = threading.Timer(IDLE_SECONDS, _retire, [supervisor, supervisor.ending])
             timer.daemon = True
             timer.start()
             outcome: Outcome = ending.value
@@ -81,21 +84,21 @@ def _perform_one(batch: Batch) -> Outcome:
     return Outcome(Progress(), stopped=Stop.CRASH, error=error)
 
 
-def _idle_station(job: str) -> SpawnedChild | None:
-    for station, its_job in list(_idle.items()):
-        if its_job == job and _claim(station):
-            return station
+def _idle_supervisor(job: str) -> SpawnedChild | None:
+    for supervisor, its_job in list(_idle.items()):
+        if its_job == job and _claim(supervisor):
+            return supervisor
     return None
 
 
-def _claim(station: SpawnedChild) -> bool:
+def _claim(supervisor: SpawnedChild) -> bool:
     """Of several threads that try this at once, only one succeeds."""
-    return _idle.pop(station, None) is not None
+    return _idle.pop(supervisor, None) is not None
 
 
-def _retire(station: SpawnedChild, last_ending: object) -> None:
-    if station.ending is last_ending and _claim(station):
-        station.kill()
+def _retire(supervisor: SpawnedChild, last_ending: object) -> None:
+    if supervisor.ending is last_ending and _claim(supervisor):
+        supervisor.kill()
 
 
 def _this_worker() -> Any:

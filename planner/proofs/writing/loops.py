@@ -14,7 +14,7 @@ from planner.wording.stops import Stop
 
 T = TypeVar("T")
 
-Steps = Generator[list[Task], tuple[Task, Outcome], T]
+TaskLoop = Generator[list[Task], tuple[Task, Outcome], T]
 
 
 class Halted(Exception):
@@ -25,7 +25,7 @@ class Halted(Exception):
         self.error = error
 
 
-def outcome_of(task: Task) -> Steps[Outcome]:
+def outcome_of(task: Task) -> TaskLoop[Outcome]:
     _, outcome = yield [task]
     return outcome
 

@@ -27,7 +27,7 @@ from planner.studies.run.calls import Call, MethodFacts, facts_of
 from planner.studies.run.pins import Pins
 
 
-class Entrant:
+class StudiedMethod:
     """It is loaded once at the start, in a process of its own, to learn what it is and uses."""
 
     def __init__(self, call: Call, pins: Pins, levels: list[Level]) -> None:
@@ -42,7 +42,7 @@ class Entrant:
         self.changed_in(outcome)
 
     @classmethod
-    def of(cls, name: str, method: Method, levels: list[Level]) -> Entrant:
+    def of(cls, name: str, method: Method, levels: list[Level]) -> StudiedMethod:
         settings = {option: method.options[option] for option in method.given}
         objects = list(map(spelled, method.objects))
         recipe = Recipe(method.name, {key: method.plain_options[key] for key in settings}, objects)
@@ -59,7 +59,7 @@ class Entrant:
     @classmethod
     def again(
         cls, name: str, stored: Recipe, contents: dict[str, bytes], levels: list[Level]
-    ) -> Entrant:
+    ) -> StudiedMethod:
         """From the `contents` of the files that another study has kept."""
         recipe = Recipe(stored.name, stored.options, named=stored.named, files=stored.kept)
         pins = Pins(recipe, contents)

@@ -6,26 +6,26 @@ from collections.abc import Iterator
 
 from planner.encodings.cnf import Literal, scramble
 from planner.encodings.placements import PlacementEncoding
-from planner.encodings.pruned import Journey
+from planner.encodings.pruned import DistanceBounds
 from planner.encodings.timeline import Timeline
 from planner.methods.pausing import Pausable
 from planner.methods.sat.backends.pysat_wrapper import PySatWrapper
 from planner.puzzle.level import VIRUS, Plan
 
 
-class LeashedFormula:
-    """The Virus makes its journey within the horizon."""
+class ConfinedFormula:
+    """A formula in which the Virus has to arrive within the horizon."""
 
     def __init__(
         self,
         turn: PlacementEncoding,
-        journey: Journey,
+        bounds: DistanceBounds,
         horizon: int,
         backend: PySatWrapper,
         seed: int = 0,
     ) -> None:
         self.turn = turn
-        self.journey = journey
+        self.bounds = bounds
         self.horizon = horizon
         self.backend = backend
         scramble(turn.clauses, seed)
@@ -56,5 +56,5 @@ class LeashedFormula:
         """¬at(Virus,p) at turn t, if too few turns are left from p. At the horizon, the goal."""
         now = self.timeline.at(t)
         for p, at in self.turn.at[VIRUS].items():
-            if self.journey.too_far(p, self.horizon - t):
+            if self.bounds.too_far(p, self.horizon - t):
                 yield [-now[at]]
