@@ -7,8 +7,6 @@ import re
 import sys
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
 from planner.puzzle.errors import InputError
 
 Source = str | os.PathLike[str]
@@ -18,7 +16,6 @@ MAX_BYTES = 1 << 20
 STANDARD_STREAM = "-"  # in place of a path; a file of that name is ./-
 
 _LINE_ENDS = "\r\n\x85\u2028"
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]  # the wide ones need their byte-order mark
 _NO_TEXT = (
     "this is binary data, or UTF-16 without a byte-order mark; if it is text, save it as UTF-8"
 )
@@ -54,19 +51,13 @@ def read_bytes(source: Source, max_bytes: int) -> bytes:
 
 
 def decoded(data: bytes) -> str:
-    # The decoder prefers what looks most like prose, and to it a few arrows read better as Chinese.
-    # Given a sample of one byte, it takes the first encoding that fits, so UTF-8 is never misread.
-    match = from_bytes(
-        data,
-        steps=1,
-        chunk_size=1,
-        threshold=99,
-        cp_isolation=_ENCODINGS,
-        preemptive_behaviour=False,
-    ).best()
-    if match is None:
-        raise InputError(_NO_TEXT, 1)
-    text = str(match)
+    """The text in the encoding of its byte-order mark, or else in UTF-8 or Windows-1252."""
+    if data.isascii():  # as nearly every level is; the library would triple the start-up
+        text = data.decode()
+    else:
+        from bs4 import UnicodeDammit
+
+        text = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if control := re.search(r"[\x00-\x08\x0e-\x19\x1c-\x1f]", text):
         raise InputError(_NO_TEXT, text.count("\n", 0, control.start()) + 1)
     return text
