@@ -68,6 +68,11 @@ class CommandParser(argparse.ArgumentParser):
         super().__init__(formatter_class=_FIXED_WIDTH, **settings)
         self.ending = ending  # of the help; unlike an epilog, it keeps its lines
 
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        """Flags may stand between the files. Allowing for that is slow, and seldom needed."""
+        parsed, rest = self.parse_known_args(arguments)
+        return self.parse_intermixed_args(arguments) if rest else parsed
+
     def format_help(self) -> str:
         return f"{super().format_help()}\n{self.ending}"
 

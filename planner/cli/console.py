@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import logging
 import os
 import sys
 import time
@@ -106,17 +105,6 @@ def _fitted(opening: str, news: str, width: int) -> str:
 
 console = Console()
 remark = console.remark
-
-
-class _LogToConsole(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        remark(f"[{record.relativeCreated / 1000:.2f} s] {record.getMessage()}")
-
-
-def show_log() -> None:
-    logger = logging.getLogger("planner")
-    logger.addHandler(_LogToConsole())
-    logger.setLevel(logging.INFO)
 
 
 def is_terminal(stream: TextIO) -> bool:

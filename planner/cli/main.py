@@ -9,13 +9,12 @@ import os
 import signal
 import sys
 import time
-from argparse import Namespace
 from collections.abc import Sequence
 from typing import NoReturn
 
 from planner import LimitReached
 from planner.cli.commands import COMMANDS, module_of, parser_of, top_parser
-from planner.cli.console import complain, console, remark, say, show_log
+from planner.cli.console import complain, console, remark, say
 from planner.cli.exit_codes import Exit
 from planner.puzzle.errors import InputError
 
@@ -124,8 +123,11 @@ def _run_command(name: str, arguments: list[str]) -> int:
         split = arguments.index("--")
         others_command = arguments[split + 1 :]
         arguments = arguments[:split]
-    parsed = parser_of(name).parse_intermixed_args(arguments, Namespace(command=others_command))
+    parsed = parser_of(name).parse(arguments)
+    parsed.command = others_command
     if getattr(parsed, "verbose", False):
+        from planner.cli.verbose import show_log  # logging loads slowly
+
         show_log()
     try:
         return int(command.run(parsed))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import time
 from collections.abc import Callable, Iterable
@@ -10,12 +9,11 @@ from operator import index
 from typing import NamedTuple, TypeVar
 
 from planner.methods.contract import Answer
+from planner.methods.log import is_logging, log
 from planner.puzzle.level import Level, Move, Plan
 from planner.wording.phrases import counted
 
 T = TypeVar("T")
-
-LOGGER = logging.getLogger("planner")  # at the level INFO, it is told what happens in each run
 
 
 class Attempt(NamedTuple):
@@ -163,14 +161,14 @@ class Progress:
 
     def log(self, text: str) -> None:
         """Say what is happening, if the user has asked for that."""
-        if LOGGER.isEnabledFor(logging.INFO):
+        if is_logging():
             self.events.append(str(text))
             self._changed()
 
     def log_events(self, name: str) -> None:
         """In the user's own process, which alone has the handlers."""
         while self.events:
-            LOGGER.info("%s: %s", name, self.events.pop(0))
+            log(name, self.events.pop(0))
 
     def exceeds(self, level: Level) -> bool:
         return level.max_turns is not None and self.lower_bound > level.max_turns

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 SMALL_MIB = 48  # what a child may have used, and still take another task
 
 
-@dataclass(frozen=True)
+@dataclass(repr=False, eq=False)
 class Executor:
     limits: Limits
     watcher: Watcher | None = None

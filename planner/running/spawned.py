@@ -11,7 +11,7 @@ from contextlib import suppress
 
 import cloudpickle
 
-from planner.methods.progress import LOGGER
+from planner.methods.log import is_logging
 from planner.running.child import Child
 from planner.running.guard import Guard, kill_tree
 from planner.running.messages import framed
@@ -21,9 +21,9 @@ from planner.running.tasks import Prepared, Work
 class SpawnedChild(Child):
     def __init__(self) -> None:
         super().__init__()
-        log_level = str(LOGGER.getEffectiveLevel())
+        flags = ["--log"] if is_logging() else []
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "planner.running.worker", log_level],
+            [sys.executable, "-P", "-m", "planner.running.worker", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | {"PYTHONPATH": os.pathsep.join(str(p) or "." for p in sys.path)},

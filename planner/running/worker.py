@@ -17,7 +17,8 @@ from contextlib import nullcontext, suppress
 from typing import NoReturn
 
 from planner.methods.contract import Crash
-from planner.methods.progress import LOGGER, Progress, cpu_clock
+from planner.methods.log import start_logging
+from planner.methods.progress import Progress, cpu_clock
 from planner.puzzle.errors import InputError
 from planner.running.messages import (
     WORD,
@@ -144,7 +145,8 @@ def _serve_spawned() -> NoReturn:
         return Usage(cpu_clock(), psutil.Process().memory_info().rss / (1 << 20))
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    LOGGER.setLevel(int(sys.argv[1]))
+    if "--log" in sys.argv:
+        start_logging()
     try:
         work_pipe = os.dup(0)
         reports = os.dup(1)

@@ -9,7 +9,8 @@ from functools import partial
 from typing import NamedTuple
 
 from planner.methods.contract import Route, Status
-from planner.methods.progress import LOGGER, Progress
+from planner.methods.log import log
+from planner.methods.progress import Progress
 from planner.puzzle.level import Level, Plan
 from planner.puzzle.rules import require_win
 from planner.running.executor import Executor
@@ -149,7 +150,7 @@ def log_route_times(name: str, seconds: Mapping[str | None, float], whole: str) 
     """What no route has taken goes by the name of the `whole`."""
     longest_first = sorted(seconds, key=seconds.__getitem__, reverse=True)
     times = [f"{route or whole} {seconds[route]:.2f} s" for route in longest_first]
-    LOGGER.info("%s: time by route: %s", name, ", ".join(times))
+    log(name, f"time by route: {', '.join(times)}")
 
 
 def _order_of_work(levels: Sequence[Level], jobs: int) -> list[int]:

@@ -12,7 +12,7 @@ from planner.methods.sat import tuning
 from planner.methods.sat.backends.work import work_in
 
 
-@dataclass
+@dataclass(repr=False, eq=False)
 class RunningRoute:
     """A route, with the work that it has been charged."""
 
