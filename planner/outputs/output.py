@@ -1,4 +1,7 @@
-"""The one way in which a file is written, replaced or removed, so that a kill spoils none."""
+"""Writing, replacing and removing files in a user's folder, so that a kill spoils none.
+
+Other modules write only in the folders of `scratch.py`, and move their work in from there.
+"""
 
 from __future__ import annotations
 
@@ -16,6 +19,8 @@ from planner.formats.text import Source
 from planner.outputs.receipts import Receipts, digest_of
 from planner.outputs.scratch import scratch_folder
 from planner.outputs.streams import is_stream, open_stream, require_open
+
+_RESERVED = ".virus-planner-"  # how the names of our hidden files and folders begin
 
 Remark = Callable[[str], None]  # shows the user a remark
 Content = str | Iterable[str] | Iterable[bytes]  # whole, or in parts
@@ -77,6 +82,16 @@ class Output:
                     shutil.copyfileobj(source, stream)
             else:
                 self._replace(name, path, draft, force)
+
+    def move_in_hidden_folder(self, name: str, draft: Path) -> None:
+        """Put a whole folder in place at one stroke, under a name that is reserved for us."""
+        self.remove_hidden_folder(name)
+        draft.rename(self.folder / name)
+
+    def remove_hidden_folder(self, name: str) -> None:
+        """Remove a folder whose name is reserved for us, or one within it, with all it holds."""
+        assert f"/{_RESERVED}" in f"/{name}", name
+        shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def remove(self, name: str) -> None:
         """Anybody else's file stays."""

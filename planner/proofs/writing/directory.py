@@ -40,8 +40,7 @@ class Directory:
         (draft / "plan.txt").write_bytes(format_plan(plan or ()).encode())
         self.output.require_writable(self.prefix + name for name in CERTIFICATE_FILES)
         if (self.folder / "claim.json").is_file():
-            shutil.rmtree(self.folder / MOVING, ignore_errors=True)
-            draft.rename(self.folder / MOVING)
+            self.output.move_in_hidden_folder(self.prefix + MOVING, draft)
             self._write_claim(replace(claim, moving=True))
             self.finish_moving()
         else:
@@ -78,7 +77,7 @@ class Directory:
     def finish_moving(self) -> None:
         claim = read_claim(self.folder / "claim.json")
         if not claim.moving:  # a kill may have come just before the move, or just after
-            shutil.rmtree(self.folder / MOVING, ignore_errors=True)
+            self.output.remove_hidden_folder(self.prefix + MOVING)
             return
         with scratch_folder(self.output.folder) as scratch:
             for path in files_of(self.folder / MOVING):
@@ -102,7 +101,7 @@ class Directory:
                 self.output.remove(self.prefix + name)
         self._write_guides(claim)
         self._write_claim(claim)
-        shutil.rmtree(self.folder / MOVING, ignore_errors=True)
+        self.output.remove_hidden_folder(self.prefix + MOVING)
 
     def _write_guides(self, claim: Claim) -> None:
         """Their names are common ones, so a file of the user's own keeps its name."""

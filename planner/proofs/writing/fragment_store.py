@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import re
-import shutil
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from planner.formats.levels import fingerprint
@@ -28,7 +26,7 @@ class FragmentStore:
     def take_up(self, *, is_resumed: bool) -> None:
         remove_abandoned()  # the logs of a command that was killed
         if not is_resumed:
-            shutil.rmtree(self._folder, ignore_errors=True)
+            self._output.remove_hidden_folder(self._name_of(self._folder))
         if (old := self._directory.folder / OLD_CUBES).exists():
             self._output.remark(f"{old} holds cubes that only release 0.4.0 can finish; they stay")
 
@@ -49,7 +47,7 @@ class FragmentStore:
     def note_check(self, path: Path, fault: str | None) -> None:
         if fault:
             self._output.remark(f"{path}: {fault}; that cube begins again")
-            path.unlink()
+            self._output.vacate(self._name_of(path), force=True)
         else:
             self._output.note_as_ours(self._name_of(path), path)
 
@@ -57,9 +55,8 @@ class FragmentStore:
         """Those of horizons that are refuted, or that have a plan."""
         for horizon, _, folder in self._begun():
             if not lower <= horizon < upper:
-                shutil.rmtree(folder, ignore_errors=True)
-        with suppress(OSError):  # unless it is empty
-            self._folder.rmdir()
+                self._output.remove_hidden_folder(self._name_of(folder))
+        self._output.remove_empty_folders(self._name_of(self._folder))
 
     def _begun(self) -> Iterator[tuple[int, str, Path]]:
         for folder in self._folder.glob("*"):
