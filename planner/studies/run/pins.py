@@ -8,6 +8,7 @@ import platform
 import shutil
 from collections.abc import Iterable
 from contextlib import suppress
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import Path, PurePosixPath
 
@@ -31,7 +32,7 @@ class Pins:
         self.contents = contents  # of the files that are kept, by name
         self._checked: set[tuple[str, Stamp | None]] = set()
         self._written: set[str] = set()
-        self.add_libraries(["planner", "python", "pysat", "pysolvers"])
+        recipe.libraries = _digests_of_our_libraries() | recipe.libraries
 
     def copy_of(self, name: str) -> FileCopy:
         pin = self.recipe.files[name]
@@ -165,6 +166,12 @@ def _is_script(path: str) -> bool:
     with suppress(OSError), Path(path).open("rb") as file:
         return file.read(2) == b"#!" or path.lower().endswith((".bat", ".cmd"))
     return False
+
+
+@cache
+def _digests_of_our_libraries() -> dict[str, str | None]:
+    """Those of the code under every method. A process goes on running what it has loaded."""
+    return {name: _digest_of_library(name) for name in ("planner", "python", "pysat", "pysolvers")}
 
 
 def _digest_of_library(name: str) -> str | None:
