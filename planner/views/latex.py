@@ -1,33 +1,60 @@
-"""Tables as LaTeX, which need no package but booktabs. Users' text stays text, and is ASCII."""
+"""Tables as LaTeX, in which users' text stays text and is ASCII. LaTeX breaks lines and pages."""
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from string import Template
+from typing import NamedTuple
 
-from planner.views.tables import Best, Table, wrapped
+from planner.views.tables import Best, Table
 from planner.wording.phrases import printable
 
-# A table is cut into blocks, and its cells are wrapped, so that each block fits on a page.
-MOST_COLUMNS = 7
-MOST_LINES = 40
-MOST_FLOATS = 16  # that may wait for a page; LaTeX stops at 52
-PAGE = 480  # in points, a little under 17 cm
-COLUMN = 238  # a little under 8.5 cm, which AAAI's columns are too
-GAP = 6  # between two columns
-LONGEST_LINE = 80  # characters, in one cell
-LONGEST_WORD = 24  # characters of a caption that stay together
+MOST_COLUMNS = 7  # a wider table is set as several
 
-# At 9 pt, about the widths of characters. One that is not listed takes 4.8 pt.
-_POINTS = {
-    **dict.fromkeys(" .,:;!'|()[]fijlrt-", 3.4),
-    **dict.fromkeys("bdhnpqu_", 5.2),
-    **dict.fromkeys("ABCDEFGHKLNOPQRSTUVXYZmw&%#@+=<>≥≤×", 7.4),
-    **dict.fromkeys("MW—→", 9.6),
-}
-_BOLD = 1.15  # times as wide
+# A float has to fit one page. A table with more rows or characters is a longtable.
+FLOAT_ROWS = 25
+FLOAT_CHARACTERS = 2500
+
+# A column wraps if a cell has more characters. Those that wrap share what the others leave.
+UNWRAPPED = 14
+SHARE_OF_ONE = 0.13  # of the line, for each column that does not wrap
+
+# A long word may break after a sign, as in sat-unrolled:, and anywhere in a long run of letters.
+_PIECE = re.compile(r"(?<![^-:=,/_])[^-:=,/_]{1,9}(?:[-:=,/_]|$)|[^-:=,/_]{1,4}[-:=,/_]?|.")
+
+_FLOAT = Template(r"""\begin{$kind}[tp]
+\centering
+{\small\tabcolsep=3pt
+\begin{tabular}{$columns}
+\toprule
+$head
+\midrule
+$body
+\bottomrule
+\end{tabular}}
+\sloppy\caption{$caption}
+\end{$kind}
+""")
+
+# A longtable cannot stand in two columns, so there it takes pages of its own.
+_LONGTABLE = Template(r"""{\csname if@twocolumn\endcsname\onecolumn\aftergroup\twocolumn\fi
+\small\tabcolsep=3pt\LTcapwidth=\linewidth\sloppy
+\begin{longtable}{$columns}
+\caption{$caption} \tabularnewline
+\toprule
+$head
+\midrule
+\endfirsthead
+\toprule
+$head
+\midrule
+\endhead
+\bottomrule
+\endfoot
+$body
+\end{longtable}}\relax
+""")
 
 _GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi"
 _GREEK += " o pi rho varsigma sigma tau upsilon phi chi psi omega"
@@ -58,6 +85,24 @@ _SIGNS = {
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
 
 
+class _Column(NamedTuple):
+    is_text: bool  # or else it holds figures, which are set to the right
+    share: float | None  # of the line, if it wraps
+
+    def specifier(self) -> str:
+        if self.share:
+            return rf"p{{\dimexpr{self.share:.3f}\linewidth-2\tabcolsep}}"
+        return "l" if self.is_text else "r"
+
+    def cell(self, text: str) -> str:
+        content = _breakable(text) if self.share else latex_text(text)
+        if isinstance(text, Best):
+            content = rf"\textbf{{{content}}}"
+        if not self.share:
+            return content
+        return (r"\raggedright " if self.is_text else r"\raggedleft ") + content
+
+
 def latex_text(text: str) -> str:
     parts = _settable(text).split("--")
     return "-{}-{}".join("".join(map(_command, part)) for part in parts)  # or they become a dash
@@ -81,91 +126,45 @@ def _command(char: str) -> str:
 
 
 def as_latex(table: Table) -> str:
-    """A float for each block. It spans both columns of a paper unless it fits one."""
-    floats: list[str] = []
-    for columns in _column_sets(table):
-        for tabular, points in _blocks(table, columns):
-            caption = f"{table.title}, continued." if floats else f"{table.title}. {table.caption}"
-            floats.append(_float("table" if points <= COLUMN else "table*", tabular, caption))
-            if len(floats) % MOST_FLOATS == 0:
-                floats[-1] += "\\clearpage\n"
-    return "% It needs \\usepackage{booktabs}.\n" + "\n".join(floats)
-
-
-def _float(kind: str, tabular: list[str], caption: str) -> str:
-    lines = [f"\\begin{{{kind}}}[tp]", r"\centering", r"{\small", *tabular, "}"]
-    lines += [f"\\sloppy\\caption{{{_breakable(caption)}}}", f"\\end{{{kind}}}"]
-    return "".join(f"{line}\n" for line in lines)
-
-
-def _breakable(caption: str) -> str:
-    """A level's path may be longer than a line."""
-    words = [wrapped(word, LONGEST_WORD) for word in caption.split()]
-    return " ".join(r"\allowbreak{}".join(map(latex_text, pieces)) for pieces in words)
-
-
-def _column_sets(table: Table) -> Iterator[list[int]]:
-    """Each begins with the first column."""
+    """The table as floats or, if it is too long for a page, as longtables."""
     first, *others = range(len(table.rows[0]))
+    parts: list[str] = []
     for start in range(0, len(others), MOST_COLUMNS - 1):
-        yield [first, *others[start : start + MOST_COLUMNS - 1]]
+        columns = [first, *others[start : start + MOST_COLUMNS - 1]]
+        caption = f"{table.title}, continued." if parts else f"{table.title}. {table.caption}"
+        parts.append(_part(table, columns, caption))
+    packages = "booktabs,longtable" if _is_long(table) else "booktabs"
+    return f"% It needs \\usepackage{{{packages}}}.\n" + "\n".join(parts)
 
 
-def _blocks(table: Table, columns: list[int]) -> Iterator[tuple[list[str], float]]:
-    """The lines of each, which begin with the header, and its width in points."""
+def _is_long(table: Table) -> bool:
+    characters = sum(len(cell) for row in table.rows for cell in row)
+    return len(table.rows) > FLOAT_ROWS or characters > FLOAT_CHARACTERS
+
+
+def _part(table: Table, columns: list[int], caption: str) -> str:
     header, *body = table.rows
     rows = [[row[column] for column in columns] for row in (table.narrow_header or header, *body)]
-    cells = _fitted(rows, is_narrow=bool(table.narrow_header))
-    alignment = ["l" if column in table.text_columns else "r" for column in columns]
-    head, *rest = map(_row_lines, cells)
-    lines: list[str] = []
-    for row in rest:
-        if lines and len(lines) + len(row) > MOST_LINES:
-            yield _tabular(alignment, head, lines), _width(cells)
-            lines = []
-        lines += row
-    yield _tabular(alignment, head, lines), _width(cells)
+    wraps = [
+        max(len(_settable(cell)) for cell in cells) > UNWRAPPED for cells in zip(*rows, strict=True)
+    ]
+    share = (1 - SHARE_OF_ONE * wraps.count(False)) / max(1, wraps.count(True))
+    layout = [
+        _Column(column in table.text_columns, share if is_wrapped else None)
+        for column, is_wrapped in zip(columns, wraps, strict=True)
+    ]
+    ending = r" \tabularnewline" if wraps[-1] else r" \\"  # \raggedright takes \\ for itself
+    head, *lines = (" & ".join(map(_Column.cell, layout, row)) + ending for row in rows)
+    return (_LONGTABLE if _is_long(table) else _FLOAT).substitute(
+        kind="table" if table.narrow_header else "table*",
+        columns="@{}" + "".join(column.specifier() for column in layout) + "@{}",
+        head=head,
+        body="\n".join(lines),
+        caption=_breakable(caption),
+    )
 
 
-def _fitted(rows: list[list[str]], *, is_narrow: bool) -> list[list[list[str]]]:
-    """The lines of each cell. To fit one column, only the names are wrapped, and no figures."""
-
-    def within(characters: int) -> list[list[list[str]]]:
-        others = LONGEST_LINE if is_narrow else characters
-        return [
-            [_lines_of(name, characters), *[_lines_of(cell, others) for cell in rest]]
-            for name, *rest in rows
-        ]
-
-    def is_too_wide(characters: int) -> bool:
-        return _width(within(characters)) > (COLUMN if is_narrow else PAGE)
-
-    return within(1 + bisect_left(range(2, LONGEST_LINE + 1), True, key=is_too_wide))
-
-
-def _lines_of(cell: str, characters: int) -> list[str]:
-    lines = wrapped(_settable(cell), characters) or [""]
-    return list(map(Best, lines)) if isinstance(cell, Best) else lines
-
-
-def _width(cells: list[list[list[str]]]) -> float:
-    columns = zip(*cells, strict=True)
-    return sum(max(_points(line) for cell in each for line in cell) + GAP for each in columns) - GAP
-
-
-def _points(line: str) -> float:
-    return sum(_POINTS.get(char, 4.8) for char in line) * (_BOLD if isinstance(line, Best) else 1)
-
-
-def _row_lines(cells: Sequence[list[str]]) -> list[str]:
-    return [" & ".join(map(_cell, line)) + r" \\" for line in zip_longest(*cells, fillvalue="")]
-
-
-def _cell(text: str) -> str:
-    return f"\\textbf{{{latex_text(text)}}}" if isinstance(text, Best) else latex_text(text)
-
-
-def _tabular(alignment: list[str], head: list[str], body: list[str]) -> list[str]:
-    columns = f"@{{\\hspace{{{GAP}pt}}}}".join(alignment)
-    begin = f"\\begin{{tabular}}{{@{{}}{columns}@{{}}}}"
-    return [begin, r"\toprule", *head, r"\midrule", *body, r"\bottomrule", r"\end{tabular}"]
+def _breakable(text: str) -> str:
+    """The text as LaTeX, with places to break in a word as long as a level's path."""
+    words = [_PIECE.findall(w) if len(w) > UNWRAPPED else [w] for w in _settable(text).split()]
+    return " ".join(r"\allowbreak{}".join(map(latex_text, pieces)) for pieces in words)

@@ -422,6 +422,7 @@ def tables_on(page):
 
 def words_in(text):
     """Of a table in any format, without its markup."""
+    text = re.sub(r"\\allowbreak{}|\\ragged\w+", "", text)
     text = re.sub(r"</?b>|\\textbf|\\geq|\\times|\\textless", " ", text)
     return " ".join(re.findall(r"[\w.,/]+", text))
 
@@ -446,7 +447,7 @@ def test_the_report_says_what_its_results_give(seed, metric):
     for name, rows in oracle.tables().items():
         latex = words_in((folder / "tables" / f"{name}.tex").read_text())
         for row in (words_in(" ".join(row)) for row in rows):
-            assert name == "levels" or row in latex  # whose cells may be wrapped
+            assert row in latex
             assert name in ("levels", "spread") or row in words_in(summary)
 
 

@@ -18,10 +18,10 @@ DENSE = ROOT / "examples" / "dense-20x20.json"
 AWKWARD = ["[a]_b&c% #$^~{}\\", '*"x"--y <|>`', "Größe ≥ \u03b1 中文 😀", "WIDE_long" * 12]
 
 
-def compiled(folder, body):
+def compiled(folder, body, packages="booktabs,graphicx"):
     """The log of pdfLaTeX, for a paper with two columns of 8.5 cm."""
     pdflatex = need(shutil.which("pdflatex"), "pdflatex")
-    head = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}"
+    head = rf"\documentclass[twocolumn]{{article}}\usepackage{{{packages}}}"
     head += r"\textwidth=17.8cm\columnsep=0.79cm\textheight=22.8cm\parindent=0pt"
     (folder / "paper.tex").write_text(f"{head}\\begin{{document}}\n{body}\n\\end{{document}}")
     command = [pdflatex, "-interaction=nonstopmode", "-halt-on-error", "paper.tex"]
@@ -74,7 +74,9 @@ def test_the_main_table_fits_one_column_and_has_the_best_in_bold(tmp_path, metri
 def test_a_large_table_stays_on_its_pages(tmp_path):
     rows = [[f"row {row}, column {column}" for column in range(15)] for row in range(800)]
     text = as_latex(Table("Large", rows))
-    assert not re.findall("Overfull.*|Float too large.*", compiled(tmp_path, text))
+    assert text.startswith(r"% It needs \usepackage{booktabs,longtable}.")
+    log = compiled(tmp_path, text, "booktabs,longtable")
+    assert not re.findall("Overfull.*|Float too large.*", log)
     assert text.count("14") >= 800
 
 
