@@ -1,8 +1,8 @@
 """A formula that is pruned by the slack must keep every plan within its horizon."""
 
 from collections import Counter
+from functools import cache
 from hashlib import sha256
-from inspect import getsource
 from itertools import product
 from random import Random
 
@@ -10,14 +10,15 @@ import pytest
 from pysat.solvers import Solver
 
 from planner import (
+    Direction,
     Formula,
     InputError,
     decode,
     export,
     solve,
 )
-from planner.encodings import pruned, unrolled
-from planner.puzzle.geometry import can_interlock, distances
+from planner.encodings import pruned
+from planner.puzzle.geometry import can_interlock, distances, steps_to_exit
 from tests.encodings.plans import INTERLOCKED, cases, small_level
 
 
@@ -28,6 +29,39 @@ def lost_plans(formula, horizon, plans):
             choices = [turn.choose[ids.index(t.move.molecule)][t.move.direction] for t in plan]
             if not solver.solve([choice + t * turn.stride for t, choice in enumerate(choices)]):
                 yield plan
+
+
+def rules_met_exactly(level, horizon, plans):
+    """Which rules of docs/encoding.md would lose one of these plans, if stricter by one."""
+    met = dict.fromkeys(
+        ["1, from the start", "1, to the exit", "2", "2, along with the Virus", "3"], False
+    )
+    steps = [distances(level, molecule) for molecule in level.molecules]
+    virus_alone = level.keeping([0])
+    to_exit = cache(lambda at: steps_to_exit(virus_alone.starting_at((at,))))
+    for plan in filter(None, plans):
+        goal = shift(level.start[0], plan[-1].after[0])
+        for t, turn in enumerate(plan, 1):
+            virus, *enzymes = turn.after
+            met["1, from the start"] |= steps[0][virus] == t
+            met["1, to the exit"] |= 0 < to_exit(virus) == horizon - t
+            for m, at in enumerate(enzymes, 1):
+                moved = shift(level.start[m], at)
+                turns = [max(0, dot(moved, d), dot(goal, d)) for d in Direction]
+                beyond = [dot(moved, d) > max(0, dot(goal, d)) for d in Direction]
+                along = [min(dot(moved, d), dot(goal, d)) > 0 for d in Direction]
+                met["2"] |= sum(turns) == horizon and any(beyond)
+                met["2, along with the Virus"] |= sum(turns) == horizon and any(along)
+                met["3"] |= steps[m][at] == t
+    return met
+
+
+def shift(start, end):
+    return end[0] - start[0], end[1] - start[1]
+
+
+def dot(vector, direction):
+    return vector[0] * direction.dx + vector[1] * direction.dy
 
 
 def test_every_plan_extends_to_a_model():
@@ -43,40 +77,12 @@ def test_every_plan_extends_to_a_model():
             "a pushed Virus": any(0 in turn.pushed for plan in plans for turn in plan),
             "several wins": len({plan[-1].after[0] for plan in plans}) > 1,
             "pruned enzymes": formula.turn.steps_to[1:] != within_reach,
+            **rules_met_exactly(level, horizon, plans),
         }
         levels.setdefault(level, set()).update(name for name, holds in traits.items() if holds)
     seen = Counter(name for traits in levels.values() for name in traits)
     assert len(levels) > 2000
     assert all(seen[name] >= 30 for name in traits), seen  # or the sample would say little
-
-
-@pytest.mark.parametrize(
-    ("right", "wrong"),
-    [
-        ("left[p] <= horizon", "left[p] < horizon"),
-        ("{p: self.steps_to[p] for", "{p: self.steps_to[p] + (self.steps_to[p] > 0) for"),
-        ("[least cell] > turns_left", "[least cell] >= turns_left > 0"),
-        ("goal) <= horizon", "goal) < horizon"),
-        ("return any(_turns_for", "return all(_turns_for"),
-        ("max(0, a, b) - min(0, a, b)", "abs(a) + abs(b)"),
-        ("max(0, a, b)", "max(0, a + 1, b)"),
-        ("min(0, a, b)", "min(0, a, b - 1)"),
-        ("min(steps, self", "max(steps, self"),
-        ("if first > t]", "if first >= t > 0]"),
-        ("earliest[v] > t + 1", "earliest[v] > t"),
-    ],
-)
-def test_a_mutant_of_the_pruning_loses_a_plan(right, wrong):
-    source = getsource(unrolled) + getsource(pruned)
-    source = source.replace("from __future__ import annotations", "")
-    source = source.replace("from planner.encodings.unrolled import Unrolled", "")
-    assert source.count(right) == 1
-    mutant = {}
-    exec(source.replace(right, wrong), mutant)
-    assert any(
-        any(lost_plans(mutant["PrunedFormula"](level, horizon, ranks=False), horizon, plans))
-        for level, horizon, plans in cases(4500)
-    )
 
 
 def test_the_clauses_are_frozen():

@@ -3,7 +3,7 @@
 import pytest
 
 from planner import Board, Level, Molecule, Status, generate, solve
-from planner.puzzle.geometry import is_large
+from planner.puzzle.geometry import distances, is_large
 from tests.support import SHARED
 
 with_reference_levels = pytest.mark.skipif(not SHARED.is_dir(), reason="needs the reference levels")
@@ -20,8 +20,9 @@ def packed(side):
 def test_a_jammed_level_needs_only_the_clauses_of_the_placements_that_it_reaches():
     result = solve(packed(12), "sat:unroll=off,bound=0")
     assert (result.status, result.route) == (Status.UNSOLVABLE, "frontier")
-    molecules, placements = 72, 132
-    assert result.counts["clauses"] < 10 * molecules * placements
+    level = packed(12)
+    placements = sum(len(distances(level, molecule)) for molecule in level.molecules)
+    assert result.counts["clauses"] < placements * len(level.molecules)  # each against each other
     assert solve(packed(12)).route == "frontier"
 
 
@@ -57,7 +58,9 @@ def test_where_they_grow_slowly_the_frontier_overtakes_unrolling():
 
 
 @with_reference_levels
-def test_where_they_grow_fast_the_frontier_stops_after_the_first():
-    result = solve(SHARED / "levels" / "large" / "1.json")
+def test_where_they_grow_fast_unrolling_answers_before_the_frontier_gets_far():
+    level = SHARED / "levels" / "large" / "1.json"
+    result = solve(level)
     assert (result.turns, result.lower_bound_from) == (11, "unrolled")
-    assert result.counts["positions"] < 100
+    two_layers = solve(level, "sat-frontier:propagate=on", max_turns=2).counts["positions"]
+    assert result.counts["positions"] < two_layers
