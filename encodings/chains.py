@@ -18,7 +18,10 @@ from planner.puzzle.board import DIRECTIONS, Cell, Direction
 
 
 class ChainEncoding:
-    """stuck(m,d): that move is illegal. takes(m,n,d): it takes n along."""
+    """The Horn clauses of a position's moves.
+
+    stuck(m,d): that move is illegal. takes(m,n,d): it takes n along.
+    """
 
     def __init__(self, turn: PlacementEncoding) -> None:
         self.turn = turn

@@ -39,8 +39,11 @@ def at_most_one(literals: Sequence[Literal]) -> Clauses:
 
 
 class AtMostOne:
-    """Pairwise for a few literals. For many, the product encoding: lay them out in a grid,
-    let each imply its row and its column, and allow one row and one column."""
+    """At most one of some literals.
+
+    For a few, that is a clause for each pair. For many, it is the product encoding: lay them out in
+    a grid, let each imply its row and its column, and allow one row and one column.
+    """
 
     PAIRWISE_UP_TO = 30
 

@@ -35,7 +35,7 @@ class CompactEncoding(PlacementEncoding):
                 self.earliest[rung] = self.earliest[at] - 1
 
     def _declare_order(self) -> None:
-        """Only where a cycle of pushes is possible."""
+        """Declare the ranks, if a cycle of pushes is possible."""
         self.rank: dict[Cell, list[Literal]] = {}
         shapes = [molecule.shape for molecule in self.level.molecules]
         bit_count = (len(shapes) - 1).bit_length()

@@ -26,7 +26,7 @@ HEADINGS = {"LEFT": (-1, 0), "UP": (0, -1), "RIGHT": (1, 0), "DOWN": (0, 1)}
 
 
 class FlowEncoding:
-    """Variables are numbered [position | turn | next position], so v + stride is v a turn later."""
+    """The clauses of a turn. Variables run [position | turn], and v + stride is v a turn later."""
 
     def __init__(
         self, open_cells: Set[Cell], exit_cell: Cell, molecules: Mapping[int, Sequence[Cell]]
@@ -57,7 +57,7 @@ class FlowEncoding:
         self.stride = len(self.names)
 
     def _steps_from(self, sources: Iterable[Placement]) -> dict[Placement, int]:
-        """To each placement that a molecule could slide to if it were alone, breadth first."""
+        """The steps to each placement that a molecule could slide to if it were alone."""
         steps = dict.fromkeys(sources, 0)
         for kind, p in (queue := list(steps)):
             for d in HEADINGS:

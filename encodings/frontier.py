@@ -50,7 +50,7 @@ class FrontierEncoding:
         return [clause for family in families for clause in family()]
 
     def stepping(self, direction: Direction) -> dict[Literal, Literal]:
-        """For an entry of a state, the entry one step further on."""
+        """The entry one step further on, for each entry of a state."""
         return {
             self._entry(here): self._entry(there)
             for at in [self.turn.at[group[0]] for group in self.groups]
@@ -59,7 +59,10 @@ class FrontierEncoding:
         }
 
     def _declare(self, group: list[int]) -> None:
-        """Twins number their placements alike, so a constant offset leads from one to another."""
+        """Give a group of twins its variables filled'(g,p).
+
+        Twins number their placements alike, so a constant offset leads from one to another.
+        """
         turn = self.turn
         first = min(turn.at[group[0]].values()) + turn.stride
         if len(group) > 1:
@@ -92,7 +95,7 @@ class FrontierEncoding:
         return state[VIRUS] in self.winning
 
     def translation_to(self, part: FrontierEncoding) -> dict[Literal, Literal]:
-        """For a level that keeps some of our groups: our state variables as theirs."""
+        """Our state variables as those of a level that keeps only some of our groups."""
         translation = {}
         for id_, their_at in zip(part.turn.level.ids, part.turn.at, strict=True):
             our_at = self.turn.at[self.turn.level.ids.index(id_)]

@@ -24,7 +24,7 @@ def open_ended(kind: type[TurnEncoding]) -> type[TurnEncoding]:
 
 
 class UnrolledTowards(Unrolled):
-    """For an open-ended turn: at the horizon, each of some molecules covers a given cell."""
+    """The formula of an open-ended turn, whose goal is that some molecules cover given cells."""
 
     def __init__(self, turn: TurnEncoding, targets: Mapping[int, Cell]) -> None:
         """The molecules go by their indices."""

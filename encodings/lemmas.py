@@ -12,7 +12,7 @@ from planner.puzzle.board import Cell
 
 
 class WithDistanceLemmas(Unrolled):
-    """Each turn also has clauses from the relaxed level's positions and their turns to go."""
+    """The formula with lemmas from a relaxed level's positions and their turns to go."""
 
     def __init__(
         self,

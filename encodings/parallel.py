@@ -15,7 +15,10 @@ from planner.puzzle.board import DIRECTIONS, Direction
 
 
 class ParallelEncoding(CompactEncoding):
-    """Placements and their motion are those of a turn. Nobody is chosen, and no heading shared."""
+    """The clauses of one parallel step.
+
+    Placements and their motion are those of a turn. Nobody is chosen, and no heading shared.
+    """
 
     def declare_turn(self) -> None:
         new = self.variables.new
@@ -56,7 +59,7 @@ class ParallelEncoding(CompactEncoding):
                             yield [-self.entered[cell][d], -at[q], step]
 
     def directions_in(self, model: Sequence[Literal]) -> dict[int, Direction]:
-        """Of the molecules that move, by id."""
+        """The direction of each molecule that moves in a model, by id."""
         return {
             id_: direction
             for id_, steps in zip(self.level.ids, self.step, strict=True)

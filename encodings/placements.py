@@ -131,7 +131,7 @@ class PlacementEncoding(TurnEncoding):
                         yield [-here, -(target + self.stride), step[d]]
 
     def facts_to_probe(self, twins: list[list[int]]) -> list[Fact]:
-        """That m is at p or, for a group of twins, that one of them is."""
+        """The facts "m is at p" or, for a group of twins, "one of them is at p"."""
         alone = [[m] for m in self._worth_aiding() if not any(m in group for group in twins)]
         return [
             Fact(group[0], tuple(self.at[m][p] for m in group), frozenset(cells))
@@ -147,7 +147,10 @@ class PlacementEncoding(TurnEncoding):
         return self.at[m]
 
     def _worth_aiding(self) -> list[int]:
-        """For an enzyme of one cell, the aids cost more than they save."""
+        """The Virus, and the enzymes of several cells.
+
+        For an enzyme of one cell, the aids cost more than they save.
+        """
         return [m for m in self.molecules if m == VIRUS or len(self.level.molecules[m].cells) > 1]
 
     def _blocked_steps(self) -> Iterator[tuple[Clause, bool]]:

@@ -51,7 +51,10 @@ class ProbedFormula:
         return [self._filled.get((t, first), now[first]) for first in firsts]
 
     def plan_in(self, model: Sequence[Literal]) -> Plan:
-        """With the user's ids, which follow the twins as their labels change."""
+        """The plan in a model.
+
+        Its ids are the user's, which follow the twins as their labels change.
+        """
         level = self.turn.level
         plan = []
         twin_at = list(zip(level.start, level.ids, strict=True))  # by label: its placement and id
@@ -74,11 +77,11 @@ class ProbedFormula:
         return tuple(plan)
 
     def _rows_of(self, group: list[int]) -> list[list[Literal]]:
-        """For each twin, its variable for each placement."""
+        """Each twin's variable for each placement."""
         return [list(self.turn.placement_variables(m).values()) for m in group]
 
     def _let_labels_travel(self) -> None:
-        """A label can be at a placement as soon as any of its twins can."""
+        """Let each label be at a placement as soon as any of its twins can."""
         turn = self.turn
         # The variables of counters follow the labels, so they are not pruned at all.
         turn.earliest = {v: t for v, t in turn.earliest.items() if v <= turn.position_size}

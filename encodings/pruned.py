@@ -54,7 +54,7 @@ class DistanceBounds:
         return least_cell not in self.steps_left or self.steps_left[least_cell] > turns_left
 
     def usable_placements(self, horizon: int) -> list[Distances]:
-        """For each molecule, with the steps to each: rules 2 and 3."""
+        """The placements that rules 2 and 3 leave to each molecule, with the steps to each."""
         corridor = self.corridor(horizon)
         goals = [_shift(self.virus.least_cell, end) for end in self.ends if end in corridor]
 
@@ -70,15 +70,21 @@ class DistanceBounds:
 
 
 class UnrankedEncoding(CompactEncoding):
-    """Interlocked molecules may push each other along unchosen. That only adds models, and it
-    halves the clauses."""
+    """The compact encoding without its ranks.
+
+    Interlocked molecules may push each other along unchosen. That only adds models, and it halves
+    the clauses.
+    """
 
     def _declare_order(self) -> None:
         self.rank = {}
 
 
 class PrunedFormula(Unrolled):
-    """Without `ranks`, a model need not be a plan."""
+    """The compact formula for one horizon, on the usable placements alone.
+
+    Without `ranks`, a model need not be a plan.
+    """
 
     turn: CompactEncoding
 

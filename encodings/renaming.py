@@ -30,7 +30,7 @@ def renaming_table(variables: Sequence[int]) -> list[int]:
 
 
 def clause_reader(clause: Clause) -> ClauseReader:
-    """It gives a table's entry for each literal."""
+    """A function that gives a table's entry for each literal of the clause."""
     if len(clause) >= 2:
         return itemgetter(*clause)
     # An itemgetter returns a tuple only if it has two items or more.

@@ -20,7 +20,9 @@ FALSE = 1  # the solver's variable that stands for every one left out
 
 
 class Timeline:
-    """`variables[t][v]` is the solver's variable for the turn's variable v at turn t.
+    """The formula so far, with the solver's own numbering of its variables.
+
+    `variables[t][v]` is the solver's variable for the turn's variable v at turn t.
 
     With `prune`, a variable exists only from `turn.earliest` on. Before that it is FALSE, and the
     clauses that this satisfies are left out.
@@ -70,7 +72,10 @@ class Timeline:
         return [v if theirs <= known and model[theirs - 1] > 0 else -v for v, theirs in pairs]
 
     def _sort_by_first_need(self, clauses: list[Clause]) -> None:
-        """A clause is needed from the turn at which all the variables that it negates exist."""
+        """Order the clauses by the turn at which they are first needed.
+
+        A clause is needed from the turn at which all the variables that it negates exist.
+        """
         exists_from = [first - ahead for ahead in range(self._span) for first in self._earliest]
         waits_until = literal_table(positive=[0] * len(exists_from), negative=exists_from)
         readers = list(map(clause_reader, clauses))

@@ -34,7 +34,9 @@ class Fact(NamedTuple):
 
 
 class TurnEncoding(ABC):
-    """Given a position, the models are its legal moves; from a won position, one idle turn.
+    """The clauses of one turn.
+
+    Given a position, the models are its legal moves; from a won position, one idle turn.
 
     A *relaxed* turn leaves out who is chosen and who pushes whom: any set of molecules moves
     in one direction. That covers whatever the enzymes removed from a level could have done.
@@ -46,7 +48,10 @@ class TurnEncoding(ABC):
     POSSIBLE_AIDS: Collection[str] = ("prune",)  # those that a subclass may list
 
     def __init_subclass__(cls) -> None:
-        """Aids are not inherited: one more clause can make any of them wrong."""
+        """Give a subclass only the aids that it lists itself.
+
+        Aids are not inherited: one more clause can make any of them wrong.
+        """
         cls.AIDS = vars(cls).get("AIDS", ())
 
     def __init__(
@@ -57,7 +62,9 @@ class TurnEncoding(ABC):
         reach: float = inf,
         steps_to: list[dict[Cell, int]] | None = None,
     ) -> None:
-        """With a `reach`, the clauses hold only for that many turns from the start.
+        """Declare the variables.
+
+        With a `reach`, the clauses hold only for that many turns from the start.
 
         With `steps_to`, each molecule keeps to those placements, given with the steps to each.
         """
@@ -117,7 +124,7 @@ class TurnEncoding(ABC):
 
     @cached_property
     def names(self) -> list[str]:
-        """Of the variables 1, 2, ..."""
+        """The names of the variables 1, 2, ..."""
         return list(map(self.variables.name, range(1, len(self.variables) + 1)))
 
     @cached_property
@@ -195,13 +202,13 @@ class TurnEncoding(ABC):
         return None
 
     def on_cell(self, m: int, cell: Cell) -> Clause:
-        """Molecule m covers the cell. Only another goal than the exit needs this."""
+        """The clause "molecule m covers the cell". Only another goal than the exit needs it."""
         raise InputError(f"{type(self).__name__} needs a method on_cell for another goal")
 
     # What the aids ask of an encoding. One that has placements can answer more.
 
     def facts_to_probe(self, twins: list[list[int]]) -> list[Fact]:
-        """Here, each variable of a position on its own."""
+        """The facts that probing asks about. Here, each is one variable of a position."""
         return [Fact(variable, (variable,)) for variable in range(1, self.position_size + 1)]
 
     def sortable_twins(self) -> list[list[int]]:
@@ -209,7 +216,7 @@ class TurnEncoding(ABC):
         return []
 
     def placement_variables(self, m: int) -> dict[Cell, Literal]:
-        """at(m,p), by p."""
+        """The variables at(m,p), by p."""
         raise NotImplementedError
 
     # What each way of writing a position has to give.

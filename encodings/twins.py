@@ -15,7 +15,10 @@ Rows = Sequence[Sequence[Literal]]  # for each twin, a variable for each placeme
 
 
 def sorting(landed: Rows, relabelled: Rows, filled: Sequence[Literal]) -> Clauses:
-    """The twins have `landed` under their old labels. `relabelled` is the same set, in order."""
+    """The clauses that sort the twins.
+
+    `relabelled` has the placements in which they have `landed`, in order.
+    """
     yield from _filling(landed, filled)
     yield from _filling(relabelled, filled)
     for row in relabelled:

@@ -69,13 +69,16 @@ class Unrolled:
         return tuple(plan)
 
     def _ending(self, horizon: int) -> list[Clause]:
-        """Not every reader takes an empty clause, so that one contradicts in another way."""
+        """The goal's clauses. Not every reader takes an empty clause, so that becomes x ∧ ¬x."""
         contradiction = [[1], [-1]]
         goals = ([goal] if goal else contradiction for goal in self.goal_clauses(horizon))
         return list(chain.from_iterable(goals))
 
     def _pruned_turn_at(self, t: int) -> list[Clause]:
-        """It says in unit clauses what cannot be true yet, and nothing else of it."""
+        """The clauses of turn t.
+
+        A variable that cannot be true yet has only a unit clause there.
+        """
         false, denied = self._too_early_at(t)
         offset = t * self.turn.stride
         variables = range(1, self.turn.stride + self.turn.overhang + 1)
@@ -102,7 +105,7 @@ class Unrolled:
         return {*too_early, *denied}, denied
 
     def _is_unsatisfied(self, false: set[Literal]) -> Iterator[bool]:
-        """For each clause of the turn."""
+        """Whether each clause of the turn is still unsatisfied when these variables are false."""
         satisfying = {-v for v in false}
         return map(satisfying.isdisjoint, self.turn.clauses)
 

@@ -38,7 +38,10 @@ class Motion(NamedTuple):
 
 
 class UnrolledFlow:
-    """The turn is built once, and then shifted for every turn of every horizon."""
+    """The flow formula for any horizon.
+
+    The turn is built once, and then shifted for every turn of every horizon.
+    """
 
     models_are_plans = False
 
@@ -51,7 +54,10 @@ class UnrolledFlow:
         prune: bool = True,
         seed: int = 0,
     ) -> None:
-        """With `prune`, it leaves out the clauses about placements that there is no time to use."""
+        """Build the turn.
+
+        With `prune`, it leaves out the clauses about placements that there is no time to use.
+        """
         self.level = level
         molecules = {molecule.id: molecule.cells for molecule in level.molecules}
         self.turn = encoding(level.open_cells, level.board.exit, molecules)
@@ -127,8 +133,11 @@ class UnrolledFlow:
                 yield tuple(sorted(motion.movers[id_] for id_ in group))
 
     def motions(self, model: Sequence[Literal], horizon: int) -> Iterator[Motion]:
-        """Up to the first win. It follows the molecules, since an enzyme's at(k,p) may be false
-        news: nothing forbids one where there is no enzyme."""
+        """The turns of a model in which something moves, up to the first win.
+
+        It follows the molecules from the start, since a model may have an at(k,p) where there is no
+        enzyme.
+        """
         placements = dict(self.turn.starts)
         for t in range(horizon):
             if self.turn.steps_left.get(placements[VIRUS]) == 0:
@@ -143,7 +152,7 @@ class UnrolledFlow:
     def motion_at(
         self, t: int, model: Sequence[Literal], placements: dict[int, Placement]
     ) -> Motion | None:
-        """From these placements, by id. None if the turn is idle."""
+        """What a model moves at turn t, from these placements by id. None if the turn is idle."""
         turn = self.turn
 
         def holds(variable: Literal) -> bool:
@@ -160,7 +169,7 @@ class UnrolledFlow:
         return renaming_table(range(t * self.turn.stride + 1, self.variable_count(t + 1) + 1))
 
     def _first_turns(self, horizon: int) -> list[int]:
-        """By literal: the turn before which it is true anyway, and so satisfies its clauses.
+        """The turn before which each literal is true anyway, and so satisfies its clauses.
 
         That is ¬at(k,p) if no molecule can be at p yet, by the rules of `pruned.py`. Leaving
         clauses out loses no plan, so no bound rests on those rules.

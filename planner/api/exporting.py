@@ -54,7 +54,9 @@ def export(
     force: bool = False,
     watcher: Watcher | None = None,
 ) -> str | list[Path]:
-    """A level as dimacs, wcnf, asp or pddl. Returns the text or, with `out`, the formulas' files.
+    """Write a level as dimacs, wcnf, asp or pddl.
+
+    Returns the text or, with `out`, the formulas' files.
 
     `level` may be a folder of levels. `out` is a folder, or a file with the format's suffix.
     """

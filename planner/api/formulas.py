@@ -19,7 +19,7 @@ from planner.puzzle.level import Level, Plan
 
 
 class Formula:
-    """Satisfiable if and only if the level has a plan of at most `horizon` turns.
+    """The formula that is satisfiable exactly if a plan of at most `horizon` turns exists.
 
     A `goal` such as {3: (2, 1)} asks that the molecules with those ids end on those cells, and the
     exit is then a cell like any other. With an empty one, the goal is yours to add to `cnf`.
@@ -51,7 +51,7 @@ class Formula:
 
     @cached_property
     def names(self) -> dict[int, str]:
-        """For each variable, a name such as choose(0,LEFT)@3."""
+        """The name of each variable, such as choose(0,LEFT)@3."""
         return dict(self.unrolled.names(self.horizon))
 
     def variable(self, predicate: str, *arguments: object, turn: int) -> int:

@@ -30,7 +30,7 @@ CHEAP = 1500  # beyond this bulk, one fault is enough
 
 @dataclass(frozen=True)
 class Audit:
-    """True only if no fault was found."""
+    """The findings of an audit. It is true only if no fault was found."""
 
     fault: Fault | None  # the smallest
     covered: dict[str, int]  # how often the positions had each feature
@@ -65,7 +65,7 @@ def audit_encoding(
 
 
 def _loaded(encoding: EncodingLike) -> tuple[str, Any]:
-    """Its name, and its class with the keywords that were given."""
+    """The encoding's name, and its class with the keywords that were given."""
     if isinstance(encoding, type):
         return spelled(encoding), any_encoding_named(encoding)
     name, keywords = name_and_settings(str(encoding))
@@ -115,5 +115,5 @@ def _audit(check: Check, walks: Iterable[Walk], progress: Progress) -> Audit:
 
 
 def _bulk(level: Level) -> int:
-    """About how its formula grows."""
+    """A rough measure of how large the level's formula is."""
     return len(level.molecules) ** 2 * len(level.open_cells)

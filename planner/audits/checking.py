@@ -30,7 +30,10 @@ class Fault:
 def first_fault(
     kind: EncodingClass, level: Level, walk: Plan, *, may_prune: bool = False
 ) -> Fault | None:
-    """Raises IllegalMove if the walk cannot be played."""
+    """The first turn of a walk at which the models differ from the legal moves, if any.
+
+    Raises IllegalMove if the walk cannot be played.
+    """
     formula = audited(level, kind, len(walk) + 1)
     position = level.start
     for t in range(len(walk) + 1):
@@ -49,7 +52,10 @@ def first_fault(
 
 
 def lost_optimum(kind: EncodingClass, level: Level, shortest: Plan) -> Fault | None:
-    """It also tries a turn more, which a schedule may ask about first."""
+    """A fault, if the formula has no plan as short as this one.
+
+    It also tries a turn more, which a schedule may ask about first.
+    """
     formula = audited(level, kind, len(shortest) + 1)
     for t in range(len(shortest) + 1):
         formula.add_turn(t)

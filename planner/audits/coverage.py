@@ -55,7 +55,10 @@ class Coverage:
         self.positions_with.update(feature for feature, present in features.items() if present)
 
     def _add_turn(self, turn: Turn, bumps: nx.DiGraph[int]) -> int:
-        """Returns the length of the shortest cycle through the chosen molecule, or 0."""
+        """Count a turn's features.
+
+        Returns the length of the shortest cycle through the chosen molecule, or 0.
+        """
         chosen = turn.move.molecule
         depths = nx.single_source_shortest_path_length(bumps, chosen)
         back = [depths[other] + 1 for other in bumps.predecessors(chosen) if other in depths]
@@ -71,7 +74,7 @@ class Coverage:
 
 
 def _bumps(owners: dict[Cell, int], direction: Direction) -> nx.DiGraph[int]:
-    """From each molecule to those right before it."""
+    """The molecules that are right before each molecule."""
     graph: nx.DiGraph[int] = nx.DiGraph()
     graph.add_nodes_from(owners.values())
     for cell, owner in owners.items():

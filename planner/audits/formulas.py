@@ -21,7 +21,7 @@ Outcomes = Mapping[Move | None, Position]  # of the moves from one position; Non
 
 
 class AuditedFormula(ABC):
-    """It is in a solver, and grows by a turn at a time."""
+    """A formula in a solver, which grows by a turn at a time."""
 
     is_free = False  # whether it may idle before the win, and move after it
 
@@ -102,14 +102,14 @@ class AuditedFlow(AuditedFormula):
         self.solver.add(self._formula.turn_at(t))
 
     def taking(self, t: int, before: Position, move: Move | None, after: Position) -> Clause:
-        """With every at'(k,p) as its meaning has it."""
+        """The literals of that turn, with every at'(k,p) as its meaning has it."""
         turn = self._turn
         placed = set(self._placements(after).values())
         absent = [-(at + (t + 1) * turn.stride) for p, at in turn.at.items() if p not in placed]
         return self._essentials(t, before, move, after) + absent
 
     def _essentials(self, t: int, before: Position, move: Move | None, after: Position) -> Clause:
-        """Without those that a model may get wrong, since a false at(k,p) can only hinder it."""
+        """The literals that a model has to get right. A false at(k,p) can only hinder it."""
         turn = self._turn
         old = self._placements(before)
         new = self._placements(after)
@@ -144,7 +144,7 @@ class AuditedFlow(AuditedFormula):
         return self._switch_for(clause for goal in goals for clause in goal)
 
     def has_other_turn(self, t: int, before: Position, legal: Outcomes) -> bool:
-        """Even with the loop clauses that its models call for."""
+        """Whether there is another model, even with the loop clauses that its models call for."""
         essentials = (self._essentials(t, before, move, after) for move, after in legal.items())
         switch = self._switch_for(map(_denial, essentials))
         groups: set[Group] = set()
@@ -172,7 +172,7 @@ class AuditedFlow(AuditedFormula):
 
 
 def audited(level: Level, kind: EncodingClass, turns: int) -> AuditedFormula:
-    """With room for so many turns."""
+    """The formula to audit, with room for so many turns."""
     if issubclass(kind, FlowEncoding):
         return AuditedFlow(level, kind, turns)
     return AuditedTurns(level, kind, turns)

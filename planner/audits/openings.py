@@ -78,7 +78,10 @@ def _positions_by_opening(space: Space) -> dict[Opening, int]:
 
 
 def _turns_by_position(space: Space) -> dict[int, list[SpaceTurn]]:
-    """Empty if the Virus fits on no exit, or if there are too many positions."""
+    """The turns from each position.
+
+    Empty if the Virus fits on no exit, or if there are too many positions.
+    """
     turns: dict[int, list[SpaceTurn]] = {}
     waiting = [space.start] if space.wins else []
     while waiting:

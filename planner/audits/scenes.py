@@ -26,7 +26,7 @@ _KNOTS: tuple[list[Shape], ...] = (  # molecules that push each other in a cycle
 
 
 def small(random: Random) -> Level:
-    """Up to eight molecules, as in the board game. The board stays as the game has it."""
+    """A scene of up to eight molecules, as in the board game, on the game's own board."""
     board = random.choice([STANDARD_BOARD, Board.diamond(2), Board(_rectangle(5, 4), (-1, 1))])
     sketch = Sketch(random, board.cells)
     virus = random.choice([VIRUS_SHAPE, _SINGLE])
@@ -45,7 +45,7 @@ def small(random: Random) -> Level:
 
 
 def chain(random: Random) -> Level:
-    """Each molecule lies right before the last, with little or no room at the end."""
+    """A scene in which each molecule lies right before the last, with little room at the end."""
     length = random.randint(5, LONGEST_CHAIN)
     sketch = Sketch(random, _rectangle(3 * length, 3))
     ahead = (0, 1)
@@ -95,7 +95,7 @@ def crowd(random: Random) -> Level:
 
 
 def spacious(random: Random) -> Level:
-    """Up to the largest board there is, with molecules that start against each other."""
+    """A scene on a board up to the largest, with molecules that start against each other."""
     side = random.choice([10, 11, 12, 14, 16, 20])
     sketch = Sketch(random, _rectangle(side, side))
     _put_knot(sketch)
@@ -105,14 +105,17 @@ def spacious(random: Random) -> Level:
 
 
 def tight(random: Random) -> Level:
-    """So few positions that all can be listed."""
+    """A scene with so few positions that all can be listed."""
     sketch = Sketch(random, _rectangle(random.randint(3, 5), random.randint(3, 4)))
     sketch.scatter(sketch.shapes(random.randint(3, 5), largest=random.choice([2, 3])))
     return sketch.level()
 
 
 def gate(random: Random) -> Level:
-    """Molecules bar a corridor. One push of a bar clears them all away, but takes their place."""
+    """A scene in which molecules bar a corridor.
+
+    One push of a bar clears them all away, but takes their place.
+    """
     width = random.randint(2, 4)
     sketch = Sketch(random, {*_rectangle(3, width), (1, -1), (1, width)})
     sketch.put([(1, width)])

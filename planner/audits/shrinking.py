@@ -19,7 +19,10 @@ Simplification = Callable[[Level, Plan], Iterator[Candidate]]
 
 
 def shrunk(check: Check, fault: Fault) -> Fault:
-    """The result may have another cause than the fault, but it is a fault too."""
+    """Cut a fault's level and walk down.
+
+    The result may have another cause, but it is a fault too.
+    """
     while True:
         before = fault
         for simpler in (_shorter_walks, _fewer_enzymes, _smaller_boards, _smaller_pieces):
@@ -53,7 +56,7 @@ def _fewer_enzymes(level: Level, walk: Plan) -> Iterator[Candidate]:
 
 
 def _smaller_boards(level: Level, walk: Plan) -> Iterator[Candidate]:
-    """Without some of the outermost columns or rows."""
+    """The level without some of its outermost columns or rows, in several ways."""
     needed = {level.board.exit, *[cell for molecule in level.molecules for cell in molecule.cells]}
     for axis in (0, 1):
         lines = sorted({cell[axis] for cell in level.board.cells})
@@ -78,7 +81,7 @@ def _smaller_pieces(level: Level, walk: Plan) -> Iterator[Candidate]:
 
 
 def _without(level: Level, cells: Sequence[Cell]) -> tuple[Molecule, ...]:
-    """Each molecule keeps one cell at least."""
+    """The molecules without these cells. Each keeps one cell at least."""
     return tuple(
         Molecule(each.id, tuple(c for c in each.cells if c not in cells) or each.cells[:1])
         for each in level.molecules
@@ -86,7 +89,10 @@ def _without(level: Level, cells: Sequence[Cell]) -> tuple[Molecule, ...]:
 
 
 def _runs_of(things: Sequence[T]) -> Iterator[Sequence[T]]:
-    """All, the halves, the quarters and so on: a large formula is too slow to try one by one."""
+    """Runs of the items: all, the halves, the quarters and so on.
+
+    A large formula is too slow to try them one by one.
+    """
     length = len(things)
     while length:
         yield from (things[start : start + length] for start in range(0, len(things), length))

@@ -31,12 +31,15 @@ class Sketch:
         return fits
 
     def put_on(self, shape: Shape, cell: Cell) -> bool:
-        """So that it covers the cell."""
+        """Put a shape down so that it covers the cell."""
         handles = self.random.sample(shape, len(shape))
         return any(self.put(moved(shape, cell[0] - x, cell[1] - y)) for x, y in handles)
 
     def scatter(self, shapes: Iterable[Shape], *, touching: bool = False) -> None:
-        """Anywhere, or against the pieces so far. A shape that does not fit is left out."""
+        """Put shapes down anywhere, or against the pieces so far.
+
+        One that does not fit is left out.
+        """
         for shape in shapes:
             beside = {d.ahead(c) for piece in self.pieces for c in piece for d in DIRECTIONS}
             allowed = (self.free & beside) if touching and beside else self.free
@@ -47,7 +50,7 @@ class Sketch:
                     break
 
     def shapes(self, count: int, largest: int = LARGEST_SHAPE) -> list[Shape]:
-        """Small ones are likelier. Half the time, all are joined by their sides."""
+        """Random shapes. Small ones are likelier. Half the time, all are joined by their sides."""
         steps = [d.value for d in DIRECTIONS]
         if self.random.random() < 0.5:
             steps += product((-1, 1), (-1, 1))
@@ -55,7 +58,7 @@ class Sketch:
         return [self._shape(size, steps) for size in [largest, *sizes]]
 
     def level(self, exit_for_the_first: Cell | None = None) -> Level:
-        """With dead cells and an exit, which the Virus is often about to reach.
+        """The sketch as a level, with dead cells and an exit that is often near the Virus.
 
         The Virus is any piece, unless an exit is given for the first.
         """
@@ -91,7 +94,7 @@ def moved(cells: Iterable[Cell], dx: int, dy: int) -> Shape:
 
 
 def _in_the_corner(level: Level) -> Level:
-    """With coordinates from 0, as people write them."""
+    """The level with coordinates from 0, as people write them."""
     dx, dy = (-min(axis) for axis in zip(*level.board.cells, strict=True))
     molecules = tuple(Molecule(each.id, moved(each.cells, dx, dy)) for each in level.molecules)
     (exit_cell,) = moved([level.board.exit], dx, dy)

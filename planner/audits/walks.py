@@ -40,7 +40,10 @@ def seeded_walks(count: int, seed: int) -> Iterator[Walk]:
 
 
 def walks_on(name: str, level: Level, seed: int) -> Iterator[Walk]:
-    """From the start, along a shortest plan if one is at hand, and from positions further on."""
+    """Walks on a level.
+
+    They go from the start, along a shortest plan if one is at hand, and from positions further on.
+    """
     random = Random(seed)
     restarts = RESTARTS_IF_LARGE if is_large(level) else RESTARTS
     yield Walk(level, _random_moves(level, _turns_for(level), random), name)
@@ -66,7 +69,7 @@ def _turns_for(level: Level) -> int:
 
 
 def _random_moves(level: Level, turns: int, random: Random) -> Plan:
-    """A move is likelier the more it pushes, and if it wins."""
+    """Random legal moves. A move is likelier the more it pushes, and if it wins."""
     position = level.start
     moves = []
     for _ in range(turns):
@@ -80,7 +83,7 @@ def _random_moves(level: Level, turns: int, random: Random) -> Plan:
 
 
 def shortest_plan(level: Level) -> Plan:
-    """Empty unless a brief search finds one."""
+    """A shortest plan, or an empty one unless a brief search finds it."""
     space = space_of(level, merge=True)
     explored = shortest_path(space, max_positions=SEARCH_POSITIONS)
     return plan_of(level, space, explored) if explored and explored.path else ()

@@ -57,7 +57,10 @@ class Resigned(Exception):
 
 
 def play_as_bot(runner: MethodRunner, on_unproved: Callable[[Level, Result], None]) -> None:
-    """On standard input and output, until the input ends. Raises Resigned or InputError."""
+    """Play CodinGame's protocol on standard input and output, until the input ends.
+
+    Raises Resigned or InputError.
+    """
 
     def plan_from(dead: list[Cell], layout: Layout) -> Script:
         level = level_at(dead, layout)

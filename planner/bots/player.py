@@ -28,7 +28,10 @@ class Forfeit(Exception):
 
 
 class Player:
-    """Threads tend its three streams, since not every system can wait for a pipe."""
+    """A bot's process.
+
+    Threads tend its three streams, since not every system can wait for a pipe.
+    """
 
     def __init__(self, command: Sequence[str], memory_mib: int | None, *, terminal: bool) -> None:
         self._game = uuid.uuid4().hex
@@ -99,7 +102,10 @@ class Player:
         self._questions.put(b"")
 
     def _converse(self, answers: int) -> None:
-        """One line for each question: a bot that answers ahead fills its pipe, not our memory."""
+        """Send each question, and read its answer.
+
+        One line for each question: a bot that answers ahead fills its pipe, not our memory.
+        """
         unsent: Queue[bytes] = Queue()
         Thread(target=self._send, args=[unsent], daemon=True).start()
         with os.fdopen(answers, "rb") as output:
@@ -144,7 +150,10 @@ class Player:
 
 
 def _terminal_or_pipe() -> tuple[int, int]:
-    """A terminal where there is one, since C and Python then send each line without a flush."""
+    """Make the bot's standard output.
+
+    It is a terminal where there is one, since C and Python then send each line without a flush.
+    """
     try:
         import tty
 

@@ -18,7 +18,10 @@ INTERPRETER_MIB = 40
 
 
 def most_positions(pieces: Pieces, memory_mib: int | None) -> float:
-    """Raises LimitReached at once if the pieces have far more."""
+    """The most positions that fit in memory.
+
+    Raises LimitReached at once if the pieces have far more.
+    """
     molecules = len(pieces.shapes)
     if molecules > MOST_MOLECULES or pieces.arrangements() >= MOST_KEYS:
         raise LimitReached("these pieces are too many for a census, under any memory limit")

@@ -26,7 +26,7 @@ def require_census_or_free(output: Output) -> None:
 def write_records(
     output: Output, found: dict[str, tuple[int, list[Level]]]
 ) -> dict[str, tuple[Level, int]]:
-    """Returns the first of each kind, by the name of its file."""
+    """Write the deepest levels, and return the first of each kind, by the name of its file."""
     texts: dict[str, str] = {}
     index: list[tuple[str, int]] = []
     firsts: dict[str, tuple[Level, int]] = {}

@@ -145,7 +145,10 @@ def explore(
 
 @njit(inline="always")
 def _slot(table: Array, mask: int, key: int) -> int:
-    """Keys that are close stay close, as the positions that follow one another do."""
+    """A key's slot in the hash table.
+
+    Keys that are close stay close, as the positions that follow one another do.
+    """
     slot = (key + (key >> 4) * 0x9E3779B1) & mask
     while table[slot, 0] != key and table[slot, 0] != EMPTY:
         slot = (slot + 1) & mask
@@ -154,7 +157,10 @@ def _slot(table: Array, mask: int, key: int) -> int:
 
 @compiled
 def reverse(count: int, ends: Array, targets: Array, starts: Array, sources: Array) -> None:
-    """The positions before position p are sources[starts[p] : starts[p + 1]]."""
+    """Turn the graph's edges round.
+
+    The positions before position p are sources[starts[p] : starts[p + 1]].
+    """
     # A counting sort of the edges by their target.
     starts[: count + 2] = 0
     for edge in range(ends[count]):
@@ -169,7 +175,10 @@ def reverse(count: int, ends: Array, targets: Array, starts: Array, sources: Arr
 
 @compiled
 def begin(rows: Array, count: int, wins: int, clear: Array, state: Array, layer: Array) -> None:
-    """A position awaits the choices of dead cells that it is clear of. The wins are layer 0."""
+    """Start the backward search.
+
+    A position awaits the choices of dead cells that it is clear of. The wins are layer 0.
+    """
     for index in range(count):
         for word in range(WORDS):
             state[index, word] = clear[rows[index, 0], word]
@@ -223,7 +232,10 @@ def step_back(
 
 @njit(inline="always")
 def _bits_in(word: int) -> int:
-    """Counted in pairs, then in fours, then in bytes, which the product adds up."""
+    """The number of bits that are set.
+
+    They are counted in pairs, then in fours, then in bytes, which the product adds up.
+    """
     word -= word >> 1 & 0x5555555555555555
     word = (word & 0x3333333333333333) + (word >> 2 & 0x3333333333333333)
     return ((word + (word >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56

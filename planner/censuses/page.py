@@ -30,7 +30,10 @@ def census_page(census: Census, records: dict[str, tuple[Level, int]]) -> str:
 
 
 def distribution(census: Census) -> str:
-    """A template, since matplotlib takes longer to load than a small census to run."""
+    """Draw the number of levels of each depth.
+
+    It is a template, since matplotlib takes longer to load than a small census to run.
+    """
     tallies = census.enzymes.values()
     deepest = max(10, *[tally.deepest for tally in tallies])
     decades = ceil(log10(max([10, *[count for tally in tallies for count in tally.by_turns]])))

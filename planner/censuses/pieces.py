@@ -17,7 +17,10 @@ T = TypeVar("T")
 
 
 class Pieces(NamedTuple):
-    """With a choice of dead cells, this is a *family* of levels."""
+    """A board with some turned molecules.
+
+    With a choice of dead cells, that is a *family* of levels.
+    """
 
     shapes: tuple[Shape, ...]  # the Virus's, then the enzymes' in order, so that twins are adjacent
     board: Board = STANDARD_BOARD
@@ -28,7 +31,7 @@ class Pieces(NamedTuple):
         return cls((virus, *sorted(enzymes)), level.board)
 
     def mirrored(self) -> Pieces:
-        """Top and bottom swapped, which maps the standard board and the box onto themselves."""
+        """The pieces with top and bottom swapped, which maps the box onto itself."""
         virus, *enzymes = [normal([(x, -y) for x, y in shape]) for shape in self.shapes]
         return Pieces((virus, *sorted(enzymes)), self.board)
 
@@ -50,7 +53,7 @@ class Pieces(NamedTuple):
         return min(total // twins // samples, 10**300)  # so that it fits a float
 
     def arrangements(self) -> int:
-        """With overlaps allowed."""
+        """The number of ways to put them down, with overlaps allowed."""
         virus, *enzymes = self.shapes
         ways = [comb(len(fitting(s, self.board)), enzymes.count(s)) for s in set(enzymes)]
         return len(fitting(virus, self.board)) * prod(ways)

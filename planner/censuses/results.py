@@ -71,7 +71,7 @@ class Sample(Struct):
         return list(map(_unpacked, self.levels[str(turns)]))
 
     def draw(self, turns: range, count: int, random: Random) -> list[tuple[Level, int]]:
-        """Spread evenly over the depths, as far as each has levels; in order of depth."""
+        """Draw levels evenly over the depths, as far as each has any, in order of depth."""
         depths = [depth for depth in map(int, self.levels) if depth in turns]
         stock = {d: random.sample(self.levels[str(d)], len(self.levels[str(d)])) for d in depths}
         available = sum(map(len, stock.values()))
@@ -87,7 +87,7 @@ class Sample(Struct):
 
 
 def _evenly_spaced(depths: list[int], count: int) -> list[int]:
-    """From the first to the last. A single one is the middle one."""
+    """So many evenly spaced choices, from the first to the last. A single one is the middle one."""
     last = len(depths) - 1
     if count == 1:
         return [depths[round(last / 2)]]

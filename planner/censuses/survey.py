@@ -18,7 +18,10 @@ LEAST_ROOM = 1 << 12  # positions
 
 
 class Survey:
-    """Raises MemoryError if more than `most_positions` are connected to a win."""
+    """The fewest turns of every level of some pieces.
+
+    Raises MemoryError if more than `most_positions` are connected to a win.
+    """
 
     _room = LEAST_ROOM  # positions; it follows the surveys before, which are mostly alike
 
@@ -66,7 +69,7 @@ class Survey:
         return list(totals.values())
 
     def sample(self, wanted: dict[int, int], random: Random) -> dict[int, list[Level]]:
-        """Up to so many levels for each number of turns, of as many families as there are."""
+        """Draw up to so many levels for each number of turns, of as many families as there are."""
         families: dict[int, list[list[tuple[int, int]]]] = {turns: [] for turns in wanted}
         for offset, turns, _, layer in self._layers(max(wanted)):
             if turns in wanted:
@@ -115,7 +118,10 @@ _buffers: dict[str, Array] = {}
 
 
 def _buffer(name: str, shape: tuple[int, ...], kind: type) -> Array:
-    """Fresh memory costs more than the search, so each survey takes over that of the last."""
+    """An array to work in.
+
+    Fresh memory costs more than the search, so each survey takes over that of the last.
+    """
     size = int(np.prod(shape))
     if name not in _buffers or len(_buffers[name]) < size:
         _buffers.pop(name, None)

@@ -37,7 +37,7 @@ def tables_of(pieces: Pieces) -> Tables:
 
 
 def _weights(sizes: list[int], twin: Array) -> Array:
-    """A position's key is the sum of its placements' weights.
+    """Each placement's weight. A position's key is the sum of its placements' weights.
 
     Each group of twins is one digit of a mixed-radix number. That digit is the rank of their
     placements among all combinations, to which the nth twin at placement p adds comb(p, n).
@@ -56,7 +56,10 @@ def _weights(sizes: list[int], twin: Array) -> Array:
 
 @cache
 def _meetings(shape: Shape, other: Shape, board: Board) -> Array:
-    """Bit d: the first bumps the second by a step in direction d. Bit 4: they overlap."""
+    """How two placements meet.
+
+    Bit d: the first bumps the second by a step in direction d. Bit 4: they overlap.
+    """
     index = {cell: number for number, cell in enumerate(board.cells)}
 
     def covers(which: Shape, dx: int = 0, dy: int = 0) -> Array:
@@ -78,7 +81,7 @@ def _steps(shape: Shape, board: Board) -> Array:
 
 @lru_cache(64)
 def clear_of(shape: Shape, board: Board, offset: int) -> Array:
-    """For each placement, a bit for each choice of dead cells that it does not cover."""
+    """A bit for each choice of dead cells that a placement does not cover, for each placement."""
     choices = dead_choices(board)[offset : offset + CHOICES]
     clear = np.zeros((len(fitting(shape, board)), CHOICES), bool)
     for row, cells in zip(clear, fitting(shape, board), strict=True):

@@ -63,7 +63,10 @@ def take_census(
 
 
 def parts_of_the_box(enzymes: int) -> dict[str, list[Pieces]]:
-    """One of each mirror pair."""
+    """The sets of pieces with so many enzymes, in parts.
+
+    Only one of each mirror pair is among them.
+    """
     half = [each for each in from_the_box(enzymes) if each.shapes <= each.mirrored().shapes]
     return {f"{enzymes}/{n // PART}": half[n : n + PART] for n in range(0, len(half), PART)}
 
@@ -81,14 +84,14 @@ def count_levels(
 
 
 def tallies(counts: Counts) -> dict[str, Tally]:
-    """By the number of enzymes."""
+    """The totals for each number of enzymes."""
     choices = len(dead_choices(next(iter(counts)).board))
     groups = _by_enzymes(counts).items()
     return {number: Tally.of(choices * len(group), group.values()) for number, group in groups}
 
 
 def kinds_of_record(counts: Counts) -> dict[str, Counts]:
-    """Each number of enzymes has its deepest levels, and so have those that fit CodinGame."""
+    """The counts that each have a record: of each number of enzymes, and of what fits CodinGame."""
     kinds = {f"{number}-enzymes": group for number, group in _by_enzymes(counts).items()}
     small = {
         pieces: by_turns
@@ -120,7 +123,7 @@ def choose(counts: Counts, depths: Iterable[int], size: int) -> Wanted:
 
 
 def deepest(kinds: dict[str, Counts], executor: Executor) -> dict[str, tuple[int, list[Level]]]:
-    """For each kind of pieces, its most turns, and some levels that take them."""
+    """The most turns of each kind of pieces, with some levels that take them."""
     depths = {kind: max(map(len, counts.values())) for kind, counts in kinds.items()}
     wanted = {
         kind: choose(kinds[kind], [turns], MOST_RECORDS) for kind, turns in depths.items() if turns
@@ -146,7 +149,10 @@ def _samples(wanted: list[tuple[Pieces, dict[int, int]]], executor: Executor) ->
 
 
 def _spread(samples: list[Found], size: int) -> Found:
-    """Up to `size` levels of each depth. Another of a family comes only after every family."""
+    """Choose up to `size` levels of each depth.
+
+    Another of a family comes only after every family.
+    """
     families: dict[int, dict[object, list[Level]]] = defaultdict(dict)
     for turns in sorted({turns for found in samples for turns in found}):
         for level in in_rotation(found.get(turns, []) for found in samples):

@@ -69,7 +69,10 @@ class CommandParser(argparse.ArgumentParser):
         self.ending = ending  # of the help; unlike an epilog, it keeps its lines
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
-        """Flags may stand between the files. Allowing for that is slow, and seldom needed."""
+        """Parse a command's arguments.
+
+        Flags may stand between the files, but allowing for that is slow and seldom needed.
+        """
         parsed, rest = self.parse_known_args(arguments)
         return self.parse_intermixed_args(arguments) if rest else parsed
 
@@ -80,7 +83,7 @@ class CommandParser(argparse.ArgumentParser):
         super().error(printable(message))
 
     def _print_message(self, message: str, file: object = None) -> None:
-        """argparse's own would hide a failed write to stdout."""
+        """Print through the console. argparse's own way would hide a failed write to stdout."""
         if file is sys.stdout:
             say(message, end="")
         else:
@@ -89,7 +92,7 @@ class CommandParser(argparse.ArgumentParser):
 
 
 def module_of(name: str) -> ModuleType:
-    """It has `configure`, `run` and `EXAMPLES`. It is loaded only when it is needed."""
+    """Load a command's module, which has `configure`, `run` and `EXAMPLES`."""
     return import_module(f"planner.cli.{name}")
 
 
@@ -106,7 +109,7 @@ def parser_of(name: str) -> CommandParser:
 
 
 def top_parser() -> CommandParser:
-    """For a command line that names no command."""
+    """The parser for a command line that names no command."""
     parser = CommandParser(
         prog="virus-planner",
         usage="%(prog)s COMMAND ...",

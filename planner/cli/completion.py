@@ -36,7 +36,10 @@ def _say_what_completes(argument: Action, names: Mapping[str, Iterable[str]]) ->
 
 
 def _names_or_files(kind: str, names: str) -> dict[str, object]:
-    """shtab offers either choices or files, so each shell is told in its own words."""
+    """The completion of some names and of files.
+
+    shtab offers either choices or files, so each shell is told in its own words.
+    """
     function = f"_virus_planner_{kind}_or_file"
     in_bash = f'{function}() {{ compgen -f -W "{names}" -- "$1"; }}'
     return {

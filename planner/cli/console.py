@@ -23,7 +23,10 @@ _CLEAR_TO_END_OF_LINE = "\x1b[K"
 
 
 class Console(Watcher):
-    """Stderr. If it is closed or full, the command goes on without it."""
+    """The remarks and the status line, on stderr.
+
+    If that is closed or full, the command goes on without it.
+    """
 
     def __init__(self) -> None:
         self._visible = False
@@ -35,7 +38,7 @@ class Console(Watcher):
         self.takes_results = False
 
     def make_way_for(self, output_file: str | None) -> None:
-        """A file that is sent to `-` has stdout to itself, so the other results come here."""
+        """Send results to stderr, if a file is to have stdout to itself."""
         self.takes_results = output_file == "-"
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
@@ -108,7 +111,10 @@ remark = console.remark
 
 
 def is_terminal(stream: TextIO) -> bool:
-    """Not `isatty` alone, which Windows also says of NUL."""
+    """Whether the stream is a terminal.
+
+    `isatty` alone is not enough, since Windows says it of NUL.
+    """
     try:
         return stream.isatty() and os.get_terminal_size(stream.fileno()) is not None
     except OSError:
@@ -125,7 +131,7 @@ def use_colour() -> bool:
 
 
 def say(text: str, end: str = "\n") -> None:
-    """A result, on stdout."""
+    """Print a result on stdout."""
     say_all([text, end])
 
 
@@ -157,7 +163,7 @@ def complain(fault: object, view: str = "diamond") -> None:
 
 
 def explained(fault: InputError, view: str) -> list[str]:
-    """On the tray, with a drawing that marks the cell."""
+    """The lines that explain a fault. On the tray, they have a drawing that marks the cell."""
     if view != "tray":
         return [str(fault)]
     from planner.views.terminal import draw

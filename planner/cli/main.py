@@ -70,7 +70,10 @@ def run() -> NoReturn:
 
 
 def _fill_closed_streams() -> None:
-    """Or a file would take the number of one. Writing a result to this stand-in still fails."""
+    """Put a stand-in for each closed stream, or a file would take its number.
+
+    Writing a result to it still fails.
+    """
     for name, access in (("stdin", os.O_RDONLY), ("stdout", os.O_RDONLY), ("stderr", os.O_WRONLY)):
         if getattr(sys, name) is None:
             descriptor = os.open(os.devnull, access)
@@ -79,7 +82,10 @@ def _fill_closed_streams() -> None:
 
 
 def _let_streams_carry_any_text() -> None:
-    """Windows gives a pipe or a file a code page, which has no arrows."""
+    """Let stdout and stderr take any character.
+
+    Windows gives a pipe or a file a code page, which has no arrows.
+    """
     wants_utf8 = os.name == "nt" and "PYTHONIOENCODING" not in os.environ
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
@@ -87,8 +93,11 @@ def _let_streams_carry_any_text() -> None:
 
 
 def _interrupt_on_signals() -> None:
-    """SIGTERM and SIGHUP act as Ctrl-C. Repeats within a second are dropped: `timeout` signals
-    twice, and the second would cut short the report of the bound."""
+    """Make SIGTERM and SIGHUP act as Ctrl-C.
+
+    Repeats within a second are dropped: `timeout` signals twice, and the second would cut short the
+    report of the bound.
+    """
     deaf_until = 0.0
 
     def interrupt(*_: object) -> None:

@@ -113,7 +113,7 @@ def destination(path: str | None, inputs: Iterable[str]) -> Destination | None:
 
 
 def remark_on_idle_jobs(arguments: Namespace) -> None:
-    """For a command that was given a single level."""
+    """Say that --jobs has no effect, for a command that was given a single level."""
     if (arguments.jobs or 1) > 1:
         console.remark("--jobs has no effect on one level, since it counts levels at a time")
 

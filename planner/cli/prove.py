@@ -112,7 +112,7 @@ def _print_words(name: str, certificate: str, result: Result) -> None:
 
 
 def _interval(result: Result) -> str:
-    """Even after a fault."""
+    """The result's bounds in words, even after a fault."""
     return finding(replace(result, error=None))
 
 
@@ -132,7 +132,7 @@ def _print_json(level: str, certificate: Path, result: Result) -> None:
 
 
 def _exit_code(result: Result) -> Exit:
-    """That there is no plan is as good a claim as any."""
+    """The exit code of `prove`. That there is no plan is as good a claim as any."""
     if result.stopped == Stop.UNSUPPORTED:
         return Exit.BAD_INPUT
     return exit_code(result) if result.stopped else Exit.YES

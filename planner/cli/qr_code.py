@@ -28,7 +28,7 @@ def qr_lines(text: str) -> list[str]:
 
 
 def _in_half_blocks(code: segno.QRCode) -> list[str]:
-    """The blocks are the light parts."""
+    """The code in half blocks, which are its light parts."""
     picture = io.StringIO()
     code.terminal(picture, compact=True)
     lines = picture.getvalue().splitlines()
@@ -36,7 +36,10 @@ def _in_half_blocks(code: segno.QRCode) -> list[str]:
 
 
 def _in_coloured_spaces(code: segno.QRCode) -> list[str]:
-    """Twice the size. Segno's own picture of this kind is a negative on a light terminal."""
+    """The code in coloured spaces, at twice the size.
+
+    Segno's own picture of this kind is a negative on a light terminal.
+    """
     return [
         "".join(_BLACK_SQUARE if is_dark else _WHITE_SQUARE for is_dark in row) + _RESET
         for row in code.matrix_iter(border=_NARROW_BORDER)

@@ -29,7 +29,7 @@ from planner.puzzle.level import Level, Plan
 from planner.puzzle.slides import slides_of
 from planner.solving.given_plans import winning_plan
 from planner.solving.runner import MethodRunner
-from planner.views.results import plan_caption, summary, unproved_words
+from planner.views.results import plan_words, summary, unproved_words
 from planner.wording.phrases import counted, printable
 
 if TYPE_CHECKING:
@@ -112,7 +112,7 @@ def _check_flags(arguments: Namespace, paths: list[str]) -> None:
 
 
 def _readable_levels(arguments: Namespace, paths: list[str]) -> list[LevelFile]:
-    """A bad file gets its message, and does not stop the others."""
+    """Open the levels. A bad file gets its message, and does not stop the others."""
     files = []
     for path in paths:
         try:
@@ -152,8 +152,8 @@ def _write_page(page: Destination, file: LevelFile, result: Result, view: str) -
     if result.best_plan is None or result.error:
         remark(f"there is no plan to show, so nothing is written to {page.name}")
         return
-    caption = plan_caption(file.level, result)
-    page.write(replay_page(file.level, result.best_plan, file.name, caption, view))
+    words = plan_words(file.level, result)
+    page.write(replay_page(file.level, result.best_plan, file.name, words, view))
 
 
 def _print_json(arguments: Namespace, file: LevelFile, result: Result, shown: _Shown) -> None:
@@ -175,7 +175,10 @@ def _print_plans(arguments: Namespace, level: Level, shown: _Shown) -> None:
 
 
 def _lines(arguments: Namespace, level: Level, plan: Plan) -> list[str]:
-    """The views are imported on use, since a run in a pipe needs none."""
+    """The lines that show a plan.
+
+    The views are imported on use, since a run in a pipe needs none.
+    """
     if arguments.steps:
         from planner.views.terminal import draw_steps
 

@@ -50,7 +50,10 @@ def decode_answer(
 
 
 def _named_moves(level: Level, text: str) -> Decoded:
-    """clingo and the planners name their moves, so no formula is needed."""
+    """The plan in the answer of clingo or a planner.
+
+    They name their moves, so no formula is needed.
+    """
     try:
         plan = parse_plan(text)
     except NoAnswer:

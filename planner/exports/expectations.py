@@ -38,7 +38,10 @@ class Expectation(NamedTuple):
 
 
 class Expectations:
-    """It solves a level as far as the horizons need. An expected.csv may settle the rest."""
+    """Finds the answers of a level's formulas, by solving it as far as the horizons need.
+
+    An expected.csv may settle the rest.
+    """
 
     def __init__(self, horizons: Horizons, timeout: float, watcher: Watcher) -> None:
         self._horizons = horizons

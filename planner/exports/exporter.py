@@ -105,7 +105,7 @@ class Exporter:
         return needs_optimum or not self._has_users_encoding
 
     def files(self, levels: list[NamedLevel], *, is_single: bool) -> dict[str, ExportedFile]:
-        """By the path below a folder. There is at least one."""
+        """The files to write, by their paths below a folder. There is at least one."""
         if self._horizons is None:
             named = self._whole_levels(levels, is_single=is_single)
         else:
@@ -125,7 +125,7 @@ class Exporter:
         return chain(header_lines(header, self.format.comment) if header else (), body)
 
     def require_every_optimum(self) -> None:
-        """For when the other levels have been written."""
+        """Raise LimitReached if a level was left out for want of its optimum."""
         if self._unsettled:
             cause = f"the optimum was not found within {self._timeout:g} s"
             advice = "raise --timeout, or give it in an expected.csv"
@@ -184,7 +184,10 @@ class Exporter:
 
 
 def _are_models_plans(encoding: EncodingLike) -> bool:
-    """Raises InputError if there is no such encoding."""
+    """Whether every model of the encoding is a plan.
+
+    Raises InputError if there is no such encoding.
+    """
     if encoding in FOR_ONE_HORIZON:
         return encoding not in STRICTER
     return not issubclass(any_encoding_named(encoding), FlowEncoding)
@@ -201,7 +204,10 @@ def levels_in(level: LevelLike) -> list[NamedLevel]:
 
 
 def _by_stem(level: LevelLike) -> dict[str, LevelLike]:
-    """A path below the folder, without its suffix unless two levels differ only in that."""
+    """Each level by its path below the folder.
+
+    That has no suffix, unless two levels differ only in it.
+    """
     if not isinstance(level, str | os.PathLike) or level == STANDARD_STREAM:
         return {"level": level}
     if not is_folder(level):

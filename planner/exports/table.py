@@ -22,7 +22,7 @@ Writer = Callable[[Instance], Iterable[str]]
 
 
 class Format(NamedTuple):
-    """It is one file with a suffix, or a folder of files with fixed names."""
+    """A format for export: one file with a suffix, or a folder of files with fixed names."""
 
     files: dict[str, Writer]  # by that suffix, or by those names
     takes: tuple[str, ...] = ()  # the settings that have an effect on it

@@ -30,7 +30,7 @@ def export_lines(exporter: Exporter, level: LevelLike, *, force: bool) -> Iterab
 
 
 def export_files(exporter: Exporter, level: LevelLike, out: Source, *, force: bool) -> list[Path]:
-    """Returns them, without the manifest."""
+    """Write the export to `out`, and return its files without the manifest."""
     inputs = [each for each in (level, exporter.encoding) if isinstance(each, str | os.PathLike)]
     if _is_one_file(exporter, out):
         compress = _compression_of(out, exporter.compress)
@@ -59,7 +59,7 @@ def _is_one_file(exporter: Exporter, out: Source) -> bool:
 
 
 def _compression_of(file: Source, asked_for: str | None) -> str | None:
-    """A file's name says how it is compressed."""
+    """The compression that a file's name asks for."""
     suffix = Path(file).suffix[1:]
     named = suffix if suffix in COMPRESSIONS else None
     if asked_for not in (None, named) and not is_stream(file):
@@ -84,7 +84,7 @@ def _content(lines: Iterable[str], compress: str | None) -> Content:
 
 
 def _fill(output: Output, exporter: Exporter, files: dict[str, ExportedFile], force: bool) -> None:
-    """Nothing is put in place unless every file can be."""
+    """Write the files. Nothing is put in place unless every one can be."""
     output.require_writable([*files, MANIFEST])
     with scratch_folder(output.folder) as scratch:
         drafts = {name: Path(scratch, str(number)) for number, name in enumerate(files)}
@@ -97,7 +97,7 @@ def _fill(output: Output, exporter: Exporter, files: dict[str, ExportedFile], fo
 
 
 def _update_manifest(output: Output, files: dict[str, ExportedFile], force: bool) -> None:
-    """It goes on listing the formulas of earlier exports, as far as those are unchanged."""
+    """List the files in the manifest, along with those of earlier exports that are unchanged."""
     earlier = load_manifest(output.folder / MANIFEST) if output.is_ours(MANIFEST) else {}
     rows = {name: earlier[name] for name in earlier if name not in files and output.is_ours(name)}
     rows |= {name: each.header._asdict() for name, each in files.items() if each.header}

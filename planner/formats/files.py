@@ -24,7 +24,7 @@ _OUR_RECORD = re.compile(rb'"format": *"virus-planner-(?!level)')
 
 
 def level_paths(sources: Iterable[Source]) -> Iterator[str]:
-    """Files as given; a folder stands for the .txt and .json files below it, in natural order."""
+    """The paths of these files, and of the levels below these folders in natural order."""
     for source in sources:
         if not is_folder(source):
             yield os.fspath(source)
@@ -37,7 +37,10 @@ def level_paths(sources: Iterable[Source]) -> Iterator[str]:
 
 
 def _levels_below(top: Path) -> Iterator[Path]:
-    """Hidden files are passed over, and so are our certificates, bundles, studies and censuses."""
+    """The level files below a folder.
+
+    Hidden files are passed over, and so are our certificates, bundles, studies and censuses.
+    """
     for home, folders, files in os.walk(top):
         passed_over = {name for name in folders + files if name.startswith(".")}
         for mark, others in _NO_LEVELS.items():
@@ -49,14 +52,17 @@ def _levels_below(top: Path) -> Iterator[Path]:
 
 
 def _is_our_record(path: Path) -> bool:
-    """By its content, since a level may have any name."""
+    """Whether we wrote the file. That goes by its content, since a level may have any name."""
     with suppress(OSError), path.open("rb") as file:
         return _OUR_RECORD.search(file.read(1000)) is not None
     return False
 
 
 def is_folder(source: object) -> bool:
-    """Whatever is wrong with a path is reported when it is read. Path("") would be this folder."""
+    """Whether the source names a folder.
+
+    Whatever is wrong with a path is reported when it is read. Path("") would be this folder.
+    """
     if isinstance(source, str | os.PathLike) and source not in ("", STANDARD_STREAM):
         with suppress(OSError):
             return Path(source).is_dir()
@@ -64,7 +70,7 @@ def is_folder(source: object) -> bool:
 
 
 def folder_path(source: Source) -> Path:
-    """Of a folder that the user has named."""
+    """The path of a folder that the user has named."""
     if source == STANDARD_STREAM:
         raise InputError("- stands for a standard stream, but a folder is needed here")
     if source == "":

@@ -37,7 +37,7 @@ def require_version(document: dict[str, object], format_name: str, newest: int) 
 
 
 def typed(document: object, kind: type[T]) -> T:
-    """Raises InputError, with the field that is at fault."""
+    """The document as a value of this type. Raises InputError, with the field that is at fault."""
     try:
         return msgspec.convert(document, kind)
     except (msgspec.ValidationError, UnicodeError) as error:

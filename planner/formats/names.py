@@ -1,4 +1,4 @@
-"""A file's name may change its spelling on the way from one system to another.
+"""Matching file names whose spelling has changed on the way from one system to another.
 
 Unicode can write é as one character, or as an e followed by an accent. macOS may turn the first
 into the second, while the name that a table gives for the file stays as it was.

@@ -19,7 +19,7 @@ if __name__ == "__main__" and not sys.flags.safe_path:
 
 
 class _Definition(NamedTuple):
-    """Of a function, a class or a constant."""
+    """The definition of a function, a class or a constant."""
 
     text: str  # with the comments above it
     defines: set[str]
@@ -73,7 +73,10 @@ def _import_lines(imports: Iterable[tuple[str | None, str]]) -> Iterator[str]:
 
 @cache
 def _parsed(name: str) -> _Module:
-    """If the module is a script too, its docstring is about that script, and is left out."""
+    """A module's imports and definitions.
+
+    If the module is a script too, its docstring is about that script, and is left out.
+    """
     source = source_of(name)
     lines = source.splitlines(keepends=True)
     nodes = ast.parse(source).body

@@ -16,7 +16,7 @@ def as_csv(rows: Iterable[Sequence[object]]) -> str:
 
 
 def _inert(value: object) -> object:
-    """A spreadsheet would run text that begins like a formula."""
+    """The value, with a quote before text that a spreadsheet would run as a formula."""
     if not isinstance(value, str):
         return value
     is_like_a_formula = value.lstrip().startswith(("=", "+", "-", "@"))

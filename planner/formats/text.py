@@ -83,7 +83,7 @@ def numbered_lines(text: str, *, strip: bool = True) -> Lines:
 
 
 def unquoted(lines: Lines) -> Lines:
-    """Without the `> ` that a mail or a forum puts before most lines."""
+    """The lines without the `> ` that a mail or a forum puts before most of them."""
     quoted_lines = sum(line.lstrip().startswith(">") for _, line in lines)
     if quoted_lines <= len(lines) / 2:
         return lines

@@ -27,7 +27,7 @@ _TURNED_SHAPES = [turned(shape, quarters) for shape in _SHAPES for quarters in r
 
 
 def dense_levels(sides: range, fills: range, count: int, seed: int) -> list[Level]:
-    """Each with a side and a fill that are drawn from these."""
+    """Make levels, each with a side and a fill that are drawn from these."""
     for name, wanted, allowed in (("side", sides, SIDES), ("fill", fills, FILLS)):
         for end in (wanted[0], wanted[-1]):
             if end not in allowed:
@@ -40,7 +40,9 @@ def dense_levels(sides: range, fills: range, count: int, seed: int) -> list[Leve
 
 
 def dense_level(side: int, fill: int, seed: str) -> Level:
-    """The exit is beside the middle of the left edge, and the Virus lies against the right edge.
+    """Make a large, full level.
+
+    The exit is beside the middle of the left edge, and the Virus lies against the right edge.
 
     Enzymes are dropped until `fill` percent of the square is covered, or none fits any more.
     """

@@ -70,7 +70,7 @@ def _turned(shape: Shape, random: Random) -> Shape:
 
 
 def _random_shape(size: int, random: Random) -> Shape:
-    """Each cell touches an earlier one, perhaps only at a corner."""
+    """A random shape. Each cell touches an earlier one, perhaps only at a corner."""
     cells = [(0, 0)]
     while len(cells) < size:
         x, y = random.choice(cells)

@@ -22,7 +22,10 @@ class Description(NamedTuple):
 def describe(
     level: Level, max_positions: int, wants_graphml: bool, progress: Progress
 ) -> Description | None:
-    """None if the level has too many positions. A win ends the game, so it has no moves."""
+    """Build and describe the state graph, or return None if it has too many positions.
+
+    A win ends the game, so it has no moves.
+    """
     try:
         graph = state_graph(level, progress, max_positions, whole=True)
     except TooManyPositions:

@@ -50,7 +50,7 @@ class Answer(NamedTuple):
 
     @classmethod
     def locked_in(cls, kept_ids: Iterable[int] = ()) -> Answer:
-        """There is no plan even in the relaxed level that keeps only these molecules."""
+        """The answer that even the relaxed level of only these molecules has no plan."""
         enzymes = [str(id_) for id_ in sorted(kept_ids) if id_ != VIRUS]
         if not enzymes:
             reason = "the Virus could not reach the exit even if it were alone"
@@ -62,7 +62,7 @@ class Answer(NamedTuple):
 
     @classmethod
     def exhausted(cls, route: str | None = None) -> Answer:
-        """There is no plan, as a list of all positions shows."""
+        """The answer that there is no plan, as a list of all positions shows."""
         return cls(Status.UNSOLVABLE, route=route, reason="no position within reach is a win")
 
 

@@ -56,7 +56,10 @@ class Option(NamedTuple):
     choices: tuple[str, ...] = ()
 
     def accept(self, given: Given) -> Given:
-        """Raises InputError. In any method, `encoding` may be a class and `schedule` a function."""
+        """Check a value for this option, or raise InputError.
+
+        In any method, `encoding` may be a class and `schedule` a function.
+        """
         if self.name in PARTS and callable(given):
             return given
         return self.parse(spelled(given))
@@ -96,7 +99,7 @@ def declaration_of(function: Function) -> Declaration:
 
 
 def options_of(function: Function) -> dict[str, Option]:
-    """Through any decorator that uses `functools.wraps`, and from the wrapper itself."""
+    """A method's options, from its signature and that of any decorator around it."""
     signatures = [inspect.signature(function, follow_wrapped=follow) for follow in (True, False)]
     return {
         name: _option(name, parameter.default, parameter.annotation)

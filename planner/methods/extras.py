@@ -25,6 +25,9 @@ class Extra(NamedTuple):
 
 
 def _installer() -> str:
-    """For this very interpreter, which pipx and uv keep off the PATH. uv gives it no pip."""
+    """The command that installs a package for this very interpreter.
+
+    pipx and uv keep that off the PATH, and uv gives it no pip.
+    """
     python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"

@@ -32,7 +32,10 @@ class Plugin:
 
     @contextmanager
     def among_neighbours(self) -> Iterator[None]:
-        """They stay out of `sys.modules` otherwise: two folders may each have a helper.py."""
+        """Make the files beside it importable.
+
+        They stay out of `sys.modules` otherwise, since two folders may each have a helper.py.
+        """
         if self.path is None:
             yield
             return
@@ -75,7 +78,7 @@ def _lies_in(folder: Path, module_name: str) -> bool:
 
 @contextmanager
 def users_faults(name: str, what: str = "it fails") -> Iterator[None]:
-    """An exception in the user's code becomes one message, with the line of their file."""
+    """Turn an exception in the user's code into one message, with the line of their file."""
     try:
         yield
     except MemoryError:

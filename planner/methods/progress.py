@@ -98,7 +98,7 @@ class Progress:
 
     @property
     def horizons(self) -> list[tuple[int, float]]:
-        """(turns ruled out, seconds since the start)"""
+        """Each horizon that is ruled out, with the seconds since the start."""
         return [(each.horizon, each.seconds) for each in self.attempts if not each.has_plan]
 
     @property
@@ -166,7 +166,10 @@ class Progress:
             self._changed()
 
     def log_events(self, name: str) -> None:
-        """In the user's own process, which alone has the handlers."""
+        """Pass the events on to the log.
+
+        That is done in the user's own process, which alone has the handlers.
+        """
         while self.events:
             log(name, self.events.pop(0))
 

@@ -30,7 +30,7 @@ ScheduleName = Annotated[str | Schedule, f"the order of horizons: {SCHEDULE_NAME
 
 
 def schedule_named(name: str | Schedule) -> Schedule:
-    """One of ours, the function `schedule` in a user's file, or the function itself."""
+    """The function of a schedule: one of ours, that in a user's file, or the function itself."""
     if callable(name):
         return name
     if name in SCHEDULES:

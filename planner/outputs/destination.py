@@ -15,7 +15,10 @@ from planner.puzzle.errors import InputError
 
 
 class Destination:
-    """It is refused before any work is done, if it is one of the `inputs` or cannot be written."""
+    """A file to write, or standard output.
+
+    It is refused before any work is done, if it is one of the `inputs` or cannot be written.
+    """
 
     def __init__(self, target: Source, inputs: Iterable[Source], remark: Remark) -> None:
         self.is_standard_output = target == STANDARD_STREAM

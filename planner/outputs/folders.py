@@ -29,7 +29,9 @@ def writing_in(
     remark: Remark,
     require_fit: Callable[[Output], None] = lambda output: None,
 ) -> Iterator[Output]:
-    """Look at what the folder holds only within this: another command may just have filled it.
+    """Lock a folder, and give the way to write in it.
+
+    Look at what it holds only within this block, since another command may just have filled it.
 
     `require_fit` refuses a folder that holds other work, by raising InputError.
     """
@@ -55,7 +57,7 @@ def require_absent(folder: Path, names: Iterable[str], cause: str) -> None:
 
 
 def _lock(folder: Path, remark: Remark) -> AbstractContextManager[object] | None:
-    """None on a file system without locks."""
+    """Take the folder's lock. Returns None on a file system without locks."""
     lock = FileLock(folder / LOCK_FILE, timeout=1, mode=_FOR_EVERY_USER, fallback_to_soft=False)
     with faults_named(folder):
         try:

@@ -43,7 +43,7 @@ class Output:
         return path.is_file() and self.receipts.has(name, digest_of(path))
 
     def require_writable(self, names: Iterable[str]) -> None:
-        """For before the work: it raises the OSError that writing these would raise."""
+        """Raise, before the work, the OSError that writing these files would raise."""
         tried = set()
         for path in map(self.folder.joinpath, names):
             with faults_named(path):
@@ -66,7 +66,7 @@ class Output:
                 self._replace(name, real, draft, force)
 
     def append(self, name: str, line: str) -> None:
-        """For a log, whose reader passes over a last line that a kill has cut short."""
+        """Add a line to a log, whose reader passes over a last line that a kill has cut short."""
         path = self.folder / name
         with faults_named(path), path.open("ab") as file:
             file.write(line.encode())
@@ -74,7 +74,7 @@ class Output:
             os.fsync(file.fileno())
 
     def move_in(self, name: str, draft: Path, *, force: bool = False) -> None:
-        """For a file that was written elsewhere on the same disk."""
+        """Put in place a file that was written elsewhere on the same disk."""
         path = self.folder / name
         with faults_named(path):
             if is_stream(path):
@@ -94,12 +94,12 @@ class Output:
         shutil.rmtree(self.folder / name, ignore_errors=True)
 
     def remove(self, name: str) -> None:
-        """Anybody else's file stays."""
+        """Remove a file if it is ours."""
         if self.is_ours(name):
             (self.folder / name).unlink()
 
     def remove_others(self, subfolder: str, wanted: Iterable[str]) -> None:
-        """Our files in it that an earlier command wanted, and this one does not."""
+        """Remove our files in a subfolder that an earlier command wanted, and this one does not."""
         present = {f"{subfolder}/{path.name}" for path in (self.folder / subfolder).glob("*")}
         for name in present.difference(wanted):
             self.remove(name)
@@ -148,7 +148,7 @@ class Output:
         return target
 
     def note_as_ours(self, name: str, draft: Path) -> None:
-        """With this receipt, a file that is the same as the draft counts as ours too."""
+        """Keep a receipt for the draft's content, so that a file with the same counts as ours."""
         self.receipts.add(name, digest_of(draft))
 
     def _replace(self, name: str, path: Path, draft: Path, force: bool) -> None:

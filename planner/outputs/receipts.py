@@ -20,7 +20,7 @@ RECEIPTS_FILE = ".virus-planner-receipts"
 
 
 class Receipts:
-    """Those for one folder, as a file with a line for each. Lines are only ever added."""
+    """The receipts of one folder, as a file with a line for each. Lines are only ever added."""
 
     def __init__(self, path: Path | None) -> None:
         self._path = path
@@ -31,12 +31,12 @@ class Receipts:
 
     @classmethod
     def inside(cls, folder: Path) -> Receipts:
-        """For a study, a bundle or a census, so that they go wherever the folder goes."""
+        """The receipts of a study, a bundle or a census, which go wherever its folder goes."""
         return cls(folder / RECEIPTS_FILE)
 
     @classmethod
     def in_cache(cls, folder: Path) -> Receipts:
-        """For a folder of the user's, in which we leave nothing but what was asked for."""
+        """The receipts of a user's folder, in which we leave nothing but what was asked for."""
         name = hashlib.sha256(os.fsencode(os.path.realpath(folder))).hexdigest()
         with suppress(RuntimeError):  # there may be no home
             cache = user_cache_path("virus-planner", appauthor=False)
@@ -60,7 +60,10 @@ class Receipts:
 
 
 def digest_of(*paths: Path) -> str:
-    """Of the files' content, with CRLF read as LF: a checkout may change one into the other."""
+    """The SHA-256 of the files' content.
+
+    CRLF is read as LF, since a checkout may change one into the other.
+    """
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:

@@ -18,7 +18,7 @@ _DRAFT = ".unfinished-"  # and in a folder that we write in
 
 
 def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[str]:
-    """In the system's temporary folder, or hidden in `parent`."""
+    """Make a scratch folder in the system's temporary folder, or hidden in `parent`."""
     remove_abandoned(parent)
     stem = _DRAFT if parent else _TEMPORARY
     scratch = tempfile.TemporaryDirectory(prefix=f"{stem}{os.getpid()}-", dir=parent)
@@ -32,12 +32,12 @@ def scratch_folder(parent: Path | None = None) -> tempfile.TemporaryDirectory[st
 
 
 def is_in_scratch(path: str) -> bool:
-    """By its name alone, for one in the system's temporary folder."""
+    """Whether a path lies in a temporary scratch folder, by its name alone."""
     return re.search(rf"{_TEMPORARY}[0-9]+-\w{{8}}(?:[\\/]|$)", path) is not None
 
 
 def remove_abandoned(parent: Path | None = None) -> None:
-    """Only folders that we made, on this machine, in a process that has ended."""
+    """Remove the scratch folders that we made on this machine, in a process that has ended."""
     stem = _DRAFT if parent else _TEMPORARY
     for folder in Path(parent or tempfile.gettempdir()).glob(stem + "*"):
         pid = re.match(r"[0-9]{1,9}(?=-)", folder.name.removeprefix(stem))
@@ -46,14 +46,20 @@ def remove_abandoned(parent: Path | None = None) -> None:
 
 
 def remove_drafts(parent: Path) -> None:
-    """From whatever machine. This is for the holder of the folder's lock, who is alone there."""
+    """Remove our scratch folders, from whatever machine.
+
+    This is for the holder of the folder's lock, who is alone there.
+    """
     for folder in parent.glob(_DRAFT + "*"):
         if _host_of(folder) is not None:
             shutil.rmtree(folder, ignore_errors=True)
 
 
 def _mark(folder: Path) -> bytes:
-    """With the folder's name, since a copy under another name is somebody's own."""
+    """How the file that marks a scratch folder begins.
+
+    It has the folder's name, since a copy under another name is somebody's own.
+    """
     return os.fsencode(f"version 1: {folder.name} on ")
 
 

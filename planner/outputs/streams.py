@@ -31,7 +31,10 @@ def is_stream(target: Source) -> bool:
 
 
 def require_open(target: Source) -> None:
-    """Raises OSError. A pipe is not tried, since closing it again would end its reader."""
+    """Raise OSError unless the stream can be written.
+
+    A pipe is not tried, since closing it again would end its reader.
+    """
     if (number := _own_descriptor(target)) is not None:
         os.write(number, b"")
     elif not Path(target).is_fifo():
@@ -39,7 +42,10 @@ def require_open(target: Source) -> None:
 
 
 def open_stream(target: Source) -> BinaryIO:
-    """It keeps what is there already, as in a log that a shell has opened with `>>`."""
+    """Open a stream for writing.
+
+    It keeps what is there already, as in a log that a shell has opened with `>>`.
+    """
     number = _own_descriptor(target)
     if number is None:
         return Path(target).open("ab")
@@ -58,7 +64,11 @@ def _own_descriptor(target: Source) -> int | None:
 
 
 def _descriptor_behind(path: Path) -> re.Match[str] | None:
-    """One link at a time, since the last would lead on to the file that the descriptor has open."""
+    """The open descriptor that a path leads to, if any.
+
+    It follows one link at a time, since the last would lead on to the file that the descriptor has
+    open.
+    """
     for _ in range(MOST_LINKS):
         path = Path(os.path.realpath(path.parent), path.name)
         if found := _DESCRIPTOR.fullmatch(path.as_posix()):

@@ -25,7 +25,7 @@ _CAKE_REFUSALS = ("checking failed", "parse failed", "not derived")  # it exits 
 
 
 def check_certificate(folder: Path, progress: Progress) -> Verdict:
-    """Raises InputError if the certificate cannot be read."""
+    """Judge a certificate. Raises InputError if the certificate cannot be read."""
     verdict = judge_certificate(folder, partial(_check_with_dratify, progress))
     for path in verdict.checked:
         if path.name == "proof.lrat":
@@ -34,7 +34,7 @@ def check_certificate(folder: Path, progress: Progress) -> Verdict:
 
 
 def check_evidence(certificate: Certificate, progress: Progress) -> Accepted:
-    """Of the lower bound alone. Raises Rejected, also if the evidence is garbled, or OSError."""
+    """Check the lower bound alone. Raises Rejected, also if the evidence is garbled, or OSError."""
     try:
         return check_lower_bound(certificate, partial(_check_with_dratify, progress))
     except (InputError, UnicodeDecodeError) as error:
@@ -48,7 +48,10 @@ def _check_with_dratify(progress: Progress, certificate: Certificate) -> Accepte
 
 
 def _second_opinion(folder: Path) -> str:
-    """Asked only once our own checker has accepted, so nothing that it prints can prove a claim."""
+    """What cake_lpr says of the proof, in words.
+
+    It is asked only once our own checker has accepted, so nothing that it prints can prove a claim.
+    """
     if not (program := shutil.which("cake_lpr")):
         return ""
     files = [(folder / name).resolve() for name in ("formula.cnf", "proof.lrat")]

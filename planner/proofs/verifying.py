@@ -52,7 +52,7 @@ def verify_all(
 
 
 def _check_in_order(folders: Sequence[Path], executor: Executor) -> Iterator[Verdict]:
-    """Of certificates alone, without regard to what else their folders hold."""
+    """The verdict on each certificate, without regard to what else its folder holds."""
     tasks = [Task(str(folder), partial(check_certificate, folder)) for folder in folders]
     ended: dict[int, Verdict] = {}
     reported = 0

@@ -22,14 +22,14 @@ GAME_ENZYMES: tuple[Shape, ...] = (
 
 
 def normal(cells: Iterable[Cell]) -> Shape:
-    """In order, with the least cell at the origin."""
+    """The cells in order, with the least cell at the origin."""
     ordered = sorted(cells)
     x0, y0 = ordered[0]
     return tuple((x - x0, y - y0) for x, y in ordered)
 
 
 def turned(cells: Iterable[Cell], quarters: int = 1) -> Shape:
-    """About the origin, and clockwise on the screen. A piece is never flipped."""
+    """The cells turned about the origin, clockwise on the screen. A piece is never flipped."""
     for _ in range(quarters):
         cells = [(-y, x) for x, y in cells]
     return tuple(cells)

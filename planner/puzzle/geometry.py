@@ -45,7 +45,10 @@ def placements(level: Level, molecule: Molecule) -> Placements:
 
 
 def steps_to_exit(level: Level) -> int | None:
-    """For the Virus alone. No plan is shorter; None if it cannot get there at all."""
+    """The steps that the Virus would need alone, so that no plan is shorter.
+
+    None if it cannot get to the exit at all.
+    """
     virus = level.molecules[VIRUS]
     exit_cell = level.board.exit
     found = distances(level, virus).items()
@@ -62,8 +65,11 @@ def links(shape: Sequence[Cell]) -> list[tuple[Cell, Cell]]:
 
 
 def can_interlock(shape: Sequence[Cell]) -> bool:
-    """Shapes that are joined by their sides, with no gap in a row or a column, cannot: in any
-    direction they can be put in an order in which none is right behind an earlier one."""
+    """Whether molecules of this shape could push each other in a cycle.
+
+    Shapes that are joined by their sides, with no gap in a row or a column, cannot: in any
+    direction they can be put in an order in which none is right behind an earlier one.
+    """
     return not _is_joined_by_sides(shape) or _has_gap(shape)
 
 
@@ -76,7 +82,7 @@ def _is_joined_by_sides(shape: Sequence[Cell]) -> bool:
 
 
 def _has_gap(shape: Sequence[Cell]) -> bool:
-    """Without one, each row and each column is a single run of cells."""
+    """Whether some row or column is more than a single run of cells."""
     runs_across = sum((x - 1, y) not in shape for x, y in shape)
     runs_down = sum((x, y - 1) not in shape for x, y in shape)
     return runs_across > len({y for _, y in shape}) or runs_down > len({x for x, _ in shape})

@@ -69,7 +69,10 @@ def position_after(level: Level, plan: Iterable[Move]) -> Position:
 
 
 def without_sliding_out(level: Level, plan: Plan) -> Plan:
-    """The board game has the Virus slid on through the exit, after the move that wins here."""
+    """The plan without the moves that slide the Virus on out.
+
+    The board game has those after the move that wins here.
+    """
     cells = level.board.cells
     out = level.board.exit
     outward = [

@@ -59,7 +59,7 @@ class Child(ABC):
 
     @property
     def cpu_seconds(self) -> float:
-        """As of the last `measure`, with those of whatever it has started."""
+        """The task's CPU time as of the last `measure`, with that of whatever it has started."""
         return self._meter.cpu_seconds
 
     @property
@@ -165,7 +165,7 @@ class Child(ABC):
 
     @abstractmethod
     def fileno(self) -> int:
-        """Readable when there is something to receive."""
+        """A descriptor that is readable when there is something to receive."""
 
     @abstractmethod
     def kill(self) -> int:

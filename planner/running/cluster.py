@@ -100,7 +100,7 @@ class ClusterPool:
             self._batches[future] = numbers
 
     def _next_batch(self, within: float) -> list[tuple[int, Outcome]]:
-        """Its tasks, if one ends within so many seconds."""
+        """The tasks of a batch, if one ends within so many seconds."""
         try:
             future = self._ended.get(timeout=within)
         except Empty:
@@ -118,7 +118,7 @@ class ClusterPool:
         return list(zip(numbers, result, strict=True))
 
     def _do_without(self, worker: str, error: OSError) -> None:
-        """Raises OSError if no other worker is left."""
+        """Send a worker no more tasks. Raises OSError if no other is left."""
         is_news = worker not in self._faulty
         self._faulty.add(worker)
         name = f"the worker {worker}"
@@ -129,7 +129,10 @@ class ClusterPool:
 
 
 class _BatchSizer:
-    """Quick tasks travel together, but never so many that a thread is left without work."""
+    """Chooses the size of a batch.
+
+    Quick tasks travel together, but never so many that a thread is left without work.
+    """
 
     def __init__(self) -> None:
         self._task_seconds = 0.0  # of the slowest recent task; 0 until one has ended

@@ -13,7 +13,7 @@ OUR_FOLDERS = (Path(__file__).parents[1], *map(Path, planner.encodings.__path__)
 
 
 def digest_of_files(paths: Iterable[Path]) -> str:
-    """Of their content alone, wherever they lie."""
+    """The SHA-256 of the files' content alone, wherever they lie."""
     digest = hashlib.sha256()
     for path in paths:
         with path.open("rb") as file:
@@ -22,7 +22,7 @@ def digest_of_files(paths: Iterable[Path]) -> str:
 
 
 def digest_of_library(name: str) -> str | None:
-    """Of the package or module that `import name` would find, without importing it."""
+    """The SHA-256 of the package or module that `import name` would find, without importing it."""
     try:
         spec = find_spec(name)
     except ValueError:  # a module that a program has made up
@@ -36,7 +36,7 @@ def digest_of_library(name: str) -> str | None:
 
 
 def digest_of_ours() -> str:
-    """It is the same in a wheel, and in a checkout with other line endings."""
+    """The SHA-256 of our source, the same in a wheel and with other line endings."""
     paths = {path for folder in OUR_FOLDERS for path in folder.rglob("*.py")}
     examples = OUR_FOLDERS[0] / "examples"  # only a wheel has them there
     texts = [path.read_text("utf-8") for path in paths if not path.is_relative_to(examples)]

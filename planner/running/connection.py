@@ -33,7 +33,10 @@ def connected_to(address: str, watcher: Watcher) -> Iterator[Connection]:
 
 
 class Connection:
-    """`workers` has the number of threads by each address, as of the last `keep_up`."""
+    """A connection to a scheduler.
+
+    `workers` has the number of threads by each address, as of the last `keep_up`.
+    """
 
     def __init__(self, client: Any, address: str, watcher: Watcher) -> None:
         self._client = client
@@ -57,7 +60,10 @@ class Connection:
         return result
 
     def keep_up(self) -> None:
-        """To be called often. Raises InputError once the scheduler has been silent for too long."""
+        """Count the workers again.
+
+        It is called often, and raises InputError once the scheduler has been silent for too long.
+        """
         seconds = time.monotonic() - self._asked_at
         if not self._count.done() and seconds > SILENT_SECONDS:
             raise self._error(f"the scheduler has not answered for {SILENT_SECONDS} s")
@@ -71,7 +77,7 @@ class Connection:
 
     @contextmanager
     def faults(self) -> Iterator[None]:
-        """Whatever goes wrong within a call of Dask becomes one message."""
+        """Turn whatever goes wrong within a call of Dask into one message."""
         try:
             yield
         except Exception as error:
@@ -88,7 +94,10 @@ class Connection:
         self._count = self._in_background(self._client.nthreads)
 
     def _in_background(self, ask: Callable[[], Awaitable[Any]]) -> Future[Any]:
-        """In the client's own thread, Dask's methods return an awaitable and do not block."""
+        """Call Dask without waiting.
+
+        In the client's own thread, Dask's methods return an awaitable and do not block.
+        """
 
         async def wait() -> Any:
             return await ask()
@@ -104,7 +113,10 @@ def _dask() -> Any:
 
 
 def _client(dask: Any, address: str) -> Any:
-    """Dask's own timeout does not cover the handshake, so a thread connects, and may be left."""
+    """Connect to a scheduler.
+
+    Dask's own timeout does not cover the handshake, so a thread connects, and may be left.
+    """
     client: Future[Any] = Future()
 
     def connect() -> None:
@@ -127,7 +139,7 @@ def _client(dask: Any, address: str) -> Any:
 
 @contextmanager
 def _without_logs() -> Iterator[None]:
-    """Dask logs a traceback for each fault that it also raises."""
+    """Silence Dask, which logs a traceback for each fault that it also raises."""
     loggers = map(logging.getLogger, ["distributed", "distributed.client"])
     levels = {logger: logger.level for logger in loggers}
     for logger in levels:

@@ -37,7 +37,7 @@ class Executor:
 
     @property
     def local_capacity(self) -> int:
-        """For tasks at a time on this machine. With a scheduler, `jobs` is about the cluster."""
+        """The tasks at a time on this machine. With a scheduler, `jobs` is about the cluster."""
         return self.jobs if self.jobs and not self.scheduler else sensible_jobs(self.limits)
 
     def run(

@@ -40,7 +40,10 @@ os.register_at_fork(after_in_child=_forget_our_ends)
 
 
 class ForkedChild(Child):
-    """It leads a process group, and stays the ancestor of whatever leaves that group."""
+    """A forked child.
+
+    It leads a process group, and stays the ancestor of whatever leaves that group.
+    """
 
     def __init__(self, tasks: Sequence[Task]) -> None:
         super().__init__()
@@ -129,7 +132,10 @@ class ForkedChild(Child):
 
 
 def _adopt_orphans() -> None:
-    """Or a daemon, whose parent has ended, would belong to init and escape the limits."""
+    """Become the parent of each orphan among our descendants.
+
+    Otherwise a daemon would belong to init, and escape the limits.
+    """
     if sys.platform == "linux":
         with suppress(ImportError):
             import ctypes
@@ -164,7 +170,10 @@ def _pipe() -> tuple[int, int]:
 
 
 def _above_standard_streams(descriptor: int) -> int:
-    """The caller may have closed those, and the child redirects them."""
+    """Renumber a descriptor above the standard streams.
+
+    The caller may have closed those, and the child redirects them.
+    """
     higher = fcntl.fcntl(descriptor, fcntl.F_DUPFD_CLOEXEC, 3)
     os.close(descriptor)
     return higher

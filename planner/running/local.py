@@ -54,7 +54,10 @@ class LocalPool:
         self.waiting.appendleft(number)
 
     def ended(self, within: float) -> Iterator[tuple[int, Outcome]]:
-        """It waits no longer than until there is a message or a time limit is due."""
+        """Start the tasks that there is room for, and yield those that end.
+
+        It waits no longer than until there is a message or a time limit is due.
+        """
         while self.waiting and len(self.running) < self._capacity:
             self._start(self.waiting.popleft())
         seconds_left = min(map(self._seconds_left, self.running), default=inf)
@@ -165,7 +168,7 @@ def _new_child(tasks: Sequence[Task]) -> Child:
 
 @contextmanager
 def uninterrupted() -> Iterator[None]:
-    """Ctrl-C waits until the block has ended, so that no child is ever unaccounted for."""
+    """Hold Ctrl-C back until the block has ended, so that no child is ever unaccounted for."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return

@@ -33,7 +33,10 @@ class Log(Generic[Record]):
 
 
 def numbered_records(path: Path, kind: type[Record]) -> Iterator[tuple[int, Record]]:
-    """Raises InputError if the file holds anything but our records, so it is never cut short."""
+    """The records of a log, with their line numbers.
+
+    Raises InputError if the file holds anything but our records, so it is never cut short.
+    """
     for number, line in enumerate(_whole_lines(path, kind), 1):
         if line.strip():
             yield number, decode(line.decode("utf-8-sig", "replace"), kind, path, number)

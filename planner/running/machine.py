@@ -42,7 +42,7 @@ def machine(packages: tuple[str, ...]) -> Machine:
 
 
 def versions_of(packages: Iterable[str]) -> dict[str, str]:
-    """Of those that are installed."""
+    """The versions of those packages that are installed."""
     versions = {}
     for package in packages:
         with suppress(metadata.PackageNotFoundError):

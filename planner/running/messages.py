@@ -13,7 +13,7 @@ WORD = 8  # bytes in a message's length, or in the lower bound
 
 
 class Usage(NamedTuple):
-    """Of the whole process so far, which may have done other tasks before."""
+    """What the whole process has used so far, which may include earlier tasks."""
 
     cpu_seconds: float
     peak_mib: float
@@ -21,7 +21,7 @@ class Usage(NamedTuple):
 
 
 class Inherited(NamedTuple):
-    """A fork begins with its parent's memory."""
+    """The memory with which a fork has begun, which is its parent's."""
 
     mib: float
 

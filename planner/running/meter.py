@@ -25,7 +25,10 @@ class Meter:
         self.cpu_seconds = 0.0
 
     def note_cpu(self, process_total: float) -> None:
-        """Every source can miss some of the time, and none adds any. So the highest is right."""
+        """Note a reading of the CPU time.
+
+        Every source can miss some of the time, and none adds any. So the highest is right.
+        """
         self.cpu_seconds = max(self.cpu_seconds, process_total - self._cpu_before)
 
     def note_reading(self, seconds: float, reading: MeterReading) -> None:
@@ -41,11 +44,11 @@ class Meter:
         self._cpu_by_then.append(self.cpu_seconds)
 
     def cpu_by(self, seconds: float) -> float:
-        """At the last reading up to then."""
+        """The CPU time at the last reading up to then."""
         return self._cpu_by_then[bisect_right(self._times, seconds) - 1]
 
     def disturbance(self, seconds: float) -> str | None:
-        """For a task that has ended after so many seconds."""
+        """How the machine got in the way of a task that took so many seconds, if it did."""
         if self._suspended >= LEAST_LOSS or seconds - self._times[-1] > LONGEST_BLINK:
             return "suspended"
         if self._starved >= max(LEAST_LOSS, STARVED_SHARE * seconds):

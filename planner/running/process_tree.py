@@ -17,7 +17,7 @@ class MeterReading(NamedTuple):
 
 
 class _Memory(NamedTuple):
-    """Of one process, in bytes."""
+    """The memory of one process, in bytes."""
 
     resident: int
     private: int
@@ -56,7 +56,10 @@ def _memory_of(process: Process, *, may_share: bool) -> _Memory:
 
 
 def _together(memories: list[_Memory]) -> int:
-    """Neither sum counts a page twice, and each misses some. So the higher is nearer the truth."""
+    """The memory of several processes, as the higher of two sums.
+
+    Neither sum counts a page twice, and each misses some. So the higher is nearer the truth.
+    """
     if not memories:
         return 0
     head, *descendants = memories
@@ -66,7 +69,10 @@ def _together(memories: list[_Memory]) -> int:
 
 
 def _states_of(process: Process) -> set[str]:
-    """Linux gives a process the state of its first thread, and each other thread an id like it."""
+    """The states of a process's threads.
+
+    Linux gives a process the state of its first thread, and each other thread an id like it.
+    """
     import psutil
 
     states: set[str] = {process.status()}

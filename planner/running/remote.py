@@ -38,7 +38,10 @@ class Batch(NamedTuple):
 
 @cache
 def installation(packages: tuple[str, ...]) -> dict[str, str]:
-    """A run is stored under the sender's code, so a worker must have the same."""
+    """The versions of our source and of these packages.
+
+    A run is stored under the sender's code, so a worker must have the same.
+    """
     ours = f"{__version__} with the source {digest_of_ours()[:12]}"
     return {"virus-planner": ours} | versions_of(packages)
 
@@ -92,7 +95,7 @@ def _idle_supervisor(job: str) -> SpawnedChild | None:
 
 
 def _claim(supervisor: SpawnedChild) -> bool:
-    """Of several threads that try this at once, only one succeeds."""
+    """Take an idle supervisor. Of several threads that try this at once, only one succeeds."""
     return _idle.pop(supervisor, None) is not None
 
 

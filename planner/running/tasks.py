@@ -63,7 +63,7 @@ class Outcome(NamedTuple):
     uses: tuple[Use, ...] = ()  # that it has reported
 
     def raise_bad_input(self) -> None:
-        """Bad input and failed writes are the caller's to report, and no fault of the task."""
+        """Raise bad input or a failed write, which is the caller's to report."""
         if isinstance(self.error, InputError | OSError):
             raise self.error
 
@@ -94,13 +94,13 @@ class Pool(Protocol):
 
 
 class Watcher:
-    """Is told how work goes. Raising an exception in a method stops that work."""
+    """Follows a long call. Raising an exception in one of its methods stops that call."""
 
     def running(self, name: str, seconds: float, progress: Progress) -> None:
-        """About ten times a second, for the oldest task. A cluster reports no progress."""
+        """Hear of the oldest task, about ten times a second. A cluster reports no progress."""
 
     def advanced(self, done: int, total: int) -> None:
-        """So many tasks of a resumable job have ended."""
+        """Hear that so many tasks of a resumable job have ended."""
 
     def remark(self, text: str) -> None:
         if sys.stderr:

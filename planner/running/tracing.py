@@ -1,4 +1,4 @@
-"""In a task's own process: reporting the files, libraries and programs that it really uses.
+"""Reporting, in a task's own process, the files, libraries and programs that it really uses.
 
 Python's audit events show whatever Python code opens or starts. They do not show what a compiled
 library or another program opens, nor a mere look at whether a file exists.
@@ -54,7 +54,10 @@ def users_modules() -> list[str]:
 
 
 class Tracer:
-    """An audit hook cannot be removed, so this is only for a process that ends with its task."""
+    """Reports what this process uses.
+
+    An audit hook cannot be removed, so this is only for a process that ends with its task.
+    """
 
     def __init__(self, report: Callable[[Use], None]) -> None:
         self._report = report
@@ -95,7 +98,7 @@ class Tracer:
             self._report(use)
 
     def _note_import(self, name: str, importer: Mapping[str, Any]) -> None:
-        """For a module that is loaded already, and so opens no file."""
+        """Report the import of a module that is loaded already, and so opens no file."""
         package = name.partition(".")[0]
         module = sys.modules.get(package)
         if module is None or package in sys.stdlib_module_names:
@@ -165,7 +168,7 @@ class Tracer:
 
 
 def _full(file: Any) -> str:
-    """Raises TypeError for a descriptor."""
+    """A file's absolute path. Raises TypeError for a descriptor."""
     return os.path.abspath(os.fsdecode(file))  # noqa: PTH100  (a link stands where it is named)
 
 

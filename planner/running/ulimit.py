@@ -15,7 +15,7 @@ _MOST_SECONDS_SHORT = 1.0
 
 
 def system_cpu_limit() -> float:
-    """In seconds."""
+    """The limit in seconds, which is infinite if there is none."""
     with suppress(ImportError):  # Windows has none
         import resource
 

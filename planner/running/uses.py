@@ -17,7 +17,7 @@ class UseKind(Enum):
 
 
 class Stamp(NamedTuple):
-    """It changes whenever a file is saved, and costs the task far less than a hash would."""
+    """A mark that changes whenever a file is saved, and costs far less than a hash."""
 
     modified: int  # in nanoseconds
     changed: int
@@ -33,7 +33,7 @@ class Use(NamedTuple):
 
 
 def stamp_of(path: str) -> Stamp | None:
-    """None unless it is a regular file."""
+    """A file's stamp, or None unless it is a regular file."""
     try:
         status = os.stat(path)  # noqa: PTH116  (Path("") would be this folder)
     except (OSError, ValueError):

@@ -12,7 +12,7 @@ AT_A_TIME = 1000
 
 
 def warm_up() -> None:
-    """It takes about 20 ms."""
+    """Touch the pages that a run would have to copy, which takes about 20 ms."""
     if sys.getallocatedblocks() > MOST_BLOCKS:
         return
     gc.unfreeze()

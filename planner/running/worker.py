@@ -39,8 +39,11 @@ REPORT_EVERY = 0.05  # seconds
 
 
 class Worker:
-    """The lower bound must be current whenever we are killed. Shared memory does that at no cost;
-    without it, each new bound is sent at once."""
+    """Performs tasks in the child, and reports on them.
+
+    The lower bound must be current whenever we are killed. Shared memory does that at no cost;
+    without it, each new bound is sent at once.
+    """
 
     def __init__(
         self, reports: int, usage: Callable[[], Usage], shared_bound: mmap.mmap | None = None

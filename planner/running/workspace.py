@@ -1,4 +1,4 @@
-"""In a task's own process: running the user's code from copies of its files."""
+"""Running the user's code from copies of its files, in a task's own process."""
 
 from __future__ import annotations
 
@@ -24,19 +24,25 @@ class FileCopy(NamedTuple):
 
 
 def origin_of(path: str | os.PathLike[str]) -> str:
-    """It stands for the file's full path, which may hold the user's name and so is not stored."""
+    """A digest of the file's full path, which may hold the user's name and so is not stored."""
     return hashlib.sha256(os.fsencode(os.path.abspath(path))).hexdigest()[:16]  # noqa: PTH100
 
 
 class Workspace(NamedTuple):
-    """The names of files and of import roots are relative to the original working directory."""
+    """The copies of a method's files.
+
+    The names of files and of import roots are relative to the original working directory.
+    """
 
     files: dict[str, FileCopy]
     is_away: bool  # from the originals; if not, the copies only stand in for some of them
 
     @contextmanager
     def entered(self) -> Iterator[dict[str, str]]:
-        """Gives the path under which each file is to be loaded, if that is not its own."""
+        """Lay the copies out.
+
+        It gives the path under which each is to be loaded, if that is not its own.
+        """
         if not self.files:
             yield {}
             return
@@ -52,7 +58,10 @@ class Workspace(NamedTuple):
                 yield paths if self.is_away else {}
 
     def _unpacked(self, scratch: Path) -> Path:
-        """Returns what stands for the working directory, deep enough for names such as ../x."""
+        """Write the copies, and return what stands for the working directory.
+
+        That lies deep enough for names such as ../x.
+        """
         depth = max(PurePosixPath(name).parts.count("..") for name in self.files)
         home = scratch.joinpath(*["_"] * depth)
         home.mkdir(parents=True, exist_ok=True)
@@ -66,12 +75,15 @@ class Workspace(NamedTuple):
 
 
 def _below(home: Path, name: str) -> Path:
-    """A file on another drive has no relative name, and comes to lie in `home`."""
+    """The path of a copy.
+
+    A file on another drive has no relative name, and comes to lie in `home`.
+    """
     return (home / name.removeprefix(Path(name).anchor)).resolve()
 
 
 def _redirect(copies: dict[str, str]) -> None:
-    """From now on, whoever opens or imports an original by its own path gets the copy."""
+    """Make whoever opens or imports an original by its own path get the copy from now on."""
     plain_open = builtins.open
     plain_code = SourceFileLoader.get_code
 

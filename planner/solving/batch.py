@@ -43,7 +43,7 @@ class _LevelRun(NamedTuple):
 
 
 class LevelBatch:
-    """A `second_method` runs beside the first, as a cross-check."""
+    """The runs on several levels. A `second_method` runs beside the first, as a cross-check."""
 
     def __init__(
         self,
@@ -140,21 +140,24 @@ class LevelBatch:
 
 
 def _keep_given_plan(progress: Progress, plan: Plan | None) -> None:
-    """A limit may come before the method has so much as looked at it."""
+    """Make the given plan the best one, if a limit came before the method looked at it."""
     if plan is not None and progress.best_plan is None:
         progress.best_plan = plan
         progress.upper_bound_from = Route.GIVEN
 
 
 def log_route_times(name: str, seconds: Mapping[str | None, float], whole: str) -> None:
-    """What no route has taken goes by the name of the `whole`."""
+    """Log the time of each route. What no route has taken goes by the name of the `whole`."""
     longest_first = sorted(seconds, key=seconds.__getitem__, reverse=True)
     times = [f"{route or whole} {seconds[route]:.2f} s" for route in longest_first]
     log(name, f"time by route: {', '.join(times)}")
 
 
 def _order_of_work(levels: Sequence[Level], jobs: int) -> list[int]:
-    """In order, but the last few with the most molecules first, so that no core ends up alone."""
+    """The order in which to begin the levels.
+
+    Among the last few, those with the most molecules go first, so that no core ends up alone.
+    """
     if jobs == 1:
         return list(range(len(levels)))
     in_order = max(0, len(levels) - REORDERED_PER_JOB * jobs)

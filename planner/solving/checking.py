@@ -39,7 +39,10 @@ def check_moves(level: Level, moves: Plan, runner: MethodRunner) -> Check:
 
 
 def _improved_by(win: Plan, result: Result) -> Result:
-    """The moves have been replayed, so they bound the optimum as well as any plan of the method."""
+    """The result, with the player's win as its best plan if that is shorter.
+
+    The moves have been replayed, so they bound the optimum as well as any plan of the method.
+    """
     if result.status is not Status.UNKNOWN or result.error:
         return result
     if result.best_plan is not None and len(result.best_plan) <= len(win):

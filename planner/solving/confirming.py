@@ -1,4 +1,4 @@
-"""A plan is replayed, but a lower bound cannot be. So one from the user's code is proved again."""
+"""Proving again a lower bound from the user's code. A plan is replayed, but a bound cannot be."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ LEAST_SECONDS = 1.0
 
 
 def unconfirmed(result: Result, method: Method) -> Result:
-    """With `rests_on`, if it has a bound that is due to the user's method, encoding or solver."""
+    """The result with `rests_on`, if its bound is due to the user's method, encoding or solver."""
     if result.lower_bound == 0 or not method.users_parts:
         return result
     return replace(result, rests_on=joined_by_and(method.users_parts))

@@ -29,7 +29,7 @@ def describe_methods() -> Iterator[MethodDescription]:
 
 
 def describe_method(name: str) -> MethodDescription:
-    """Raises InputError."""
+    """Describe one method. Raises InputError if there is none of that name."""
     function, _context = find(name)
     summary, _, explanation = cleandoc(function.__doc__ or "").partition("\n")
     extra = declaration_of(function).needs

@@ -10,7 +10,7 @@ from planner.solving.table import Method
 
 
 def idle_option_remarks(method: Method, levels: Collection[Level]) -> Iterator[str]:
-    """One for each option and reason, however many levels it concerns."""
+    """A remark for each option without effect and each reason, whatever the number of levels."""
     if not method.given:
         return
     idle = Counter(

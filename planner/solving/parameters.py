@@ -21,7 +21,7 @@ _OUR_KEYWORDS = {*inspect.signature(TurnEncoding).parameters}
 
 
 def loaded_parts(options: Mapping[str, Given]) -> dict[str, Part]:
-    """Those that are the user's, by option."""
+    """The user's own encoding and schedule, loaded, by option."""
     encoding: Any = options.get("encoding", "auto")
     schedule: Any = options.get("schedule", "linear")
     parts: dict[str, Part] = {}
@@ -52,7 +52,10 @@ def accepted_keywords(settings: Mapping[str, Given]) -> dict[str, Value]:
 
 
 def accepted(part: Part, keywords: Mapping[str, Given], name: str) -> dict[str, Value]:
-    """Each with the type that its default suggests. Raises InputError, in which `name` is shown."""
+    """The keywords, each with the type that its default suggests.
+
+    Raises InputError, in which `name` is shown.
+    """
     defaults = _defaults_of(part)
     for keyword in keywords:
         if keyword not in defaults:
@@ -76,7 +79,7 @@ def bound(part: Part, keywords: Mapping[str, Given]) -> Part:
 
 
 def _defaults_of(part: Part) -> dict[str, object]:
-    """Of the parameters beyond those that every encoding or schedule has."""
+    """The defaults of a part's parameters, beyond those that every encoding or schedule has."""
     if not isinstance(part, type):
         return _beyond(part, 2)  # the bounds
     passed = 2 if issubclass(part, TurnEncoding) else 4  # self, and the level or its three parts

@@ -34,7 +34,7 @@ def without_needless_moves(grid: Grid, plan: Plan) -> Plan:
 
 
 def _without_loops(grid: Grid, choices: list[Choice]) -> list[Choice]:
-    """From each position, go on as the plan does after its last visit there."""
+    """Cut out each loop: from a position, go on as the plan does after its last visit there."""
     state = grid.start()
     positions = [tuple(state.placements)]
     for choice in choices:

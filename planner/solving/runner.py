@@ -52,7 +52,9 @@ class MethodRunner:
         polish: bool = True,
         confirm: bool = True,
     ) -> Iterator[Result]:
-        """One result a level, in order. Ctrl-C yields those that have begun, and then goes on.
+        """Solve the levels, and yield their results in order.
+
+        Ctrl-C yields those that have begun, and then goes on.
 
         With `confirm`, the default method checks a bound that rests on the user's code.
         """
@@ -65,7 +67,10 @@ class MethodRunner:
     def plans_as_short(
         self, level: Level, known: Plan, most: int
     ) -> tuple[list[Plan], bool | None]:
-        """Up to `most`, the known one first, and whether those are all: None at a limit."""
+        """List up to `most` shortest plans, the known one first.
+
+        It also says whether those are all, which is None at a limit.
+        """
         from planner.methods.sat.unrolling.all_plans import (
             other_plans,  # few commands need its encodings
         )

@@ -82,7 +82,10 @@ def _look_around(space: Space, ids: list[int], plan: Plan) -> Graph:
 
 
 def _fewest_slides(space: Space, graph: Graph, turns: int) -> Plan:
-    """By breadth-first search. Empty if no win is first reached after so many turns."""
+    """The plan with the fewest slides, by breadth-first search.
+
+    It is empty if no win is first reached after so many turns.
+    """
     layer = {space.start: Arrival(0, {NOBODY: None})}
     seen = set(layer)
     for _ in range(turns):

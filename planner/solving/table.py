@@ -82,7 +82,7 @@ class Method:
 
     @property
     def users_parts(self) -> list[str]:
-        """In words, whatever of the user's could make its lower bound false."""
+        """Whatever of the user's could make its lower bound false, in words."""
         if self.name not in BUILT_IN:
             return [f"your method {self.name}"]
         parts = []
@@ -97,7 +97,7 @@ class Method:
 
     @property
     def plain_options(self) -> dict[str, Value]:
-        """With each class or function as its name."""
+        """The options, with each class or function as its name."""
         return {name: spelled(v) if callable(v) else v for name, v in self.options.items()}
 
     def arguments(self) -> dict[str, Given]:
@@ -152,7 +152,7 @@ class Method:
             progress.monitor = Monitor()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """Another process finds the method by its name, unless it exists only in this one."""
+        """Pickle the method as its name, unless it exists only in this process."""
         if self.is_registered:
             described = self.name, self.label, self.function, self.options, self.given
             return Method, (*described, self.programs)

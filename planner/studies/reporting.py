@@ -73,7 +73,7 @@ def _selected(
 
 
 def _sources(study: Study, origins: list[Path], remark: Remark) -> dict[str, bytes]:
-    """By their places."""
+    """The content of the study's copies, by their places."""
     pins = {
         str(p.place): p for recipe in study.design.recipes.values() for p in recipe.kept.values()
     }

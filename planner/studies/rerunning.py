@@ -89,7 +89,10 @@ class Original:
             raise self._refusal(method, error) from None
 
     def _has_varied_seeds(self, studied: StudiedMethod) -> bool:
-        """A study of version 1 does not say so, but its runs show it."""
+        """Whether the repeats had different seeds.
+
+        A study of version 1 does not say so, but its runs show it.
+        """
         runs = [run for run in self._study.runs if run.method == studied.name]
         own = studied.facts.options.get("seed")
         return any(run.options.get("seed", own) != own for run in runs)

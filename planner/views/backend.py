@@ -8,7 +8,10 @@ from contextlib import suppress
 
 
 def load_matplotlib() -> None:
-    """Its import fails if MPLBACKEND names one that is not installed, as a Jupyter kernel's may."""
+    """Import matplotlib.
+
+    Its import fails if MPLBACKEND names one that is not installed, as a Jupyter kernel's may.
+    """
     if "matplotlib" in sys.modules or "MPLBACKEND" not in os.environ:
         return
     backend = os.environ.pop("MPLBACKEND")

@@ -49,7 +49,10 @@ def as_svg(figure: Figure) -> str:
 
 
 def as_pdf(figure: Figure) -> bytes:
-    """Text becomes outlines: matplotlib embeds only Type 3 and CID fonts, which AAAI forbids."""
+    """The figure as a PDF, with its text as outlines.
+
+    matplotlib embeds only Type 3 and CID fonts, which AAAI forbids.
+    """
     for text in figure.findobj(Text):
         text.set_path_effects([Normal()])
     data = io.BytesIO()

@@ -109,13 +109,13 @@ def latex_text(text: str) -> str:
 
 
 def _settable(text: str) -> str:
-    """A character that pdfLaTeX has no glyph for would stop it, so that is given by its number."""
+    """The text, with a number for each character that pdfLaTeX has no glyph for."""
     characters = unicodedata.normalize("NFC", printable(text))
     return "".join(char if _command(char) else f"[U+{ord(char):04X}]" for char in characters)
 
 
 def _command(char: str) -> str:
-    """Empty if there is none."""
+    """The LaTeX for a character, or an empty text if there is none."""
     if char in _SIGNS or char.isascii():
         return _SIGNS.get(char, char)
     parts = unicodedata.normalize("NFD", char)

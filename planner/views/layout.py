@@ -30,7 +30,9 @@ def colour(molecule_id: int) -> str:
 
 
 def colours(molecules: Sequence[Molecule]) -> dict[int, str]:
-    """By id. The first ids keep their own, and each other takes the one that is farthest away.
+    """The colour of each id.
+
+    The first ids keep their own, and each other takes the one that is farthest away.
 
     Molecules that merely differ from their neighbours would meet their like after a move or two.
     """

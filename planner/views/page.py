@@ -15,12 +15,12 @@ from planner.views.templating import render
 from planner.views.words import caption, direction_words, slide_words, step_words
 
 
-def replay_page(level: Level, plan: Plan, path: str, caption: str, view: str = "diamond") -> str:
-    """`caption` says how good the plan is."""
+def replay_page(level: Level, plan: Plan, path: str, finding: str, view: str = "diamond") -> str:
+    """A page that animates a plan. `finding` says how good the plan is."""
     return render(
         "replay.html",
         title=PurePath(path).name,  # a page is handed on, and its author's folders are private
-        caption=caption,
+        finding=finding,
         figure=figure(level, view, coordinates=True),
         story=story(level, plan, view),
     )
@@ -44,7 +44,10 @@ def story(level: Level, plan: Plan, view: str) -> dict[str, Any]:
 
 
 def slide_list(plan: Plan, view: str) -> list[dict[str, Any]]:
-    """`end` is the number of turns that have been played after the slide."""
+    """The plan's slides, for a page.
+
+    `end` is the number of turns that have been played after the slide.
+    """
     slides = slides_of(plan)
     return [
         {
@@ -69,7 +72,7 @@ def directions(view: str) -> dict[str, Any]:
 
 
 def as_json(move: Move) -> tuple[str, str]:
-    """The id is text, since JavaScript rounds large numbers."""
+    """A move for a page. The id is text, since JavaScript rounds large numbers."""
     return str(move.molecule), move.direction.name
 
 

@@ -48,7 +48,7 @@ def unproved_words(level: Level, result: Result) -> str:
     return f"{words}, and is not proved shortest"
 
 
-def plan_caption(level: Level, result: Result) -> str:
+def plan_words(level: Level, result: Result) -> str:
     """What a replay says of the best plan."""
     if result.plan is not None:
         return f"a shortest plan, of {counted(len(result.plan), 'turn')}"

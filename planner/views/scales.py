@@ -18,8 +18,11 @@ _TICK_DIGITS = ((30, (1, 2, 5)), (500, (1, 3)), (inf, (1,)))
 
 
 class Scale:
-    """Logarithmic where that helps. An infinite value stands for an unsolved level, and gets a
-    line of its own just beyond the data, wherever the limit was."""
+    """An axis, which is logarithmic where that helps.
+
+    An infinite value stands for an unsolved level, and gets a line of its own just beyond the data,
+    wherever the limit was.
+    """
 
     def __init__(self, values: Iterable[float]) -> None:
         distinct = set(values)

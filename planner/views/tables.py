@@ -30,7 +30,10 @@ class Table(NamedTuple):
 def best_in_bold(
     rows: list[list[str]], *, highest: Sequence[int] = (), lowest: Sequence[int] = ()
 ) -> None:
-    """In these columns, by the number that a cell begins with. One row alone has no best."""
+    """Mark the best cells of these columns, by the number that each begins with.
+
+    One row alone has no best.
+    """
     for column in (*highest, *lowest) if rows[1:] else ():
         numbers = [re.match(r"[0-9][0-9.,]*(e[0-9]+)?", row[column]) for row in rows]
         values = [each and float(each[0].replace(",", "")) for each in numbers]
@@ -42,7 +45,10 @@ def best_in_bold(
 
 
 def wrapped(text: str, characters: int) -> list[str]:
-    """A method's name is best broken after a sign, as in `sat-unrolled:` and `encoding=k.py`."""
+    """Break text into lines.
+
+    A method's name is best broken after a sign, as in `sat-unrolled:` and `encoding=k.py`.
+    """
     wrapper = textwrap.TextWrapper(characters)
     wrapper.wordsep_re = re.compile(r"(\s+|(?<=[-:=,/])(?=\D))")
     return wrapper.wrap(text)
@@ -62,7 +68,10 @@ def markdown_text(text: str) -> str:
 
 
 def markdown_paragraph(text: str) -> str:
-    """At the start of a line, more signs have a meaning: a heading, a list or a block of code."""
+    """Text as a paragraph of Markdown.
+
+    At the start of a line, more signs have a meaning: a heading, a list or a block of code.
+    """
     return re.sub(r"^(\d*)([#+.)-])", r"\1\\\2", markdown_text(text).lstrip()) + "\n"
 
 

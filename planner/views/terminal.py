@@ -27,7 +27,7 @@ Canvas = dict[Cell, tuple[str, str]]  # (column, row) -> character, ANSI style
 def draw(
     scene: Level | Board, view: str = "diamond", in_colour: bool = False, marked: Cell | None = None
 ) -> str:
-    """A marked cell stands between > and <."""
+    """Draw a level or a board as text. A marked cell stands between > and <."""
     canvas: Canvas = {}
     level = scene if isinstance(scene, Level) else None
     molecules = level.molecules if level else ()

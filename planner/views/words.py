@@ -39,7 +39,10 @@ def step_words(slide: Plan, view: str) -> str:
 
 
 def fault_words(fault: InputError, view: str) -> str:
-    """On the tray, coordinates mean nothing, so the caller marks the cell instead."""
+    """A fault in the words of a view.
+
+    On the tray, coordinates mean nothing, so the caller marks the cell instead.
+    """
     if view != "tray":
         return str(fault)
     cause = fault.cause

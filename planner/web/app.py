@@ -176,7 +176,10 @@ def _opening(level: Level | None) -> Json:
 
 
 def _legal_moves(level: Level, position: Position) -> dict[str, dict[str, list[str]]]:
-    """By id and direction, the ids that are pushed along. A dragged piece can go only there."""
+    """The ids that each legal move pushes along, by id and direction.
+
+    A dragged piece can go only there.
+    """
     legal: dict[str, dict[str, list[str]]] = {str(id_): {} for id_ in level.ids}
     if not is_won(level, position):
         for turn in legal_turns(level, position):

@@ -27,7 +27,10 @@ def board_figure(
     lifted: Collection[int],
     view: str,
 ) -> str:
-    """It need not be a level. `lifted` molecules do not fit, and hover above the others."""
+    """Draw a board and its pieces, which need not be a level.
+
+    `lifted` molecules do not fit, and hover above the others.
+    """
     in_order = sorted(molecules, key=lambda molecule: (molecule.id in lifted, molecule.id))
     every_cell = [*board.cells, *[cell for molecule in molecules for cell in molecule.cells]]
     return render(

@@ -59,7 +59,7 @@ class Draft(Struct):
         )
 
     def picture(self, view: str) -> dict[str, Any]:
-        """Its figure, and what is wrong with it, with the points to mark."""
+        """The draft's figure, and what is wrong with it, with the points to mark."""
         board = self._board()
         entries = self._entries()
         problem = start = None

@@ -38,7 +38,10 @@ _POLICY = (
 
 
 def guard(app: Flask, token: str | None) -> None:
-    """With a token, the page lies below /TOKEN/. Without one, it is for this machine alone."""
+    """Let only the page's own user in.
+
+    With a token, the page lies below /TOKEN/. Without one, it is for this machine alone.
+    """
     turns = threading.BoundedSemaphore(REQUESTS_AT_WORK)
     # Werkzeug cuts a chunked body at its limit without a word. One byte more shows the cut.
     app.config["MAX_CONTENT_LENGTH"] = MAX_BYTES + 1
@@ -95,7 +98,10 @@ def _below(token: str, page: WSGIApplication) -> WSGIApplication:
 
 
 def _refuse_other_hosts() -> None:
-    """Another site could reach us under a name of its own, by rebinding DNS. It has no token."""
+    """Refuse a request to a host name that is not ours.
+
+    Another site could reach us under a name of its own, by rebinding DNS. It has no token.
+    """
     port = request.environ["SERVER_PORT"]
     ours = {f"{name}:{port}".removesuffix(":80") for name in ("127.0.0.1", "localhost")}
     if request.headers.get("Host") not in ours:
@@ -103,7 +109,10 @@ def _refuse_other_hosts() -> None:
 
 
 def _refuse_other_sites() -> None:
-    """Another site could make the user's browser send us a form."""
+    """Refuse a request that another site has made.
+
+    Another site could make the user's browser send us a form.
+    """
     if request.headers.get("Origin") not in (None, f"http://{request.headers.get('Host')}"):
         raise Forbidden(_STRANGER)
 

@@ -20,7 +20,7 @@ class _Interface(NamedTuple):
 
     @property
     def is_tunnel(self) -> bool:
-        """A VPN may have the gateway, but no phone is on it."""
+        """Whether it is a tunnel. A VPN may have the gateway, but no phone is on it."""
         return self.has_one_peer or self.address.network.num_addresses == 1
 
     @property
@@ -29,7 +29,10 @@ class _Interface(NamedTuple):
 
     @property
     def is_own_router(self) -> bool:
-        """A host takes the first address of a network that it makes for its virtual machines."""
+        """Whether this machine is the router of its network.
+
+        A host takes the first address of a network that it makes for its virtual machines.
+        """
         return int(self.address.ip) == int(self.address.network.network_address) + 1
 
 
@@ -51,7 +54,7 @@ def own_addresses() -> list[str]:
 
 
 def _interfaces() -> list[_Interface]:
-    """Those that are up, once for each address that another machine could use."""
+    """The interfaces that are up, once for each address that another machine could use."""
     down = _names_of_those_down()
     found = []
     for label, entries in psutil.net_if_addrs().items():

@@ -10,7 +10,7 @@ from planner.puzzle.rules import replay
 
 
 def position_names(level: Level, plan: Plan = ()) -> list[str]:
-    """One for the start and one after each move. No two levels share a name."""
+    """A name for the start, and for the position after each move. No two levels share one."""
     of_level = fingerprint(level)
     positions = [level.start, *[turn.after for turn in replay(level, plan)]]
     return [sha256(f"{of_level} {position}".encode()).hexdigest()[:32] for position in positions]

@@ -17,14 +17,14 @@ def joined_by_and(names: Sequence[str]) -> str:
 
 
 def rounded(number: float, digits: int = 3) -> str:
-    """To so many significant digits, without an exponent."""
+    """The number to so many significant digits, without an exponent."""
     short = float(f"{number:.{digits}g}")
     exponent = int(f"{short:e}".partition("e")[2] or 0)  # infinity has none
     return f"{short:,.{max(1, digits - exponent)}f}".rstrip("0").rstrip(".")
 
 
 def printable(text: str) -> str:
-    """Users' text must not steer a terminal, split a row or break a page."""
+    """The text with escapes for whatever could steer a terminal, split a row or break a page."""
     if text.isprintable():
         return text
     return re.sub(_UNPRINTABLE, lambda match: repr(match[0]).strip("'"), text)

@@ -62,7 +62,10 @@ def _literals_in(line: str, number: int) -> list[int]:
 
 
 class _Models:
-    """One after another. Some solvers end each with a 0, and others just begin the next."""
+    """The models that a solver prints, one after another.
+
+    Some end each with a 0, and others just begin the next.
+    """
 
     def __init__(self) -> None:
         self._whole: dict[int, bool] = {}  # the value of each variable
@@ -80,12 +83,15 @@ class _Models:
         self._begun = {variable: bit == "1" for variable, bit in enumerate(bits, 1)}
 
     def last_whole(self) -> set[int]:
-        """Its true variables."""
+        """The true variables of the last whole model."""
         self._end()
         return {variable for variable, value in self._whole.items() if value}
 
     def _end(self, *, is_marked: bool = False) -> None:
-        """Without its 0, a model that is shorter than the one before has been cut off."""
+        """End the model that has been begun.
+
+        Without its 0, a model that is shorter than the one before has been cut off.
+        """
         if self._begun and (is_marked or len(self._begun) >= len(self._whole)):
             self._whole = self._begun
         self._begun = {}

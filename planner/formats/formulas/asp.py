@@ -46,14 +46,17 @@ won(t) :- holds(0,C,t), exit(C).
 
 
 def multi_shot(level: Level) -> str:
-    """In the parts that clingo's incremental mode expects."""
+    """The program in the parts that clingo's incremental mode expects."""
     query = "#external query(t).\n:- query(t), not won(t).\n"
     step = f"#program step(t).\nallowed(t).{STEP}"
     return f"{facts(level)}{BASE}\n{step}\n#program check(t).{CHECK}{query}"
 
 
 def program(level: Level, horizon: int | None) -> str:
-    """For stock clingo: the plans of at most `horizon` turns or, deepening, a shortest one."""
+    """The program for stock clingo.
+
+    It asks for the plans of at most `horizon` turns or, deepening, for a shortest one.
+    """
     head = "% The Virus. The atoms move(ID,DIRECTION,TURN) of an answer are a plan.\n"
     if horizon is None:
         limit = "" if level.max_turns is None else f"#const imax={level.max_turns + 1}.\n"
@@ -88,7 +91,10 @@ def facts(level: Level) -> str:
 
 
 def name_of(id_: int) -> str:
-    """clingo's numbers have 32 bits."""
+    """A molecule's name in the program.
+
+    A large id is a string, since clingo's numbers have 32 bits.
+    """
     return str(id_) if id_ < 1 << 31 else f'"{id_}"'
 
 

@@ -25,7 +25,10 @@ class Compression(NamedTuple):
     compressor: Callable[[ModuleType], Compressor]
 
     def module(self) -> ModuleType:
-        """Imported on use, because Python can be built without lzma and bz2."""
+        """Import its module.
+
+        That is done on use, because Python can be built without lzma and bz2.
+        """
         try:
             return import_module(self.module_name)
         except ImportError:
@@ -48,7 +51,7 @@ def compressed(lines: Iterable[str], suffix: str) -> Iterator[bytes]:
 
 
 def decompressed(data: bytes, max_bytes: int) -> bytes:
-    """Data that is not compressed stays as it is."""
+    """Unpack the data, or leave it as it is if it is not compressed."""
     for suffix, compression in COMPRESSIONS.items():
         if data.startswith(compression.signature):
             file = compression.module().open(BytesIO(data))

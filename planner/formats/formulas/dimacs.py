@@ -21,7 +21,10 @@ def formula_lines(formula: AnyUnrolled, horizon: int, *, comments: bool = True) 
 
 
 def weighted_lines(formula: Unrolled, horizon: int, objective: str) -> Iterator[str]:
-    """As the MaxSAT Evaluation has had it since 2022: no header, and `h` before a hard clause."""
+    """The lines of a WCNF file.
+
+    As in the MaxSAT Evaluation since 2022, it has no header, and `h` stands before a hard clause.
+    """
     yield f"c The Virus: the optimum is the fewest {objective} of a plan within {horizon} turns.\n"
     yield from _names(formula, horizon)
     yield from (f"h {clause_line(clause)}" for clause in formula.formula(horizon))

@@ -32,7 +32,7 @@ class Horizons(NamedTuple):
         return any(end.is_relative for span in self.spans for end in span)
 
     def given(self, optimum: int = 0) -> list[int]:
-        """In rising order. Those that count back from the optimum may be negative."""
+        """The horizons, in rising order. Those that count back from the optimum may be negative."""
         ranges = [range(low.given(optimum), high.given(optimum) + 1) for low, high in self.spans]
         horizons = sorted(set().union(*ranges))
         require_within_ceiling("the sum of the horizons", sum(max(0, each) for each in horizons))

@@ -31,7 +31,7 @@ def header_lines(header: Header, comment: str) -> Iterator[str]:
 
 
 def format_manifest(rows: Mapping[str, Row]) -> str:
-    """The rows are by the path of their file."""
+    """The text of a manifest, from its rows by the path of their file."""
     body = [
         [_inert_path(file), *map(row.get, Header._fields), VERSION] for file, row in rows.items()
     ]
@@ -39,12 +39,12 @@ def format_manifest(rows: Mapping[str, Row]) -> str:
 
 
 def load_manifest(path: Path) -> dict[str, Row]:
-    """One that we have written."""
+    """Read a manifest that we have written."""
     with path.open(encoding="utf-8", newline="") as file:
         rows: Iterable[dict[str, str]] = csv.DictReader(file)
         return {row["file"].removeprefix("./"): row for row in rows}
 
 
 def _inert_path(file: str) -> str:
-    """A spreadsheet takes `./=1.cnf` for text, and it still opens the file."""
+    """The path in a form that a spreadsheet takes for text. `./=1.cnf` still opens the file."""
     return file if file[0].isalnum() else f"./{file}"

@@ -58,7 +58,10 @@ def label_of(level: LevelLike, digits: int | None = SHORT_FINGERPRINT) -> str:
 
 
 def named_levels(levels: LevelLike | Iterable[LevelLike]) -> dict[str, Level]:
-    """Levels, files and folders, by name. A file that is given twice counts once."""
+    """Load levels, files and folders, and give each level a name.
+
+    A file that is given twice counts once.
+    """
     several = levels if isinstance(levels, Iterable) and not isinstance(levels, str) else [levels]
     found: dict[object, LevelLike] = {}
     for given in several:

@@ -33,7 +33,10 @@ class _Row(NamedTuple):
 
 
 def read(lines: Lines) -> Reading:
-    """A number may follow its name, unless the level reads well with that line as its title."""
+    """Read a level in CodinGame's form.
+
+    A number may follow its name, unless the level reads well with that line as its title.
+    """
     bare = [(number, _NAME.sub(" ", text)) for number, text in lines]
     if bare != lines:
         with suppress(InputError):
@@ -120,7 +123,7 @@ def _level(rows: deque[_Row]) -> Reading:
 
 
 def _require_same_game(later: list[_Row], cell_count: int) -> None:
-    """Later turns may follow, with the moves between them; another level may not."""
+    """Refuse what follows the level, unless it is later turns of the same game with their moves."""
     if later and later[0].numbers != [cell_count]:
         cause = (
             f"found {quoted(later[0].text)} after the {cell_count} cells that cellCount announces"
@@ -132,7 +135,10 @@ def _require_same_game(later: list[_Row], cell_count: int) -> None:
 
 
 def _begins_a_level(rows: list[_Row], start: int) -> bool:
-    """By the widths of its lines: maxTurns, deadCount, the dead cells, cellCount and a cell."""
+    """Whether a level begins at this row.
+
+    That goes by the widths of the lines: maxTurns, deadCount, the dead cells, cellCount and a cell.
+    """
 
     def width(index: int) -> int:
         return len(rows[index].numbers) if index < len(rows) else 0

@@ -17,7 +17,7 @@ _TURN_LIMIT = re.compile(
 
 
 def read_level(lines: Lines) -> Level:
-    """The lines keep their indentation, which a picture needs."""
+    """Read a level in any format. The lines keep their indentation, which a picture needs."""
     lines = stream_in(lines, "error") or lines
     level, first, last = _read(lines)
     above = [line for line in lines if line[0] < first]
@@ -54,7 +54,7 @@ def _drawing(lines: Lines) -> Reading | None:
 
 
 def _limited(reading: Reading, lines: Lines) -> Reading:
-    """With the turn limit that a line above or below it gives, as in `maxTurns: 5`."""
+    """Give the level the turn limit that a line above or below it has, as in `maxTurns: 5`."""
     level = reading.level
     for number, line in lines:
         is_outside = not reading.first <= number <= reading.last
@@ -71,7 +71,7 @@ def _limited(reading: Reading, lines: Lines) -> Reading:
 
 
 def _level_among(lines: Lines) -> Reading | None:
-    """A title or a caption is none."""
+    """The level in these lines, or None if they are only a title or a caption."""
     try:
         return _read(lines)
     except SecondLevel:
@@ -81,5 +81,8 @@ def _level_among(lines: Lines) -> Reading | None:
 
 
 def _is_same(level: Level, other: Level) -> bool:
-    """A drawing may well illustrate the level that a file gives in another form."""
+    """Whether two levels are one but for the turn limit.
+
+    A drawing may well illustrate the level that a file gives in another form.
+    """
     return level.limited_to(None) == other.limited_to(None)

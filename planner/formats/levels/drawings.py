@@ -83,7 +83,10 @@ def in_plain_marks(lines: Lines) -> Lines:
 
 
 def _ids_of_letters(rows: Lines) -> dict[str, str]:
-    """V is the Virus, and the other letters are numbered from 1 in alphabetical order."""
+    """The id of each letter.
+
+    V is the Virus, and the others are numbered from 1 in alphabetical order.
+    """
     line_of = {mark: number for number, row in reversed(rows) for mark in row}
     enzymes = sorted(mark for mark in line_of if mark.isalpha() and mark not in "vV")
     for count, letter in enumerate(enzymes, 1):

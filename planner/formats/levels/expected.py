@@ -39,7 +39,7 @@ def format_expected(turns_by_file: Iterable[tuple[str, int]], seed: int | None =
 
 
 class KnownAnswers:
-    """By a level's path, what the nearest expected.csv at or above it says.
+    """What the nearest expected.csv at or above a level says, by the level's path.
 
     A row for a file that does not exist may be the mistyped answer of a level that has no row. Then
     the table is refused; otherwise the row is only worth one of the `remarks`.

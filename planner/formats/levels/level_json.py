@@ -71,5 +71,5 @@ def write(level: Level) -> str:
 
 
 def _whole_if_possible(text: str) -> float:
-    """Spreadsheets and NumPy write 3 as 3.0."""
+    """A decimal number, as an integer if it is whole. Spreadsheets and NumPy write 3 as 3.0."""
     return int(float(text)) if float(text).is_integer() else float(text)

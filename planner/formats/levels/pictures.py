@@ -26,7 +26,7 @@ class _Mark(NamedTuple):
 
 
 def legend(level: Level, view: str) -> str:
-    """With all that the picture itself cannot say."""
+    """The line below a picture, with all that the picture itself cannot say."""
     parts = [LEGEND]
     if level.board != STANDARD_BOARD:
         parts.append(f"own board, {view} view, exit at {level.board.exit}")
@@ -42,7 +42,7 @@ def pitch(ids: list[int]) -> int:
 
 
 def read(lines: Lines) -> Reading | None:
-    """None if this is no picture. The lines keep their indentation."""
+    """Read a picture from lines that keep their indentation. None if they are no picture."""
     ending = next((n for n, text in lines if "The Virus is out after" in text), 0)  # of `--steps`
     lines = list(takewhile(lambda line: not re.match(r"\s*Turn 1 of \d+:", line[1]), lines))
     notes = next((text for _, text in lines if "the Virus" in text and "the exit" in text), "")
@@ -75,7 +75,10 @@ def read(lines: Lines) -> Reading | None:
 
 
 def _on_the_standard_board(rows: list[list[_Mark]]) -> list[Cell]:
-    """The lengths of the rows say it all, so spacing that a paste has spoilt does no harm."""
+    """The cell of each mark on the standard board.
+
+    The lengths of the rows say it all, so spacing that a paste has spoilt does no harm.
+    """
     drawing = TRAY if rows[0][0].text.startswith("[") else DIAMOND
     for row, cells in zip(rows, drawing.rows, strict=False):
         if len(row) != len(cells):

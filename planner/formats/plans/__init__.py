@@ -63,7 +63,7 @@ def load_plan(source: Source, view: str = "diamond") -> Plan:
 
 
 def parse_plan(text: str, view: str = "diamond") -> Plan:
-    """`view` only words the messages."""
+    """Read a plan from text. `view` only words the messages. Raises InputError."""
     _require_within_size(text)
     lines = [(number, line.strip()) for number, line in unquoted(numbered_lines(text))]
     if (console := stream_in(lines, "output")) is not None:
@@ -86,14 +86,17 @@ def format_plan(plan: Iterable[Move]) -> str:
 
 
 def _require_within_size(text: str) -> None:
-    """A rough count, because parsing all that fits in a file would take many seconds."""
+    """Refuse a plan that is too long, by a rough count.
+
+    Parsing all that fits in a file would take many seconds.
+    """
     require_lines_within(text, MOST_LINES)
     if holds_more_directions(text.lower(), MOST_LINES):
         raise InputError(_TOO_LONG)
 
 
 def _entries(lines: Lines, comment: re.Pattern[str], view: str) -> Iterator[TypedSlide]:
-    """Titles, then lines of moves."""
+    """The slides on these lines, of which the first may be titles."""
     title_fault: InputError | None = None
     has_moves = False
     for number, line, bare in _lines_of_one_plan(lines, comment):
@@ -148,7 +151,7 @@ def _entries_in(number: int, line: str, moves: str, view: str) -> list[TypedSlid
 
 
 def _after_label(number: int, line: str, bare: str, view: str) -> list[TypedSlide]:
-    """The first moves may share their line with a title, as in `Solution: 2 RIGHT`."""
+    """The slides that share their line with a title, as in `Solution: 2 RIGHT`."""
     label, _, rest = bare.partition(":")
     with suppress(InputError):
         if _is_title(label):
@@ -157,14 +160,20 @@ def _after_label(number: int, line: str, bare: str, view: str) -> list[TypedSlid
 
 
 def _is_title(line: str) -> bool:
-    """A `#` before a digit does not end a title: `Try #2: 0 LEFT` must not lose its move."""
+    """Whether the line is a title.
+
+    A `#` before a digit does not end a title: `Try #2: 0 LEFT` must not lose its move.
+    """
     whole = _without_comment(line, _COMMENT_BUT_NUMBERING)
     is_like_a_move = _BEGINS_LIKE_A_MOVE.match(whole) and not _BANNER.fullmatch(whole)
     return not (is_like_a_move or mentions_move(whole))
 
 
 def _hash_is_numbering(lines: Lines) -> bool:
-    """`#1 0 LEFT` is a numbered move only in a plan that would otherwise be empty."""
+    """Whether `#` numbers the moves.
+
+    `#1 0 LEFT` is a numbered move only in a plan that would otherwise be empty.
+    """
     if not any(re.search(r"#\d", line) for _, line in lines):
         return False
     if any(_has_moves(_without_comment(line, _COMMENT)) for _, line in lines):
@@ -179,7 +188,10 @@ def _has_moves(bare: str) -> bool:
 
 
 def _require_no_hash_before_ids(lines: Lines) -> None:
-    """`#2 RIGHT` alone could be a move. Beside `# 0 LEFT`, it has been commented out."""
+    """Refuse a line whose `#` may or may not begin a comment.
+
+    `#2 RIGHT` alone could be a move. Beside `# 0 LEFT`, it has been commented out.
+    """
     if any(line.startswith("# ") and _has_moves(line[2:].lower()) for _, line in lines):
         return
     for number, line in lines:

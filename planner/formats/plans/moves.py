@@ -98,7 +98,7 @@ class _Token(NamedTuple):
 
 
 def slides_in(line: str) -> list[Slide]:
-    """The line is in lower case, without its comment. Raises InputError."""
+    """Parse a line that is in lower case and has no comment. Raises InputError."""
     return _Parser(line).line()
 
 
@@ -114,17 +114,20 @@ def mentions_move(text: str) -> bool:
 
 
 def holds_more_directions(text: str, most: int) -> bool:
-    """Counted without parsing, so also in comments. The text is in lower case."""
+    """Whether lower-case text has over so many directions.
+
+    It is not parsed, so comments count too.
+    """
     return any(islice(_ONE_DIRECTION.finditer(text), most, None))
 
 
 def _is_like_a_direction(word: str) -> bool:
-    """As a slip of the finger would make it, such as `lfet`."""
+    """Whether a word is a direction but for a slip of the finger, as `lfet` is."""
     return bool(get_close_matches(word, ("left", "right", "up", "down"), cutoff=0.75))
 
 
 class _Parser:
-    """By recursive descent: a method for each rule of the grammar."""
+    """A recursive-descent parser, with a method for each rule of the grammar."""
 
     def __init__(self, line: str) -> None:
         self._tokens = [*_tokens_in(line), _Token("end", "", ",")]
@@ -191,7 +194,7 @@ class _Parser:
         return times
 
     def _could_mean_then(self) -> bool:
-        """Among words, as in `2 UP → 0 LEFT` and `2 → UP`, an arrow may be mere punctuation."""
+        """Whether an arrow among words may be mere punctuation, as in `2 UP → 0 LEFT`."""
         before = self._peek(-1)
         arrow = self._peek()
         after = self._peek(1)
@@ -207,13 +210,16 @@ class _Parser:
         return after.kind == "word" or not is_written_on_its_id
 
     def _could_be_repeat(self) -> bool:
-        """In `0 LEFT *2 UP` the star is no bullet, unless the first slide has one too."""
+        """Whether a star before a number may mean a repeat.
+
+        In `0 LEFT *2 UP` the star is no bullet, unless the first slide has one too.
+        """
         token = self._peek()
         is_starred = token.kind == "number" and token.gap.strip() == "*"
         return is_starred and "*" not in self._tokens[0].gap
 
     def _is_number_on_its_own(self) -> bool:
-        """As in `0 LEFT 4`, where it follows a direction and has none."""
+        """Whether a number follows a direction and has none of its own, as in `0 LEFT 4`."""
         token = self._peek()
         if token.kind != "number" or token.after_pause:
             return False

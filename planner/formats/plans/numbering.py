@@ -27,7 +27,10 @@ class TypedSlide(NamedTuple):
 
 
 def slides_as_meant(entries: list[TypedSlide]) -> list[Slide]:
-    """Raises InputError where a number is in doubt."""
+    """The slides, with each leading number read as numbering or as an id.
+
+    Raises InputError where that is in doubt.
+    """
     numbered = [_with_decimal_as_numbering(entry) for entry in entries]
     if any(entry.slide.numbering is not None for entry in entries):
         _require_counting(numbered)
@@ -52,7 +55,10 @@ def _require_counting(entries: list[TypedSlide]) -> None:
 
 
 def _require_rising(entries: list[TypedSlide]) -> None:
-    """A list may skip numbers, and begin again at 1, as Markdown's does on every line."""
+    """Refuse numbering that does not rise.
+
+    A list may skip numbers, and begin again at 1, as Markdown's does on every line.
+    """
     numbers = [entry.slide.numbering or 0 for entry in entries]
     for entry, (before, number) in zip(entries[1:], pairwise(numbers), strict=True):
         begins_again = number == 1 and numbers[0] == 1

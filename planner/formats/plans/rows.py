@@ -15,7 +15,10 @@ _COMMENT = re.compile(r"//|#(?![A-Za-z])")  # but #N/A is a cell
 
 
 def require_move_in_each_row(lines: Lines, entries: list[TypedSlide]) -> None:
-    """`lines` include the blank ones, since an empty row may be nothing but tabs."""
+    """Refuse a spreadsheet's row that holds no move.
+
+    `lines` include the blank ones, since an empty row may be nothing but tabs.
+    """
     with_moves = {entry.line for entry in entries}
     others = [(number, line) for number, line in lines if number not in with_moves]
     rows = [(number, line) for number, line in others if _EMPTY_CELLS.fullmatch(line)]
@@ -36,7 +39,10 @@ def _rows_among(lines: Lines, separator: str) -> Lines:
 
 
 def _below_the_headings(rows: Lines, separator: str, first_move: int) -> Lines:
-    """All of them, if the table has no headings. A title fills only its first cell."""
+    """The rows below a table's headings, or all if it has none.
+
+    A title fills only its first cell.
+    """
     for index, (number, row) in enumerate(rows):
         if number > first_move or mentions_move(row.lower()):
             break

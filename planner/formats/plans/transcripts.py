@@ -62,7 +62,10 @@ def from_clingo(lines: Lines) -> Lines | None:
 
 
 def _without_worse_answers(lines: Lines) -> Lines:
-    """While it optimises, clingo prints better and better answers. The last whole one stays."""
+    """The lines with only the last whole answer.
+
+    While it optimises, clingo prints better and better ones.
+    """
     best: Lines = []
     latest: Lines = []  # an answer is whole once its cost has followed
     for number, text in lines:
@@ -95,7 +98,7 @@ def from_planner(lines: Lines) -> Lines | None:
 
 
 def from_json(lines: Lines) -> Lines | None:
-    """`solve --json` or `referee --json`, on one line or indented."""
+    """The plan in the output of `solve --json` or `referee --json`, on one line or indented."""
     if not (found := json_from(lines)):
         return None
     from planner.formats.json_documents import parse_json  # msgspec loads slowly

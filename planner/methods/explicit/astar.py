@@ -46,7 +46,7 @@ def shortest_path(
     relaxed_positions: int = RELAXED_POSITIONS,
     max_positions: float = float("inf"),
 ) -> Exploration | None:
-    """None means that `max_positions` came first."""
+    """Search for a shortest path to a win. Returns None if `max_positions` comes first."""
     if not relaxed_positions:
         return astar(space, NO_DATABASE, report, max_positions)
     if explored := astar(space, NO_DATABASE, report, min(SMALL_LEVEL, max_positions)):

@@ -72,7 +72,10 @@ class Beam:
         self.distance = self._ways.distance.get(self._grid.start().placements[VIRUS])
 
     def search(self) -> Pausable[None]:
-        """Reports its plans to `progress`. It ends only when more width would be of no use."""
+        """Sweep on and on, and report each plan to `progress`.
+
+        It ends only when more width would be of no use.
+        """
         tries_everyone = False
         for toll, steps in cycle(tuning.STYLES):
             look_ahead = None if tries_everyone else steps

@@ -109,7 +109,10 @@ class Space:
         return found
 
     def relaxed_successors(self, position: int) -> list[int]:
-        """Any set of molecules moves in one direction. Such a set is a union of push chains."""
+        """The positions after a relaxed turn, in which any set of molecules moves in one direction.
+
+        Such a set is a union of push chains.
+        """
         unions = {name: [(0, 0)] for name in STEPS}
         for leaving, arriving, _, name in self.turns(position):
             sets = unions[name]
@@ -118,7 +121,10 @@ class Space:
         return [(position ^ gone) | come for gone, come in moved]
 
     def position_reader(self, molecules: Sequence[int]) -> Callable[[int], LeastCells]:
-        """It gives the least cell of each molecule in a position. In a kind, labels go in order."""
+        """A function that gives the least cell of each molecule in a position.
+
+        In a kind, labels go in order.
+        """
         least = {bit: min(cells) for bit, cells in self.cells.items()}
         in_order_of_bits = [index for kind in self.kinds for index in kind if index in molecules]
         ranks = [in_order_of_bits.index(index) for index in molecules]
@@ -134,7 +140,7 @@ class Space:
         return least_cells
 
     def labelled(self, path: Sequence[int]) -> list[tuple[list[Cells], int, str]]:
-        """For each turn along a path: every molecule's cells, the one to choose, the direction."""
+        """The turns along a path: every molecule's cells, the one to choose, and the direction."""
         bits = self.starts
         steps = []
         for after in path[1:]:

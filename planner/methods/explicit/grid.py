@@ -59,7 +59,10 @@ class Grid:
         return tuple(Move(ids[molecule], DIRECTIONS[direction]) for molecule, direction in choices)
 
     def _steps(self, placement: int) -> list[Step | None]:
-        """By direction. None where the edge or a dead cell is in the way."""
+        """The step from a placement in each direction.
+
+        It is None where the edge or a dead cell is in the way.
+        """
         is_virus, cells = self._described[placement]
         steps: list[Step | None] = []
         for direction in DIRECTIONS:

@@ -91,7 +91,10 @@ class Sweep:
         return None
 
     def _successors(self, node: Node, turns_left: float) -> Iterator[_Successor]:
-        """Each is estimated by what its moves add to, or take from, the tolls on the node's way."""
+        """The new positions one turn after a node.
+
+        Each is estimated by what its moves add to, or take from, the tolls on the node's way.
+        """
         state = node.state
         way = node.way
         distance = self._ways.distance

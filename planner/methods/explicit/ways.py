@@ -31,7 +31,7 @@ class Ways:
         self.distance = self._distances()
 
     def cheapest(self, state: GridPosition, tolls: Sequence[int], most_steps: float) -> Way | None:
-        """By A*, among ways of at most so many steps."""
+        """The Virus's cheapest way among those of at most so many steps, by A*."""
         owners = state.owners
         distance = self.distance
         done: set[int] = set()

@@ -26,7 +26,10 @@ NODE_BYTES = 16
 
 
 def _check(*, nodes: int, **_: object) -> None:
-    """OxiDD reserves the room for all nodes at once, and aborts if the system refuses that."""
+    """Refuse more nodes than fit in memory.
+
+    OxiDD reserves the room for all nodes at once, and aborts if the system refuses that.
+    """
     most = min(MOST_NODES, psutil.virtual_memory().total // NODE_BYTES)
     if nodes > most:
         raise InputError(f"nodes is at most {most:,} on this machine, not {nodes:,}")
@@ -72,7 +75,9 @@ def _search(space: "_Space", progress: Progress) -> Answer:
 
 
 class _Space:
-    """For each molecule: whether it moves, then the number of its placement in binary.
+    """Sets of positions as diagrams.
+
+    Each molecule has a bit for whether it moves, and then the number of its placement in binary.
 
     No relation over two positions is ever built. For a direction, `chains` says which sets of
     molecules may move, and each molecule then steps on its own, by a substitution.
@@ -122,7 +127,10 @@ class _Space:
         return list(reversed(plan))
 
     def tidy(self) -> None:
-        """OxiDD frees dead nodes only when asked, so ask before they take half of the room."""
+        """Free the dead nodes before they take half of the room.
+
+        OxiDD does that only when it is asked.
+        """
         if self.manager.num_inner_nodes() > self._tidy_at:
             self.manager.gc()
             live = self.manager.num_inner_nodes()
@@ -147,7 +155,7 @@ class _Space:
                     yield Move(id_, d), before
 
     def _chains(self, choices: Diagram, d: Direction) -> Diagram:
-        """From positions with one molecule moving, the legal ones with its whole chain moving."""
+        """The legal turns with their whole chains moving, from those with one molecule moving."""
         bumped, room = self._pushes[d]
         found = self.manager.false()
         growing = choices
@@ -164,7 +172,7 @@ class _Space:
         return found
 
     def _pushing(self, d: Direction) -> tuple[list[Diagram], list[Diagram]]:
-        """For each molecule: where it is at rest and bumped; and where it has room to step."""
+        """Where each molecule is at rest and bumped, and where each has room to step."""
         bumped = [self.manager.false() for _ in self.molecules]
         for m, n in permutations(self.molecules, 2):
             bumped[n] |= self.moves[m] & ~self.moves[n] & self._right_behind(m, n, d)
@@ -190,7 +198,10 @@ class _Space:
         return self.all_of(alone) & room[chosen]
 
     def _stepping(self, m: int, d: Direction) -> tuple[Any, Diagram]:
-        """If m moves: each bit of its old placement in terms of the new, and where there is one."""
+        """The substitution that moves m.
+
+        It has each bit of the old placement in terms of the new, and where there is an old one.
+        """
         at = self.at[m]
         number = {p: n for n, p in enumerate(self.fits[m])}
         origins = {p: number[d.behind(p)] for p in at if d.behind(p) in at}

@@ -61,7 +61,10 @@ def run(
 
 
 class _Model:
-    """It grows a turn at a time. Each horizon solves a copy with its goal."""
+    """The constraint model, which grows a turn at a time.
+
+    Each horizon solves a copy with its goal.
+    """
 
     def __init__(self, level: Level, progress: Progress, parameters: dict[str, object]) -> None:
         from ortools.sat.python import cp_model
@@ -143,7 +146,7 @@ class _Model:
         moves: Any,
         heading: dict[Direction, Any],
     ) -> None:
-        """A molecule stays, or takes one step. That is said forward in time, and backward."""
+        """Let a molecule stay or take one step. That is said forward in time, and backward."""
         for one, other, sign in ((before, after, 1), (after, before, -1)):
             for (x, y), here in one.items():
                 near = {d: other.get((x + sign * d.dx, y + sign * d.dy)) for d in DIRECTIONS}
@@ -157,8 +160,11 @@ class _Model:
     def _push(
         self, before: Placements, chosen: list[Any], moves: list[Any], heading: dict[Direction, Any]
     ) -> None:
-        """A molecule that moves unchosen has a moving cell right behind it. Where molecules can
-        interlock, integer ranks keep them from pushing only each other."""
+        """Say who pushes whom.
+
+        A molecule that moves unchosen has a moving cell right behind it. Where molecules can
+        interlock, integer ranks keep them from pushing only each other.
+        """
         model = self._model
         level = self._level
         pushing = {cell: model.new_bool_var("") for cell in level.open_cells}

@@ -23,7 +23,10 @@ Seed = Annotated[int, "shuffle the clauses and their literals; 0 leaves them in 
 
 
 def any_encoding_named(name: EncodingLike) -> EncodingClass:
-    """One of ours, the class `Encoding` in a user's file, an entry point, or the class itself."""
+    """The class of an encoding.
+
+    It is one of ours, `Encoding` in a user's file, an entry point, or the class itself.
+    """
     if isinstance(name, type):
         return _checked(name, "it", spelled(name))
     name = str(name)  # a program may give a Path
@@ -41,7 +44,10 @@ def any_encoding_named(name: EncodingLike) -> EncodingClass:
 
 
 def encoding_named(name: EncodingLike) -> type[TurnEncoding]:
-    """For a method that needs to know where each molecule is."""
+    """The class of an encoding that says where each molecule is.
+
+    Raises InputError for any other.
+    """
     kind = any_encoding_named(name)
     if not issubclass(kind, TurnEncoding):
         raise InputError(f"{spelled(name)} is a flow encoding, so its method is sat-flow")

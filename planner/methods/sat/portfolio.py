@@ -126,13 +126,19 @@ class Portfolio:
         self.routes.append(RunningRoute(name, steps, share, charged=delay))
 
     def _share_for_plans(self) -> float:
-        """A shorter plan is likelier the more turns lie strictly between the two bounds."""
+        """The share of the route that only finds plans.
+
+        A shorter plan is likelier the more turns lie strictly between the two bounds.
+        """
         between = (self.progress.upper_bound or inf) - self.progress.lower_bound - 1
         least, most = tuning.SHARES_FOR_PLANS
         return min(most, max(least, tuning.SHARE_FOR_EACH_TURN * between))
 
     def _narrow_frontier(self, began_at: float) -> Pausable[Answer | None]:
-        """Once a layer is wide, it goes on as a route like the others."""
+        """List layers while they are narrow.
+
+        Once one is wide, the frontier goes on as a route like the others.
+        """
         frontier = Frontier(self.listers, self.listers.make(self.level))
         steps = frontier.search(0)
         if answer := (yield from until(lambda: _is_wide(frontier.layer_sizes), steps)):
@@ -184,7 +190,7 @@ class Portfolio:
 
 
 def _growth(layer_sizes: list[int]) -> float:
-    """From the last layer but one to the last."""
+    """The size of the last layer over that of the one before."""
     return layer_sizes[-1] / layer_sizes[-2] if len(layer_sizes) > 1 else 1
 
 

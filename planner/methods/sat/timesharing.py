@@ -23,7 +23,9 @@ class RunningRoute:
 
 
 def take_turns(routes: list[RunningRoute], progress: Progress) -> Pausable[Answer | None]:
-    """The next slice goes to the route that has had least for its share, until one answers.
+    """Run the routes until one answers.
+
+    The next slice goes to the route that has had least for its share.
 
     A route may add another to the list.
     """

@@ -57,7 +57,10 @@ class Bundle:
         self._rows[row.level] = row
 
     def write(self) -> None:
-        """The version comes last, since an older one also admits the new index."""
+        """Write the index, the checkers and the page.
+
+        The version comes last, since an older one also admits the new index.
+        """
         ordered = sorted(self._rows.values(), key=lambda row: natural_order(row.level))
         self.output.write("index.csv", as_csv([IndexRow._fields, *ordered]))
         for name, text in companions_of(self.folder, ordered).items():

@@ -22,13 +22,13 @@ def levels_below(folder: Path) -> dict[str, Level]:
 
 
 def as_certified(levels: dict[str, Level], certified: list[str]) -> dict[str, Level]:
-    """Each under the name of its certificate, which may spell its accents another way."""
+    """Each level under the name of its certificate, which may spell its accents another way."""
     others = [name for name in certified if name not in levels]
     return {as_among(name, others): level for name, level in levels.items()}
 
 
 def _safe_name(relative: str) -> str:
-    """As it stands in the index, and as its certificate's folder is called."""
+    """A level's name as it stands in the index, and as its certificate's folder is called."""
     plain = printable(relative).replace("\\", "_").replace(":", "_")
     parts = [part for part in PurePosixPath(plain).parts if part.strip("./'")]
     return "/".join(parts).lstrip("'") or "_"

@@ -33,7 +33,7 @@ class Certificate(NamedTuple):
 
 @contextmanager
 def reading(path: Path) -> Iterator[None]:
-    """Whatever keeps this file or folder from being read becomes an InputError that names it."""
+    """Turn whatever keeps this file or folder from being read into an InputError that names it."""
     try:
         yield
     except OSError as error:

@@ -79,7 +79,10 @@ def replay(
 
 
 def _holds_with_deletions(cnf: CNF, steps: Iterator[Step], path: Path) -> bool:
-    """A RAT step may need an earlier deletion. It gets a new checker with just the live clauses."""
+    """Whether the proof holds with both RAT steps and deletions.
+
+    A RAT step may need an earlier deletion. It gets a new checker with just the live clauses.
+    """
     live = Counter(frozenset(clause) for clause in cnf.clauses)
     checker = DRATChecker(cnf, check_rat=False)
     stale = False  # whether the checker still holds a clause that has been deleted
@@ -116,8 +119,11 @@ def _holds_with_deletions(cnf: CNF, steps: Iterator[Step], path: Path) -> bool:
 
 
 def _steps(path: Path, variables: int, progress: Progress) -> Iterator[Step]:
-    """The proof's own variables are numbered on from the formula's, since checkers size arrays
-    by the largest."""
+    """The proof's steps in dratify's numbering.
+
+    The proof's own variables are numbered on from the formula's, since checkers size arrays by the
+    largest.
+    """
     fresh: dict[int, int] = {}
 
     @cache  # one int object for each literal keeps a large proof in memory
@@ -133,7 +139,9 @@ def _steps(path: Path, variables: int, progress: Progress) -> Iterator[Step]:
 
 
 def _trims_to_lrat(program: str, formula: Unrolled, horizon: int, original: Path) -> bool:
-    """drat-trim is fast but not trusted: it may refuse a proof, and otherwise only finds hints.
+    """Whether drat-trim finds hints with which our LRAT checker accepts the proof.
+
+    drat-trim is fast but not trusted: it may refuse a proof, and otherwise only finds hints.
 
     It echoes parts of its input, so it gets only steps that we have parsed and written again.
     """

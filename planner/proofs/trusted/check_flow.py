@@ -1,5 +1,5 @@
-"""formula.cnf holds only some clauses. If the encoding yields each of them for this level and
-horizon, then every plan gives a model of them, and their refutation shows that there is no plan.
+"""Checking a refutation of some clauses. If the flow encoding yields each for this level and
+horizon, then every plan gives a model of them, and so their refutation shows that there is none.
 """
 
 import re
@@ -61,7 +61,7 @@ def header_of(fingerprint: str, horizon: int) -> dict[str, str]:
 
 
 def read_core(path: Path, formula: FlowClauses, header: dict[str, str]) -> ClausesById:
-    """A comment of the form `c KEY: VALUE` could mislead a reader, so it is checked too."""
+    """Read formula.cnf, and check its clauses and each comment `c KEY: VALUE` that may mislead."""
     cause = f"formula.cnf is not this level's formula for at most {formula.horizon} turns"
     clauses = ClausesById()
     family = None
@@ -85,7 +85,7 @@ def read_core(path: Path, formula: FlowClauses, header: dict[str, str]) -> Claus
 
 
 def groups_in(claim: dict[str, Any]) -> tuple[Group, ...]:
-    """Each is a list of placements [kind, [x, y]]."""
+    """The groups in a claim. Each is a list of placements [kind, [x, y]]."""
     groups = []
     for group in listed(claim.get("groups", [])):
         if any(len(listed(placement)) != 2 for placement in listed(group)):
@@ -95,7 +95,7 @@ def groups_in(claim: dict[str, Any]) -> tuple[Group, ...]:
 
 
 def check_flow(folder: Path, setup: Setup, claim: dict[str, Any], lower: float) -> int:
-    """Returns the number of the proof's steps."""
+    """Check a refutation in the flow encoding, and return the number of its steps."""
     require_evidence(claim, "lrat", "flow")
     formula = FlowClauses(setup, horizon_below(lower), groups_in(claim))
     header = header_of(setup.fingerprint(), formula.horizon)
@@ -104,6 +104,7 @@ def check_flow(folder: Path, setup: Setup, claim: dict[str, Any], lower: float) 
 
 
 def require_refuted(folder: Path, clauses: ClausesById, last_id: int) -> int:
+    """Check that proof.lrat refutes the clauses, and return the number of its steps."""
     with (folder / "proof.lrat").open("rb") as proof:
         try:
             return check_steps(clauses, last_id, proof)

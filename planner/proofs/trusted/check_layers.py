@@ -28,6 +28,7 @@ from typing import Any, NamedTuple
 Cell = tuple[int, int]
 Position = tuple[int, ...]
 Labels = dict[Position, int]
+Molecules = dict[int, list[Cell]]  # by id
 
 STEPS = {"LEFT": (-1, 0), "UP": (0, -1), "RIGHT": (1, 0), "DOWN": (0, 1)}
 DIAMOND = {(x, y) for x in range(7) for y in range(7) if abs(x - 3) + abs(y - 3) <= 3}
@@ -54,7 +55,7 @@ class Setup(NamedTuple):
     board: set[Cell]  # with the exit
     exit: Cell
     dead: list[Cell]
-    molecules: dict[int, list[Cell]]  # by id
+    molecules: Molecules
     max_turns: int | None  # no part of any claim
 
     def open_cells(self) -> set[Cell]:
@@ -70,9 +71,7 @@ class Game:
     """The rules. `open_cells` is every cell that is not dead; `molecules` maps ids to cells.
     A set of cells is an integer with one bit per cell."""
 
-    def __init__(
-        self, open_cells: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]
-    ) -> None:
+    def __init__(self, open_cells: set[Cell], exit_cell: Cell, molecules: Molecules) -> None:
         self.bit = {cell: 1 << number for number, cell in enumerate(sorted(open_cells))}
         self.exit = self.bit.get(exit_cell, 0)
         self.ids = sorted(molecules)
@@ -81,7 +80,7 @@ class Game:
         self.slide = {name: cache(partial(self._slide, *step)) for name, step in STEPS.items()}
 
     def cells(self, cells: Sequence[Cell]) -> int:
-        """As bits, or 0 if any of them is dead or off the board."""
+        """The cells as bits, or 0 if any of them is dead or off the board."""
         if not all(cell in self.bit for cell in cells):
             return 0
         return sum(self.bit[cell] for cell in cells)
@@ -109,14 +108,14 @@ class Game:
 
 
 class StateSpace(Game):
-    """A position is the Virus's set of cells, followed by the enzymes' sets in ascending order.
+    """The positions and their successors.
+
+    A position is the Virus's set of cells, followed by the enzymes' sets in ascending order.
 
     The rules never ask which enzyme is which, so ids are dropped.
     """
 
-    def __init__(
-        self, open_cells: set[Cell], exit_cell: Cell, molecules: dict[int, list[Cell]]
-    ) -> None:
+    def __init__(self, open_cells: set[Cell], exit_cell: Cell, molecules: Molecules) -> None:
         super().__init__(open_cells, exit_cell, molecules)
         self.shapes = [relative_to_least(molecules[id_]) for id_ in self.ids]
         self.placed = cache(self._placed)
@@ -133,7 +132,10 @@ class StateSpace(Game):
                     yield position(after)
 
     def relaxed_successors(self, before: Position) -> Iterator[Position]:
-        """Each molecule stays or moves, all in one direction, and none ends on another."""
+        """The positions after a relaxed turn.
+
+        Each molecule stays or moves, all in one direction, and none ends on another.
+        """
         for slide in self.slide.values():
             ways: list[list[int]] = [[]]  # to put down the molecules so far
             for cells in before:
@@ -176,7 +178,7 @@ def check_plan(game: Game, plan: list[tuple[int, str]], turns: int) -> None:
 
 
 def horizon_below(lower_bound: float) -> int:
-    """For the other kinds of evidence, which refute a formula for one turn fewer."""
+    """The horizon that a refutation has to be about, which is one turn below the lower bound."""
     require(lower_bound < inf, "a refutation is about one horizon, so it cannot show 'unsolvable'")
     return int(lower_bound) - 1
 
@@ -216,7 +218,9 @@ def check_no_plan(
 def check_labels(
     game: StateSpace, labels: Labels, turns: float, turns_left: Callable[[Position], int]
 ) -> None:
-    """By induction, a plan shorter than `turns` is after t turns on a position labelled t or less.
+    """Check the three conditions on layers.txt.
+
+    By induction, a plan shorter than `turns` is after t turns on a position labelled t or less.
 
     It never passes through a position with too many turns left, so that need not be listed.
     """
@@ -235,8 +239,11 @@ def check_labels(
 
 
 def check_relaxed(game: StateSpace, relaxed: Labels, kept: list[int]) -> None:
-    """Every real turn is a relaxed turn of the kept molecules, so these labels are lower bounds
-    on the turns still needed; and if no win is listed, none can be reached."""
+    """Check relaxed.txt.
+
+    Every real turn is a relaxed turn of the kept molecules, so these labels are lower bounds on the
+    turns still needed; and if no win is listed, none can be reached.
+    """
     start = position([game.start[index] for index in kept])
     require(start in relaxed, "relaxed.txt lacks the start")
     for before, left in relaxed.items():
@@ -249,7 +256,7 @@ def check_relaxed(game: StateSpace, relaxed: Labels, kept: list[int]) -> None:
 def lower_bound_from(
     game: StateSpace, relaxed: Labels, kept: list[int]
 ) -> Callable[[Position], int]:
-    """For a real position, the label of what the relaxed level keeps of it, or else 0."""
+    """A function that gives the label of what the relaxed level keeps of a position, or else 0."""
     kept_enzymes = [index for index in kept if index != 0]
     # Without ids, a kept enzyme is known by its shape, so no removed enzyme may share one.
     shapes = [game.shapes[index] for index in kept_enzymes]
@@ -268,7 +275,10 @@ def lower_bound_from(
 
 
 def read_labels(game: StateSpace, path: Path, indices: Sequence[int]) -> Labels:
-    """Each line is a label, then the least cell `x,y` of each molecule in order of id."""
+    """Read a list of positions.
+
+    Each line is a label, then the least cell `x,y` of each molecule in order of id.
+    """
     labels: Labels = {}
     with path.open(encoding="utf-8-sig") as lines:
         for number, line in enumerate(lines, 1):
@@ -323,7 +333,7 @@ def numbers_in(claim: dict[str, Any]) -> list[int | None]:
 
 
 def read_text_level(path: Path) -> Setup:
-    """CodinGame's input: maxTurns, a count of dead cells, those, a count of cells, and those."""
+    """Read CodinGame's input: maxTurns, the dead cells and the molecules' cells, each counted."""
     rows = read_rows(path)
 
     def numbers(form: str) -> list[int]:
@@ -340,7 +350,7 @@ def read_text_level(path: Path) -> Setup:
 
     (max_turns,) = numbers("maxTurns")
     dead = [(x, y) for x, y in block("deadCount", "x y")]
-    molecules: dict[int, list[Cell]] = {}
+    molecules: Molecules = {}
     for id_, x, y in block("cellCount", "moleculeId x y"):
         molecules.setdefault(natural(id_), []).append((x, y))
     if rows:
@@ -361,7 +371,7 @@ def read_json_level(path: Path) -> Setup:
         own = with_fields(level["board"], {"cells", "exit"}, set())
         board = set(cells_in(own["cells"]))
         (exit_cell,) = cells_in([own["exit"]])
-    molecules: dict[int, list[Cell]] = {}
+    molecules: Molecules = {}
     for entry in listed(level["molecules"]):
         molecule = with_fields(entry, {"id", "cells"}, set())
         if natural(molecule["id"]) in molecules:

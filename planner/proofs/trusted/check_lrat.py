@@ -26,7 +26,7 @@ ClausesById = dict[int, frozenset[int]]
 
 
 class PackedClauses(ClausesById):
-    """A whole formula's clauses stay packed until they are used, as most never are."""
+    """A whole formula's clauses, which stay packed until they are used, as most never are."""
 
     def __init__(self, formula: Iterable[Sequence[int]]) -> None:
         self.literals = array("q")
@@ -50,9 +50,9 @@ class PackedClauses(ClausesById):
 
 
 def require_implied(clauses: ClausesById, literals: list[int], hints: list[int]) -> None:
-    """Suppose that every literal of the new clause is false. Each hint in turn must then have at
-    most one literal left, which has to be true, until one has none. So the formula implies the new
-    clause, and if that is empty, it has no model. Steps that need more than this (RAT) fail."""
+    """Check a step by supposing its literals false. Each hint in turn must then have at most one
+    literal left, which has to be true, until one has none. So the formula implies the new clause,
+    and if that is empty, it has no model. Steps that need more than this (RAT) fail."""
     false = set(literals)
     for hint in hints:
         left = clauses[hint] - false
@@ -71,7 +71,7 @@ def check(formula: Iterable[Sequence[int]], proof: Iterable[bytes]) -> int:
 
 
 def check_steps(clauses: ClausesById, last_id: int, proof: Iterable[bytes]) -> int:
-    """The formula's clauses have the ids 1 to `last_id`. Each line of the proof is one step:
+    """Check a proof of the clauses with the ids 1 to `last_id`. Each of its lines is one step:
 
         id literals 0 hints 0    a new clause, with the ids of the clauses that it follows from
         id d ids 0               these clauses are not needed any more

@@ -30,7 +30,7 @@ class Propagator:
             self.is_refuted |= not clause or self._meets_conflict(clause)
 
     def delete(self, literals: Sequence[int]) -> None:
-        """That only saves time. What has followed from the clause stays true."""
+        """Forget a clause, which only saves time. What has followed from it stays true."""
         if copies := self._copies.get(frozenset(literals)):
             copies.pop().clear()
 
@@ -69,7 +69,10 @@ class Propagator:
 
 
 def check_rup(clauses: Iterable[Sequence[int]], steps: Iterable[tuple[bool, list[int]]]) -> None:
-    """Raises Rejected, or ValueError for a step that may be right by DRAT's stronger rule."""
+    """Check that the steps refute the clauses.
+
+    Raises Rejected, or ValueError for a step that may be right by DRAT's stronger rule.
+    """
     propagator = Propagator()
     for clause in clauses:
         propagator.add(clause)

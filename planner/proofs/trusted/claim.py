@@ -48,11 +48,11 @@ class Claim:
 
     @classmethod
     def of_bound(cls, lower: int | None, kind: str, **details: Any) -> Self:
-        """As yet without a plan."""
+        """The claim of a lower bound, as yet without a plan."""
         return cls("bounded", kind, **details).between(lower, None)
 
     def between(self, lower: int | None, upper: int | None) -> Self:
-        """With these bounds, and the status and the turns that follow from them."""
+        """This claim with other bounds, and with the status and the turns that follow from them."""
         if lower is None:
             return replace(
                 self, status="unsolvable", turns=None, lower_bound=None, upper_bound=None
@@ -74,7 +74,7 @@ class Claim:
 
 
 def read_claim(path: Path) -> Claim:
-    """Raises ValueError."""
+    """Read claim.json. Raises ValueError."""
     fields = read_json(path)
     version = version_in(fields, Claim.FORMAT, Claim.NEWEST)
     kinds = [name for name, kind in KINDS.items() if kind.since_version <= version]

@@ -14,7 +14,7 @@ Step = tuple[bool, list[int]]  # whether it is a deletion, and the literals
 
 
 def read_steps(path: Path) -> Iterator[Step]:
-    """A last step that is cut off is left out."""
+    """Read a proof in either form. A last step that is cut off is left out."""
     with path.open("rb") as file:
         head = file.peek(1)
         is_binary = head[:1] == b"a" or (head[:1] == b"d" and b"\0" in head)
@@ -25,7 +25,7 @@ def read_steps(path: Path) -> Iterator[Step]:
 
 
 def write_steps(steps: Iterable[Step], path: Path) -> None:
-    """As text, up to the empty clause."""
+    """Write a proof as text, up to the empty clause."""
     with path.open("w", encoding="ascii", newline="") as file:
         for deletion, literals in steps:
             prefix = "d " if deletion else ""
@@ -55,7 +55,10 @@ def _text_steps(file: BufferedReader) -> Iterator[Step]:
 
 
 def _binary_steps(file: BufferedReader) -> Iterator[Step]:
-    """A step is 'a' or 'd', literals in base 128 with the sign lowest, and a zero byte."""
+    """Read a binary proof.
+
+    A step is 'a' or 'd', literals in base 128 with the sign lowest, and a zero byte.
+    """
     unfinished: list[bytes] = []
     for chunk in iter(partial(file.read, 1 << 20), b""):
         unfinished.append(chunk)

@@ -64,7 +64,10 @@ def check_lrat_evidence(certificate: Certificate) -> Accepted:
 
 
 def check_whole_formula(folder: Path, formula: Unrolled, horizon: int) -> int:
-    """Returns the number of steps. Raises Rejected, or ValueError if the proof is garbled."""
+    """Check a refutation of a whole formula, and return the number of its steps.
+
+    Raises Rejected, or ValueError if the proof is garbled.
+    """
     clauses = PackedClauses(matched_clauses(folder, formula, horizon))
     return require_refuted(folder, clauses, clauses.inputs)
 
@@ -94,7 +97,10 @@ def matched_clauses(folder: Path, formula: Unrolled, horizon: int) -> Clauses:
 
 
 def drat_formula(certificate: Certificate) -> tuple[Unrolled, int]:
-    """With its horizon. Raises Rejected unless formula.cnf has just its clauses."""
+    """The formula that a DRAT proof has to refute, and its horizon.
+
+    Raises Rejected unless formula.cnf has just its clauses.
+    """
     horizon = horizon_below(certificate.claim.lower_bound or inf)
     formula = placements_formula(certificate.level, horizon)
     for _ in matched_clauses(certificate.folder, formula, horizon):
@@ -110,13 +116,14 @@ def check_lrat_bound(
     claim: dict[str, Any],
     lower: float,
 ) -> None:
-    """For a certificate's own script, as the next one is."""
+    """Check an LRAT proof of a whole formula, for a certificate's own script."""
     require_evidence(claim, "lrat", encoding)
     horizon = horizon_below(lower)
     check_whole_formula(folder, formula_for(level_of(setup), horizon), horizon)
 
 
 def check_drat_bound(folder: Path, setup: Setup, claim: dict[str, Any], lower: float) -> None:
+    """Check a DRAT proof, for a certificate's own script."""
     require_evidence(claim, "drat")
     horizon = horizon_below(lower)
     formula = placements_formula(level_of(setup), horizon)

@@ -56,7 +56,10 @@ def files_of(certificate: Path) -> list[Path]:
 
 
 def size_of(certificate: Path) -> int:
-    """A line ending counts as one byte, since a checkout may turn LF into CRLF."""
+    """A certificate's size in bytes.
+
+    A line ending counts as one byte, since a checkout may turn LF into CRLF.
+    """
     size = 0
     for path in files_of(certificate):
         with path.open("rb") as file:
@@ -66,7 +69,10 @@ def size_of(certificate: Path) -> int:
 
 
 def is_bundle(folder: Path) -> bool:
-    """Beside a certificate, an index.csv about something else may be just a neighbour."""
+    """Whether the folder is a bundle.
+
+    Beside a certificate, an index.csv about something else may be just a neighbour.
+    """
     index = folder / "index.csv"
     if (folder / "bundle.json").is_file():
         return True
@@ -85,7 +91,7 @@ def bundle_version(folder: Path) -> int:
 
 
 def read_index(folder: Path) -> list[IndexRow]:
-    """A spreadsheet may have saved it again, with its own delimiter."""
+    """Read a bundle's index.csv. A spreadsheet may have saved it again, with its own delimiter."""
     path = folder / "index.csv"
     with reading(path):
         text = path.read_text("utf-8-sig")
@@ -115,7 +121,10 @@ def _row(fields: list[str], columns: int) -> IndexRow:
 
 
 def against_row(verdict: Verdict, listed: IndexRow, version: int) -> Verdict:
-    """A certificate that verifies is rejected all the same if the index says something else."""
+    """The verdict, after comparing the certificate with its row.
+
+    One that verifies is rejected all the same if the index says something else.
+    """
     if not (verdict.verified and verdict.claim and verdict.fingerprint):
         return verdict
     if listed.claims_nothing or _says_less(listed, verdict):

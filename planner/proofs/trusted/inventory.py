@@ -32,7 +32,10 @@ OLD_CUBES = ".virus-planner-cubes"  # those of release 0.4.0
 
 
 class Inventory:
-    """`certificates` are still to be checked. `faults` are what is wrong apart from them."""
+    """What a folder holds.
+
+    `certificates` are still to be checked. `faults` are what is wrong apart from them.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -58,7 +61,10 @@ class Inventory:
         return against_row(verdict, self.rows[verdict.folder], self._version)
 
     def unvouched(self, verdicts: Iterable[Verdict], genuine: Mapping[Path, str]) -> list[Path]:
-        """`genuine` has the true text of files that make no claim of their own."""
+        """The files that no check covers.
+
+        `genuine` has the true text of files that make no claim of their own.
+        """
         known = {self.folder / name for name in _BOOKKEEPING}
         if self.is_bundle:
             known |= {self.folder / "index.csv", self.folder / "bundle.json"}
@@ -125,7 +131,10 @@ def holds(path: Path, text: str) -> bool:
 
 
 def files_below(top: Path) -> list[Path]:
-    """Hidden ones too. A link to a folder is listed, not followed, unless it is `certificates`."""
+    """Every file below a folder, hidden ones too.
+
+    A link to a folder is listed, not followed, unless it is `certificates`.
+    """
     files = []
     folders = [top]
     for folder in folders:

@@ -22,7 +22,10 @@ CheckEvidence = Callable[[Certificate], Accepted]  # raises Rejected
 
 
 def judge_certificate(folder: Path, check_drat: CheckEvidence) -> Verdict:
-    """Raises InputError if the certificate cannot be read."""
+    """Check a certificate's plan and its evidence.
+
+    Raises InputError if the certificate cannot be read.
+    """
     certificate = read_certificate(folder)
     try:
         reason, files = _check_claim(certificate, check_drat)

@@ -14,7 +14,7 @@ from planner.wording.stops import Stop
 
 @dataclass(frozen=True)
 class Verdict:
-    """True only if verified."""
+    """What checking a folder has come to. It is true only if the folder is verified."""
 
     folder: Path
     verified: bool
@@ -66,7 +66,10 @@ def severity(verdict: Verdict) -> Severity:
 
 
 def exit_code_of(verdicts: Sequence[Verdict], gap: float) -> int:
-    """A true claim is no success while it leaves more than `gap` turns open."""
+    """The exit code for these verdicts.
+
+    A true claim is no success while it leaves more than `gap` turns open.
+    """
     least = _NOT_FINISHED if _left_open(verdicts, gap) else _VERIFIED
     return max(least, *map(severity, verdicts)).exit_code
 

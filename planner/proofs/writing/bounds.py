@@ -23,7 +23,10 @@ _NO_EVIDENCE = Claim.of_bound(0, "none")
 
 
 class CertifiedBounds:
-    """If it is resumed, the directory holds a certificate of the level that verifies."""
+    """A level's certified interval.
+
+    If it is resumed, the directory holds a certificate of the level that verifies.
+    """
 
     def __init__(
         self,
@@ -56,7 +59,7 @@ class CertifiedBounds:
 
     @property
     def lower(self) -> float:
-        """It is infinite if there is no plan."""
+        """The certified lower bound, which is infinite if there is no plan."""
         return _lower_in(self.claim)
 
     @property
@@ -83,13 +86,16 @@ class CertifiedBounds:
         shutil.rmtree(self._draft, ignore_errors=True)
 
     def publish_bound(self, claim: Claim, plan: Plan | None = None, source: str = "") -> None:
-        """The draft has its evidence. That of another kind stays until ours shows as much."""
+        """Publish a bound whose evidence is in the draft.
+
+        Evidence of another kind stays until ours shows as much.
+        """
         if _lower_in(claim) >= self.published_lower:
             self._publish(claim, plan, source)
         self.claim = claim
 
     def publish_plan(self, plan: Plan | None, source: str | None) -> None:
-        """If it is shorter."""
+        """Publish a plan, if it is shorter than the certificate's."""
         if plan is not None and len(plan) < self.upper:
             old = self.published or _NO_EVIDENCE
             self.directory.share_evidence(old, self.new_draft())

@@ -69,7 +69,7 @@ class Certifier:
         self.statistics.show(self._bounds)
 
     def result(self, halted: Halted | None) -> Result:
-        """Once none of its tasks runs any more."""
+        """The level's result, once none of its tasks runs any more."""
         bounds = self._bounds
         bounds.discard_draft()
         self._fragments.drop_outside(bounds.lower, bounds.upper)
@@ -139,6 +139,6 @@ class Certifier:
 
 
 def _solve_from(level: Level, lower: int, run_options: RunOptions, progress: Progress) -> Answer:
-    """It spends no time on a horizon that is certified."""
+    """Run `sat`, without spending time on a horizon that is certified."""
     progress.lower_bound = lower
     return resolve("sat").run(level, progress, run_options)

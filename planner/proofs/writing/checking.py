@@ -28,7 +28,10 @@ class Damaged(Crash):
 
 @contextmanager
 def expecting_damage() -> Iterator[None]:
-    """Around all that reads a log or checks a proof. After a hole, an id may be anything."""
+    """Turn any fault in reading a log or checking a proof into Damaged.
+
+    After a hole, an id may be anything.
+    """
     try:
         yield
     except (Rejected, NotRefuted) as rejection:
@@ -52,7 +55,9 @@ def checked_but_for_fragments(
     conclusions: Mapping[Literals, int],
     ending: Iterable[bytes],
 ) -> Claim:
-    """The fragments have been checked, and since then only their ids have changed. What is left is
+    """Check a joined proof, without checking its fragments again.
+
+    The fragments have been checked, and since then only their ids have changed. What is left is
     that the formula is this level's and has their clauses, and that the ending refutes it.
 
     `core` has the ids of those clauses, and `conclusions` those of the fragments' last steps.

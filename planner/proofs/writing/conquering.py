@@ -74,7 +74,10 @@ class CubeAndConquer:
         return Task(f"cube {cube}", partial(_or_model, work))
 
     def _sound_fragments(self) -> TaskLoop[dict[Cube, Path]]:
-        """One that has been copied or changed is checked again."""
+        """The stored fragments that are sound.
+
+        One that has been copied or changed is checked again.
+        """
         instance = self._instance
         files = self._store.files(instance)
         tasks = {
@@ -103,7 +106,7 @@ def _evidence(name: str, work: Work) -> TaskLoop[Any]:
 
 
 def _or_model(work: Work, progress: Progress) -> Any:
-    """A model is no fault, so it leaves the task as a value."""
+    """Do the work, and return a model as a value, since it is no fault."""
     try:
         return work(progress)
     except Satisfiable as model:

@@ -53,7 +53,10 @@ def is_wide(level: Level, encoding: str | None) -> bool:
 
 
 def parts_of(cube: Cube, level: Level) -> list[Cube]:
-    """Those that head for the exit come first, since they tend to take longest."""
+    """Split a cube by one more turn.
+
+    The parts that head for the exit come first, since they tend to take longest.
+    """
     virus = level.molecules[VIRUS].cells[0]
     in_order = sorted(DIRECTIONS, key=lambda d: dist(d.ahead(virus), level.board.exit))
     return [cube + direction.name[0] for direction in in_order]

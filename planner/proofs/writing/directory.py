@@ -36,7 +36,10 @@ class Directory:
         self.prefix = "".join(f"{part}/" for part in folder.relative_to(output.folder).parts)
 
     def publish(self, draft: Path, claim: Claim, plan: Plan | None) -> None:
-        """The draft has the level and the evidence, which has been checked. It is used up."""
+        """Make the draft the certificate, which uses it up.
+
+        It has the level and the evidence, which has been checked.
+        """
         (draft / "plan.txt").write_bytes(format_plan(plan or ()).encode())
         self.output.require_writable(self.prefix + name for name in CERTIFICATE_FILES)
         if (self.folder / "claim.json").is_file():
@@ -58,18 +61,18 @@ class Directory:
                 share(self.folder / name, draft)
 
     def set_aside(self, names: Iterable[str]) -> None:
-        """With --force, they are left to be replaced."""
+        """Keep these files as backups. With --force, they are left to be replaced."""
         if not self._force:
             for name in names:
                 self.output.set_aside(self.prefix + name)
 
     def back_up_claim(self) -> None:
-        """Evidence that is set aside means nothing without it."""
+        """Keep a copy of the claim, without which evidence that is set aside means nothing."""
         if not self._force:
             self.output.back_up(self.prefix + "claim.json")
 
     def adopt(self, names: Iterable[str]) -> None:
-        """What verifies is ours, wherever it was written."""
+        """Keep receipts for these files. What verifies is ours, wherever it was written."""
         for name in names:
             if (self.folder / name).is_file():
                 self.output.note_as_ours(self.prefix + name, self.folder / name)
@@ -85,7 +88,10 @@ class Directory:
             self._move_in(Path(scratch), replace(claim, moving=False))
 
     def note_as_sound(self) -> None:
-        """All of it has just been checked. One receipt covers all of its files together."""
+        """Note that all of the certificate has just been checked.
+
+        One receipt covers its files together.
+        """
         self.output.receipts.add(*self._receipt())
 
     def is_known_sound(self) -> bool:
@@ -104,7 +110,10 @@ class Directory:
         self.output.remove_hidden_folder(self.prefix + MOVING)
 
     def _write_guides(self, claim: Claim) -> None:
-        """Their names are common ones, so a file of the user's own keeps its name."""
+        """Write the README and the script.
+
+        Their names are common ones, so a file of the user's own keeps its name.
+        """
         for name, text in guides_for(claim, level_file_in(self.folder)).items():
             path = self.folder / name
             if not os.path.lexists(path) or _is_guide(path):

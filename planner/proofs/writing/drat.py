@@ -19,7 +19,7 @@ from planner.puzzle.level import Level, Position
 
 
 def write(instance: Instance, source: str | None, draft: Path, progress: Progress) -> Claim:
-    """Raises Satisfiable."""
+    """Write and check the evidence in the draft. Raises Satisfiable."""
     level, horizon, *_ = instance
     claim = Claim.of_bound(horizon + 1, "drat")
     dimacs.write_formula(instance.formula(), horizon, draft / "formula.cnf")
@@ -33,7 +33,10 @@ def write(instance: Instance, source: str | None, draft: Path, progress: Progres
 
 
 def _by_solver(instance: Instance, draft: Path, progress: Progress) -> None:
-    """The same steps are checked as LRAT, whose hints make that far quicker."""
+    """Write the solver's proof.
+
+    The same steps are checked as LRAT, whose hints make that far quicker.
+    """
     with Refutation(instance, draft / "solver.log", progress) as refutation:
         refutation.refutes_within(inf)
     log, core = refutation.trimmed()

@@ -52,7 +52,7 @@ class FragmentStore:
             self._output.note_as_ours(self._name_of(path), path)
 
     def drop_outside(self, lower: float, upper: float) -> None:
-        """Those of horizons that are refuted, or that have a plan."""
+        """Remove the fragments of horizons that are refuted, or that have a plan."""
         for horizon, _, folder in self._begun():
             if not lower <= horizon < upper:
                 self._output.remove_hidden_folder(self._name_of(folder))

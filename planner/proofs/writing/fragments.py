@@ -46,7 +46,10 @@ def read_header(path: Path) -> FragmentHeader:
 
 
 def copy_steps(path: Path, core_ids: list[int], last_id: int, proof: BinaryIO) -> int:
-    """With these ids for its core, and the next ones for its steps. Returns the last."""
+    """Append a fragment to a proof, with these ids for its core and the next ones for its steps.
+
+    Returns the last id.
+    """
     ids = [b"%d" % id_ for id_ in (0, *core_ids)]  # by the fragment's own; the final 0 stays 0
     for line in _steps_in(path):
         is_deletion = b" d " in line
@@ -87,7 +90,7 @@ def refute(instance: Instance, cube: Cube, budget: float, progress: Progress) ->
 
 
 def fault_in(instance: Instance, cube: Cube, path: Path, progress: Progress) -> str | None:
-    """For a file that we have no receipt for."""
+    """What is wrong with a fragment that we have no receipt for, if anything."""
     progress.route = "checking"
     try:
         with expecting_damage():
@@ -105,7 +108,10 @@ def fault_in(instance: Instance, cube: Cube, path: Path, progress: Progress) -> 
 
 
 def _require_fit_to_join(steps: Iterable[bytes], core_size: int) -> None:
-    """The checker lets pass more than `copy_steps` can take. Other fragments share the core."""
+    """Refuse steps that cannot be joined to others.
+
+    The checker lets pass more than `copy_steps` can take. Other fragments share the core.
+    """
     last_id = core_size
     for line in steps:
         require(bool(_STEP_OR_DELETION.fullmatch(line)), "it has a line that is no step")

@@ -21,7 +21,10 @@ from planner.puzzle.level import Position
 
 
 class _NegatedCube(NamedTuple):
-    """That one position does not occur. A position is a *cube*: a conjunction of literals."""
+    """The lemma that one position does not occur.
+
+    A position is a *cube*: a conjunction of literals.
+    """
 
     depth: int  # the first turn at which it could
     cases: list[Clause]  # the lemmas that lead up to it
@@ -35,7 +38,10 @@ def write_proof(
     path: Path,
     progress: Progress,
 ) -> None:
-    """`depths` holds every position reachable within the horizon, none of them a win."""
+    """Write the DRAT proof.
+
+    `depths` holds every position reachable within the horizon, none of them a win.
+    """
     splitter = CaseSplitter(turn)
     negated_cubes = []
     for position, depth in depths.items():
@@ -109,7 +115,10 @@ class CaseSplitter:
 
 
 def _lines(clauses: Iterable[Clause], offset: int, variables: int) -> Iterator[str]:
-    """Shifted by the offset. Each literal is formatted once, since a proof repeats them all."""
+    """The clauses as text, shifted by the offset.
+
+    Each literal is formatted once, since a proof repeats them all.
+    """
     words = {}
     for v in range(1, variables + 1):
         words[v] = f"{v + offset} "

@@ -28,13 +28,16 @@ class ListingLimits(NamedTuple):
 
 
 class _FarEnough(Exception):
-    """With a bound, and the exploration that shows it."""
+    """Ends the search, with a bound and the exploration that shows it."""
 
 
 def write(
     level: Level, limits: ListingLimits, is_locked_in: bool, draft: Path, progress: Progress
 ) -> Claim | None:
-    """None if the positions are too many. `is_locked_in` says that a relaxed level has no plan."""
+    """Write and check the evidence, or return None if the positions are too many.
+
+    `is_locked_in` says that a relaxed level has no plan.
+    """
     progress.route = "listing"
     space = search.space_of(level, merge=True)
     count = search.reporter(level, progress)
@@ -65,7 +68,10 @@ def write(
 def _write_evidence(
     level: Level, space: Space, explored: Exploration, turns: float, folder: Path
 ) -> tuple[int, ...]:
-    """That no plan has fewer turns. Returns the ids in the relaxed level."""
+    """Write the lists which show that no plan has fewer turns.
+
+    Returns the ids in the relaxed level.
+    """
     database = explored.database
     if database.kept:
         _write(level, space, database.kept, database.turns.items(), folder / "relaxed.txt")

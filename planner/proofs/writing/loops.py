@@ -1,4 +1,4 @@
-"""A level's loop is a generator, so that the loops of several levels can share one executor.
+"""The loop of a level, as a generator, so that the loops of several levels can share one executor.
 
 It yields all the tasks that it wants now, and is sent the first of them to end, with the outcome.
 A task that it no longer yields is cancelled.

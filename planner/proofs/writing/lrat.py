@@ -31,7 +31,10 @@ c Each variable is named predicate(arguments)@turn, and each family of clauses f
 
 
 def write(instance: Instance, budget: float, draft: Path, progress: Progress) -> Claim | None:
-    """With one solver. None if that outlasts its budget. Raises Satisfiable."""
+    """Write a proof with one solver, or return None if that outlasts its budget.
+
+    Raises Satisfiable.
+    """
     with Refutation(instance, draft / _LOG, progress) as refutation:
         is_refuted = refutation.refutes_within(budget)
     if is_refuted:
@@ -44,8 +47,11 @@ def write(instance: Instance, budget: float, draft: Path, progress: Progress) ->
 
 
 def join(instance: Instance, paths: Mapping[Cube, Path], draft: Path, progress: Progress) -> Claim:
-    """From fragments whose cubes cover the horizon. Raises Satisfiable, if a plan wins before the
-    last turn of a cube, and the encoding gives the turns after a win no direction."""
+    """Write a proof from fragments whose cubes cover the horizon.
+
+    Raises Satisfiable if a plan wins before the last turn of a cube, and the encoding gives the
+    turns after a win no direction.
+    """
     with Refutation(instance, draft / _LOG, progress, refuted=paths) as ending:
         ending.refutes_within(inf)
     log, core = ending.trimmed()
@@ -80,7 +86,10 @@ def _claim(instance: Instance, groups: Iterable[Group]) -> Claim:
 def _write_formula(
     instance: Instance, formula: AnyUnrolled, clauses: Iterable[NamedClause], draft: Path
 ) -> tuple[dict[Literals, int], int]:
-    """Returns the id of each of these clauses, and the number of clauses in the file."""
+    """Write formula.cnf.
+
+    Returns the id of each of these clauses, and the number of clauses in the file.
+    """
     path = draft / "formula.cnf"
     core = {clause.literals: clause for clause in clauses}
     level, horizon, encoding, _ = instance

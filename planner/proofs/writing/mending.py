@@ -31,7 +31,10 @@ class Examination(NamedTuple):
 
 
 def examine(folder: Path, progress: Progress) -> Examination:
-    """Raises InputError if a file cannot be opened, since it may be true all the same."""
+    """Check a certificate's plan and its bound, each on its own.
+
+    Raises InputError if a file cannot be opened, since it may be true all the same.
+    """
     certificate = read_certificate(folder)
     plan_fault = None
     try:
@@ -49,7 +52,7 @@ def examine(folder: Path, progress: Progress) -> Examination:
 
 
 def mend(directory: Directory, found: Examination, draft: Path, remark: Remark) -> None:
-    """Afterwards the directory holds a certificate that verifies. `draft` is a new folder."""
+    """Make the directory hold a certificate that verifies. `draft` is a new folder."""
     certificate = read_certificate(directory.folder)
     directory.adopt(["claim.json", certificate.level_file.name, *found.evidence])
     guides = guides_for(certificate.claim, certificate.level_file)
@@ -74,7 +77,10 @@ def mend(directory: Directory, found: Examination, draft: Path, remark: Remark) 
 
 
 def _winning_plan_in(certificate: Certificate, remark: Remark) -> Plan | None:
-    """It may have been pasted in, so it is read as any typed plan is."""
+    """The plan in plan.txt, if it wins.
+
+    It may have been pasted in, so it is read as any typed plan is.
+    """
     path = certificate.folder / "plan.txt"
     if not path.is_file() or not path.stat().st_size:
         return None

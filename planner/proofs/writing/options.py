@@ -37,7 +37,7 @@ class ProofOptions(NamedTuple):
 
     @classmethod
     def of(cls, kind: str = AUTO, **options: str) -> ProofOptions:
-        """Raises InputError."""
+        """Check the user's flags. Raises InputError."""
         for name, value in {"kind": kind, **options}.items():
             allowed = (AUTO, *FLAGS[name].choices)
             if value not in allowed:
@@ -49,7 +49,10 @@ class ProofOptions(NamedTuple):
         return cls(kind, given)
 
     def encoding_for(self, level: Level, so_far: Claim) -> str:
-        """If a shorter horizon had a model that is no plan, every longer one has it too."""
+        """The encoding for the next refutation.
+
+        If a shorter horizon had a model that is no plan, every longer one has it too.
+        """
         suited = "flow" if is_large(level) and self.kind != "drat" else "placements"
         wanted = self.options.get("encoding", suited)
         return STRICTER[wanted] if STRICTER.get(wanted, "") == so_far.encoding else wanted

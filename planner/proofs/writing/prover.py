@@ -45,7 +45,10 @@ Begin = Callable[[], Certifier]  # a level's time limit runs from this call
 
 
 class Prover:
-    """Its methods yield each result as it comes. Ctrl-C yields those begun, and then goes on."""
+    """Writes certificates and bundles.
+
+    Its methods yield each result as it comes. Ctrl-C yields those begun, and then goes on.
+    """
 
     def __init__(
         self,
@@ -103,7 +106,10 @@ class Prover:
     def prove_all(
         self, levels: Source, out: Source, *, with_settled: bool = False
     ) -> Iterator[tuple[str, Result]]:
-        """`with_settled`, there is also a result for each level that needs no more work."""
+        """Certify each level below a folder.
+
+        `with_settled` adds a result for each level that needs no more work.
+        """
         folder = folder_path(out)
         found = levels_below(folder_path(levels))
         remark = self._watcher.remark
@@ -196,7 +202,10 @@ class Prover:
         return begin
 
     def _is_kept(self, directory: Directory, level: Level | None) -> bool:
-        """Of a bundle's certificate. Only --force gives up one that does not match its level."""
+        """Whether a bundle's certificate stays.
+
+        Only --force gives up one that does not match its level.
+        """
         if level is None:  # it stays in the index, so it has to be readable
             read_certificate(directory.folder)
             return True
@@ -209,7 +218,10 @@ class Prover:
         return True
 
     def _mend(self, directories: dict[str, Directory], out: Path) -> list[tuple[str, Outcome]]:
-        """Those that are not as we left them. Returns each that could not be examined."""
+        """Mend the certificates that are not as we left them.
+
+        Returns each that could not be examined.
+        """
         for directory in directories.values():
             directory.finish_moving()
         doubtful = [name for name in directories if not directories[name].is_known_sound()]
@@ -226,7 +238,10 @@ class Prover:
         return unexamined
 
     def _unchecked(self, name: str, outcome: Outcome) -> Result:
-        """Raises the error, unless it was a limit that stopped the check."""
+        """The result for a certificate whose check a limit has stopped.
+
+        Any other error is raised.
+        """
         if isinstance(outcome.error, InputError):
             raise InputError(f"{outcome.error}; {_FORCE_ADVICE}")
         if outcome.stopped is Stop.CRASH:
@@ -262,7 +277,10 @@ def _require_no_other_work(level: Level, force: bool, output: Output) -> None:
 
 
 def _require_match(folder: Path, level: Level, options: ProofOptions) -> None:
-    """The certificate's own level file counts, so no short fingerprint of an index is trusted."""
+    """Refuse a certificate of another level or kind.
+
+    The certificate's own level file counts, so no short fingerprint of an index is trusted.
+    """
     try:
         certificate = read_certificate(folder)
     except InputError as fault:

@@ -101,7 +101,10 @@ class Refutation:
         self._solver.close()
 
     def refutes_within(self, budget: float) -> bool:
-        """False if the log outgrows so many bytes first. Raises Satisfiable."""
+        """Refute the formula, or return False if the log outgrows so many bytes first.
+
+        Raises Satisfiable.
+        """
         if not self._is_wide and not self._refutes(CHEAP_CONFLICTS):
             assert isinstance(self.formula.turn, TurnEncoding)
             for lemma in _helpful_lemmas(self.formula.turn, self._horizon, self._progress):
@@ -122,7 +125,7 @@ class Refutation:
         return True
 
     def trimmed(self) -> tuple[SolverLog, dict[int, NamedClause]]:
-        """With its *core*: the clauses that it uses, by their position among the solver's inputs.
+        """The log, with its *core*: the clauses in use, by their position among the inputs.
 
         The cube's units and the selectors' clauses are left out, since the proof does without them.
         """
@@ -140,7 +143,7 @@ class Refutation:
         return log, core
 
     def _refutes(self, conflicts: float, assumptions: Iterable[Literal] = ()) -> bool:
-        """False if that takes more conflicts."""
+        """Refute the formula under the assumptions. False if that takes more conflicts."""
         while satisfiable := finish(has_model(self._solver, conflicts, list(assumptions), _NEVER)):
             self._exclude(self._solver.model())
         return satisfiable is False
@@ -157,7 +160,7 @@ class Refutation:
             raise Satisfiable(formula.plan_in(model, self._horizon))
 
     def _prove(self, lemma: Clause) -> None:
-        """Its *selector* is a new variable that denies it.
+        """Have the solver prove a lemma, through a *selector*: a new variable that denies it.
 
         The solver does not log what it concludes under several assumptions. With the selector as
         the only one, it concludes the unit ¬selector, which it does log.
@@ -170,14 +173,20 @@ class Refutation:
 
 
 def sections_of(formula: AnyUnrolled, horizon: int) -> Iterator[Section]:
-    """Only the flow encoding names the families of its clauses."""
+    """The formula's clauses, part by part.
+
+    Only the flow encoding names the families of its clauses.
+    """
     if isinstance(formula, UnrolledFlow):
         return formula.sections(horizon)
     return (Section("", 0, clauses) for clauses in formula.parts(horizon))
 
 
 def _helpful_lemmas(turn: TurnEncoding, horizon: int, progress: Progress) -> list[Clause]:
-    """In the fixed formula's variables, by turn. Sorting twins is not implied, so it is off."""
+    """The lemmas that probing finds, in the fixed formula's variables and in order of their turns.
+
+    Sorting twins is not implied, so it is off.
+    """
     options = ProbingOptions(encoding=type(turn), prune=False, twins=False)
     probing = ProbingPlanner(turn.level, Progress(), options)
     for each in range(horizon + 1):

@@ -36,7 +36,10 @@ class _Loop:
 
 
 class Scheduler(Watcher):
-    """It stands between the executor and the user's watcher, who is shown what is certified."""
+    """Runs the loops' tasks.
+
+    It stands between the executor and the user's watcher, who is shown what is certified.
+    """
 
     def __init__(self, levels: Sequence[Callable[[], Certifier]], executor: Executor) -> None:
         self._waiting = deque(enumerate(levels))
@@ -89,7 +92,7 @@ class Scheduler(Watcher):
             yield over.number, result
 
     def _share(self) -> int:
-        """Of this machine's capacity, for each level."""
+        """Each level's share of this machine's capacity."""
         return max(1, self._capacity // (len(self._loops) + len(self._waiting)))
 
     def _cube_capacity(self) -> int:

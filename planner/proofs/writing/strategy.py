@@ -68,7 +68,10 @@ class Strategy:
         return max(self._distance, self._bounds.upper - (self._options.gap or 0))
 
     def begins_with_a_list(self) -> bool:
-        """On most small boards, all positions are listed sooner than `solve` could say so."""
+        """Whether to list positions before any solving.
+
+        On most small boards, all positions are listed sooner than `solve` could say so.
+        """
         return self.may_list and not self._bounds.lower and not is_large(self._bounds.level)
 
     def suits_listing(self, uncertified: UncertifiedBounds) -> bool:
@@ -82,7 +85,10 @@ class Strategy:
         return uncertified.lower > self._bounds.lower or self._can_go_ahead(uncertified)
 
     def next_bound(self, uncertified: UncertifiedBounds, begun: list[int]) -> float:
-        """A bound needs the proof of its last horizon alone. Those `begun` have fragments."""
+        """The lower bound to certify next.
+
+        A bound needs the proof of its last horizon alone. Those `begun` have fragments.
+        """
         kind = self._options.kind
         if uncertified.lower == inf and kind != AUTO and not KINDS[kind].shows_unsolvable:
             cause = f"a proof of kind {kind} cannot show 'unsolvable'; use --kind layers"
@@ -97,7 +103,7 @@ class Strategy:
         return min(max(bounds), self.enough())
 
     def seconds_for_solving(self, uncertified: UncertifiedBounds) -> float:
-        """0 if this round does without it."""
+        """The time that `solve` gets in this round, which may be 0."""
         if uncertified.lower > self._bounds.lower:  # its last bound is still to be certified
             return 0
         can_go_ahead = self._can_go_ahead(uncertified)
@@ -108,7 +114,9 @@ class Strategy:
         return seconds
 
     def gap_for_solving(self) -> float | None:
-        """The last horizon is refuted in any case, so `solve` need not go on at that.
+        """The gap at which `solve` may stop.
+
+        The last horizon is refuted in any case, so `solve` need not go on at that.
 
         Only a first round has to, or an easy level would get a needless certificate on the way.
         """
@@ -118,12 +126,15 @@ class Strategy:
         return gap
 
     def seconds_for_a_new_try(self) -> float:
-        """At solving or listing. What that finds takes about as long again to certify."""
+        """The time for a new try at solving or listing.
+
+        What that finds takes about as long again to certify.
+        """
         wanted = max(LATER_SECONDS, GROWTH * self._clock.seconds)
         return min(wanted, max(self._clock.seconds_left / 2, LEAST_SECONDS))
 
     def splitting(self, capacity: int) -> Splitting:
-        """`capacity` is the number of cubes that can be refuted at a time.
+        """When and how far to split, if `capacity` cubes can be refuted at a time.
 
         Four cubes cost almost twice as much as one solver, since each has much to learn again. So
         a horizon is split early only if, and only as far as, each cube then has a core.
@@ -136,12 +147,15 @@ class Strategy:
         return Splitting(first_budget, max(depth, 1), budget)
 
     def _budget(self) -> float:
-        """A command that is run again and again has to finish some cubes within its time limit."""
+        """The size that a cube's log may reach.
+
+        A command that is run again and again has to finish some cubes within its time limit.
+        """
         seconds = self._clock.timeout / 5 if self._bounds.is_resumed else inf
         return min(BUDGET, LOG_RATE * seconds)
 
     def _seconds_for_plans(self) -> float:
-        """Certifying can do without `solve` now, which may still find a shorter plan."""
+        """The time for `solve` to look for a shorter plan, once certifying can do without it."""
         bounds = self._bounds
         is_last_round = bounds.lower + 1 == self.enough()
         has_just_resumed = bounds.is_resumed and bounds.lower == self._first_lower
@@ -152,7 +166,9 @@ class Strategy:
         return seconds if seconds > 2 * self._solving_seconds else 0  # or it gets no further
 
     def _can_go_ahead(self, uncertified: UncertifiedBounds) -> bool:
-        """To a bound that `solve` has not reached. Without a plan there may be none, and without
-        cubes `solve` gets further."""
+        """Whether to try a bound that `solve` has not reached.
+
+        Without a plan there may be none, and without cubes `solve` gets further.
+        """
         has_cubes = self._options.has_cubes(self._bounds.level)
         return self.suits_listing(uncertified) or (has_cubes and self._bounds.plan is not None)

@@ -24,7 +24,7 @@ _DROPPED = 0  # as the new id of a clause that the proof does without
 
 
 class _Step(NamedTuple):
-    """With the ids of the proof."""
+    """A step of the log, with the ids of the proof."""
 
     id: int
     clause: Clause | None  # None for a tautology, which takes no id of its own
@@ -33,7 +33,9 @@ class _Step(NamedTuple):
 
 
 class SolverLog:
-    """A log can have millions of steps, so they stay on the disk and are read when needed.
+    """A solver's log, trimmed to the steps in use.
+
+    A log can have millions of steps, so they stay on the disk and are read when needed.
 
     An input clause goes by its *position*: the number of those that the solver was given before.
     """
@@ -56,7 +58,9 @@ class SolverLog:
         last_id: int,
         weakened_by: Sequence[Literal] = (),
     ) -> None:
-        """`ids` are the input clauses' in the proof, by position. The steps follow `last_id`.
+        """Write the steps as LRAT.
+
+        `ids` are the input clauses' in the proof, by position. The steps follow `last_id`.
 
         A step that is `weakened_by` more literals needs no unit clauses that deny them.
         """
@@ -80,7 +84,10 @@ class SolverLog:
                     file.write(b"d " + line)
 
     def _index(self) -> None:
-        """Up to the empty clause. An id that no step has is the next input clause's."""
+        """Note where each step stands, up to the empty clause.
+
+        An id that no step has is the next input clause's.
+        """
         offsets = self._offsets
         offset = 0
         with self._path.open("rb") as log:
@@ -150,7 +157,7 @@ def numbers_in(text: bytes) -> list[int]:
 
 
 def line_of(numbers: list[int]) -> bytes:
-    """With its final 0."""
+    """The numbers as a line of a proof, with its final 0."""
     return msgspec.json.encode([*numbers, 0])[1:-1].replace(b",", b" ") + b"\n"
 
 

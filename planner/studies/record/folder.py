@@ -49,12 +49,15 @@ class StudyFolder:
         self.study = self._checked(legacy.migrated(self._design, self._runs, path))
 
     def every_study(self, remark: Remark) -> list[Study]:
-        """Oldest first. Up to release 0.4.0, a folder kept the runs of several commands."""
+        """The folder's studies, oldest first.
+
+        Up to release 0.4.0, it kept the runs of several commands.
+        """
         earlier = legacy.earlier_studies(self._design, self._runs, self.path, remark)
         return [*map(self._checked, earlier), self.study]
 
     def latest(self, remark: Remark) -> Study:
-        """`remark` hears what that leaves out."""
+        """The study of the last command. `remark` hears what that leaves out."""
         for text in legacy.omissions(self._design, self._runs, self.path):
             remark(text)
         return self.study
@@ -89,7 +92,7 @@ def _require_study_or_free(output: Output) -> None:
 
 
 def store(study: Study, sources: Mapping[str, bytes], output: Output) -> None:
-    """The `sources` are by their places."""
+    """Write a study's design, its runs and its `sources`, which are by their places."""
     for place, content in sources.items():
         output.write(place, [content])
     output.write("study.json", records.encode(study.design))
@@ -97,7 +100,7 @@ def store(study: Study, sources: Mapping[str, bytes], output: Output) -> None:
 
 
 def move_aside(output: Output) -> Path:
-    """The study goes to a numbered folder. Whatever else the user keeps in this one stays."""
+    """Move the study to a numbered folder. Whatever else the user keeps in this one stays."""
     folder = output.folder
 
     def files(*patterns: str) -> list[str]:

@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
 
 
 def joined(parts: Sequence[Study], only: Collection[str], remark: Remark) -> Study:
-    """The parts come oldest first. `only` has the labels to keep, or is empty for all."""
+    """Join studies, which come oldest first. `only` has the labels to keep, or is empty for all."""
     entries = [entry for number, part in enumerate(parts) for entry in _entries(part, number)]
     entries = _without_repeats(entries)
     if not entries:
@@ -88,7 +88,10 @@ def joined(parts: Sequence[Study], only: Collection[str], remark: Remark) -> Stu
 
 
 def relabelled(study: Study, renamings: Sequence[str]) -> Study:
-    """Each is OLD=NEW. Both may have `=` in them, so OLD is the longest label that fits."""
+    """The study with new labels, each given as OLD=NEW.
+
+    Both may have `=` in them, so OLD is the longest label that fits.
+    """
     labels = {method: study.design.label_of(method) for method in study.design.methods}
     new: dict[str, str] = {}
     for text in renamings:
@@ -135,12 +138,15 @@ def _levels_by_id(design: Design) -> dict[_LevelId, StudiedLevel]:
 
 
 def _without_repeats(entries: list[_Entry]) -> list[_Entry]:
-    """A run that several parts have under the same limits counts once, with its latest names."""
+    """The entries, with each run once.
+
+    A run that several parts have under the same limits has its latest names.
+    """
     return list({(_event(entry.run), entry.run_limits): entry for entry in entries}.values())
 
 
 def _chosen(labels: dict[_MethodId, str], only: Collection[str]) -> list[_MethodId]:
-    """A label without its number stands for every version."""
+    """The methods with these labels. A label without its number stands for every version."""
     known = {*labels.values(), *[method.label for method in labels]}
     if unknown := [label for label in only if label not in known]:
         listing = ", ".join(labels.values())
@@ -151,7 +157,7 @@ def _chosen(labels: dict[_MethodId, str], only: Collection[str]) -> list[_Method
 def _levels(
     parts: Sequence[Study], wanted: set[_LevelId], remark: Remark
 ) -> dict[_LevelId, StudiedLevel]:
-    """Each has its first name, and its latest known answer."""
+    """The wanted levels, each with its first name and its latest known answer."""
     found: dict[_LevelId, StudiedLevel] = {}
     for part in parts:
         for id_, level in _levels_by_id(part.design).items():

@@ -15,7 +15,7 @@ VIRTUAL_BEST = "virtual best"  # on each level, the fastest method
 
 
 def require_labels(labels: Mapping[str, object]) -> None:
-    """That each method, by its name, has a label of its own."""
+    """Refuse the labels unless each method, by its name, has one of its own."""
     bearers: dict[str, str] = {}
     for method, label in labels.items():
         if not isinstance(label, str) or not label.strip() or label == VIRTUAL_BEST:

@@ -37,7 +37,7 @@ class StoredDesign(Design, Struct):
 
 @dataclass(frozen=True, kw_only=True)
 class StoredRun(Run):
-    """A method could put text in a counter."""
+    """A run as any release has stored it. A method could once put text in a counter."""
 
     counts: dict[str, Any] = field(default_factory=dict)
     attempts: tuple[tuple[int, bool, float, dict[str, Any]], ...] = ()  # type: ignore[assignment]
@@ -71,7 +71,10 @@ def migrated(stored: StoredDesign, runs: Mapping[str, StoredRun], folder: Path) 
 
 
 def _is_joined(folder: Path) -> bool:
-    """Only a join wrote the log at once, and so left a receipt for it."""
+    """Whether an old study was joined from others.
+
+    Only a join wrote the log at once, and so left a receipt for it.
+    """
     log = folder / "runs.jsonl"
     return log.exists() and Receipts.inside(folder).has(log.name, digest_of(log))
 
@@ -92,7 +95,10 @@ def _recipe(design: StoredDesign, method: str, run: StoredRun | None, folder: Pa
 
 
 def _pins(place: str, folder: Path) -> Iterator[tuple[str, Pin]]:
-    """A file lay with its neighbours in a folder that is named by the digest of them all."""
+    """The pins of an old study's copy.
+
+    A file lay with its neighbours in a folder that is named by the digest of them all.
+    """
     home = place.rpartition("/")[0]
     yield place, Pin(None, place)  # which stands for a copy that is missing or edited
     with suppress(OSError):
@@ -128,7 +134,10 @@ def earlier_studies(
 def _designs_of(
     runs: list[StoredRun], designs: list[StoredDesign], remark: Remark
 ) -> Iterator[StoredDesign]:
-    """Version 1 kept no earlier design, so such a run has only the name of its level."""
+    """A design for each set of runs that no stored design lists.
+
+    Version 1 kept no earlier design, so such a run has only the name of its level.
+    """
     if not runs:
         return
     levels = {level.name: level for design in reversed(designs) for level in design.levels}

@@ -20,7 +20,10 @@ PLACE = re.compile(rf"sources/[0-9a-f]{{{DIGITS}}}(/(?!\.\.?(/|$))[^/\\]+)+")
 
 
 def digest_of_bytes(content: bytes) -> str:
-    """With CRLF read as LF, since a checkout may change one into the other."""
+    """The SHA-256 of some bytes.
+
+    CRLF is read as LF, since a checkout may change one into the other.
+    """
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
@@ -34,7 +37,7 @@ class Pin(Struct, frozen=True):
     import_root: str | None = None
 
     def content_in(self, folder: Path) -> bytes:
-        """Of the copy. Raises InputError unless that is as it ran."""
+        """The content of the copy. Raises InputError unless that is as it ran."""
         path = folder / (self.place or "")
         if not PLACE.fullmatch(self.place or "") or not stamp_of(str(path)):
             raise InputError(f"its source {path} is missing")

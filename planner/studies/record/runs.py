@@ -78,7 +78,7 @@ class Run(ResultFields[str]):
 
     @property
     def open_horizon(self) -> int | None:
-        """For a run without an answer, the one at which it was stopped, if that is known."""
+        """The horizon at which a run without an answer was stopped, if that is known."""
         lower_bound = self.lower_bound or 0
         if self.last_horizon is None:
             is_in_order = self.options.get("schedule", "linear") == "linear"
@@ -104,7 +104,10 @@ class Run(ResultFields[str]):
         return self.bounds[passed - 1].cpu_seconds if passed else 0.0
 
     def cpu_by_route(self) -> dict[str, float]:
-        """The routes take turns on one core, so they share CPU time as they do wall time."""
+        """The CPU time of each route.
+
+        The routes take turns on one core, so they share CPU time as they do wall time.
+        """
         total = sum(self.route_seconds.values()) or 1
         return {
             route: self.cpu_seconds * time / total for route, time in self.route_seconds.items()

@@ -45,12 +45,15 @@ class Group(NamedTuple):
 
     @property
     def prefix(self) -> str:
-        """Of the names of its tables and plots."""
+        """How the names of its tables and plots begin."""
         return "" if self.is_alone else f"group-{self.number}-"
 
 
 class Analysis:
-    """Answers are checked against each other throughout the study, whatever their group."""
+    """A study's groups, alarms and cautions.
+
+    Answers are checked against each other throughout the study, whatever their group.
+    """
 
     def __init__(self, study: Study, metric: str = TIME) -> None:
         self.study = study
@@ -158,7 +161,10 @@ class Analysis:
         return level not in self.known and len(definite) == 1
 
     def _methods_with_the_metric(self) -> list[str]:
-        """Their labels. Raises InputError if the metric cannot be compared."""
+        """The labels of the methods that report the metric.
+
+        Raises InputError if it cannot be compared.
+        """
         if self.metric == TIME:
             return list(self.labels.values())
         having = [run for run in self.study.runs if self.metric in run.counts]
@@ -191,7 +197,7 @@ class Analysis:
         }
 
     def _group(self, number: int, runs: list[Run], *, is_alone: bool) -> Group:
-        """The only group also has the methods that are still to be run."""
+        """Rank some runs together. The only group also has the methods that are still to be run."""
         design = self.study.design
         planned = Conditions(Hardware.of(design.machine), design.run_limits)
         conditions = list(dict.fromkeys(map(design.conditions_of, runs))) or [planned]

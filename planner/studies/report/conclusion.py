@@ -45,7 +45,7 @@ def conclusion_of(scores: Scores, pairs: Sequence[Pair], *, is_alarmed: bool) ->
 
 
 def _headline(scores: Scores, leader: str, others: list[str], rivals: list[str]) -> str:
-    """It names what really sets the leader before the runner-up."""
+    """The first sentence, which names what really sets the leader before the runner-up."""
     better = "faster" if scores.metric == TIME else f"lower in {scores.metric}"
     if not rivals:
         beaten = others[0] if len(others) == 1 else "every other method"
@@ -93,7 +93,7 @@ def in_words(pair: Pair) -> str:
 
 
 def _what_was_reached(scores: Scores) -> Iterator[str]:
-    """Of the two methods that got furthest."""
+    """A sentence on each of the two methods that got furthest."""
     levels = counted(len(scores.open_levels), "open level")
     for method in scores.by_reach()[:2]:
         lower_bounds, plans, turns, gaps = scores.reached(method)

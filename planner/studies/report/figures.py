@@ -17,7 +17,10 @@ def figure(cost: float, metric: str) -> str:
 
 
 def ratio_figure(ratio: float) -> str:
-    """With more digits if it would read as 1, since counters can differ surely and by little."""
+    """A ratio as text.
+
+    It has more digits if it would read as 1, since counters can differ surely and by little.
+    """
     return next((text for digits in range(3, 8) if (text := rounded(ratio, digits)) != "1"), "1")
 
 

@@ -63,7 +63,7 @@ def _left_open(runs: list[Run]) -> str:
 
 
 def routes(group: Group) -> Table:
-    """Of the methods that have taken more than one."""
+    """The time by route, of the methods that have taken more than one."""
     scores = group.scores
     rows = [["method", "route", "seconds", "share"]]
     for method in scores.methods if scores.metric == TIME else ():

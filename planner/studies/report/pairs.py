@@ -19,7 +19,7 @@ SHORTEST_TIME = 0.001  # seconds; a coarse clock can say 0, of which there is no
 
 
 class Pair(NamedTuple):
-    """A figure is None where there are too few levels for it."""
+    """The comparison of two methods. A figure is None where there are too few levels for it."""
 
     first: str
     second: str
@@ -37,7 +37,10 @@ class Pair(NamedTuple):
 
     @property
     def faster(self) -> str | None:
-        """None if the difference may be noise. The test and the interval must both deny that."""
+        """The faster method, or None if the difference may be noise.
+
+        The test and the interval must both deny that.
+        """
         if self.p is None or self.p >= SIGNIFICANCE or self.low is None or self.high is None:
             return None
         if self.high < 1:
@@ -92,7 +95,10 @@ def _pair(scores: Scores, first: str, second: str, least: float) -> Pair:
     costed = [(a, b) for a, b in middles if _has_cost(scores, a) and _has_cost(scores, b)]
 
     def charged(runs: list[Measurement]) -> float:
-        """A run that the limit has stopped would have taken that long at least."""
+        """The cost that enters a ratio.
+
+        A run that the limit has stopped would have taken that long at least.
+        """
         costs = [scores.limit if run.failure else run.cost(scores.metric) for run in runs]
         return max(least, fmean(costs))
 

@@ -71,7 +71,7 @@ def _figures(analysis: Analysis, group: Group) -> Iterator[tuple[str, str | None
 
 
 def cactus(scores: Scores, metric: str = TIME) -> Figure:
-    """For each method, the costs of the levels that it solved, in rising order."""
+    """Plot the costs of the levels that each method solved, in rising order."""
     figure, (axes,) = _canvas(scores, scores.having(metric))
     drawn = []
     for method in scores.having(metric):
@@ -131,7 +131,10 @@ def _costs_by_horizon(run: Run, metric: str) -> tuple[list[int], list[float]]:
 
 
 def _bounds(analysis: Analysis, group: Group) -> Figure:
-    """Each method's first repeat. Levels that nobody solved are shown before any others."""
+    """Plot the bounds of each method's first repeat against time.
+
+    Levels that nobody solved are shown before any others.
+    """
     scores = group.scores
     unproved = scores.with_unproved_plans()
     still_open = [level for level in unproved if analysis.optimum(level) is None]
@@ -151,7 +154,7 @@ def _bounds(analysis: Analysis, group: Group) -> Figure:
 
 
 def _draw_bounds(axes: Axes, run: Run, look: dict[str, Any]) -> list[float]:
-    """Returns the times that it has drawn."""
+    """Draw a run's bounds against time, and return those times."""
     history = run.history()
     plans = [(each.cpu_seconds, each.upper) for each in history if each.upper is not None]
     bounds = [(each.cpu_seconds, each.lower) for each in history if each.lower]
@@ -225,7 +228,10 @@ def _legend_columns(longest_name: int) -> int:
 
 
 def _look(scores: Scores, method: str, **changes: str) -> dict[str, Any]:
-    """Marker and dashes tell the methods apart without their colours."""
+    """The style of a method's line.
+
+    Marker and dashes tell the methods apart without their colours.
+    """
     number = scores.methods.index(method)
     return {
         "color": COLOURS[number % len(COLOURS)],

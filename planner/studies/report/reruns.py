@@ -74,7 +74,7 @@ def rerun_against(then: Analysis, now: Analysis) -> Rerun:
 
 
 def _now_over_then(method: str, then: Analysis, now: Analysis) -> Pair:
-    """As two methods of one study are compared."""
+    """Compare a method's new times with its old ones, as two methods of one study are compared."""
     runs = [
         analysis.measured(run)._replace(method=when)
         for when, analysis in (("now", now), ("then", then))
@@ -93,7 +93,10 @@ def _in_words(label: str, pair: Pair, levels: int) -> str:
 
 
 def _setting(run: Run) -> tuple[object, ...]:
-    """An earlier release may not have had the option `seed`, which is then as good as 0."""
+    """What makes two runs the same one.
+
+    An earlier release may not have had the option `seed`, which is then as good as 0.
+    """
     return run.level, run.method, run.repeat, run.seed, run.options.get("seed", 0)
 
 

@@ -29,7 +29,10 @@ class Measurement(NamedTuple):
 
     @property
     def has_ended_early(self) -> bool:
-        """Without an answer, and before the limit. Its time then says nothing about its speed."""
+        """Whether it ended without an answer before the limit.
+
+        Its time then says nothing about its speed.
+        """
         return self.failure not in (None, Stop.TIMEOUT)
 
     def cost(self, metric: str) -> float:
@@ -53,7 +56,10 @@ class Reached(NamedTuple):
 
 
 class Scores:
-    """Of the `levels` it takes those that every method has run, so that all have the same."""
+    """The costs and ranks of some methods.
+
+    Of the `levels` it takes those that every method has run, so that all have the same.
+    """
 
     def __init__(
         self,
@@ -109,24 +115,33 @@ class Scores:
         return causes
 
     def solved_by_all(self, methods: Iterable[str]) -> list[str]:
-        """A method that has solved nothing is passed over."""
+        """The levels that all these methods have solved.
+
+        A method that has solved nothing is passed over.
+        """
         solved = [set(levels) for levels in map(self.solved, methods) if levels]
         return [level for level in self.levels if solved and all(level in each for each in solved)]
 
     @cached_property
     def averaged_levels(self) -> list[str]:
-        """An unsolved level has no count, so a counter is averaged where all methods have one."""
+        """The levels that a mean is taken over.
+
+        An unsolved level has no count, so a counter is averaged where all methods have one.
+        """
         return self.levels if self.metric == TIME else self.solved_by_all(self.methods)
 
     def mean_cost(self, method: str) -> float:
-        """For times this is PAR-2, which charges an unsolved level twice the limit."""
+        """A method's mean cost.
+
+        For times this is PAR-2, which charges an unsolved level twice the limit.
+        """
         penalty = 2 * self.limit if self.metric == TIME else inf
         costs = [self.cost(level, method) for level in self.averaged_levels]
         return fmean([penalty if cost == inf else cost for cost in costs] or [inf])
 
     @cached_property
     def open_levels(self) -> list[str]:
-        """Those that some method has not solved, and that none has shown unsolvable."""
+        """The levels that some method has not solved, and that none has shown unsolvable."""
         return [
             level
             for level in self.levels
@@ -135,7 +150,10 @@ class Scores:
         ]
 
     def reached(self, method: str) -> Reached:
-        """Each level counts with the repeat that has the middle interval."""
+        """How far a method got on the open levels.
+
+        Each level counts with the repeat that has the middle interval.
+        """
         intervals = [self._middle_interval(level, method) for level in self.open_levels]
         planned = [(lower, upper) for lower, upper in intervals if upper is not None]
         return Reached(
@@ -146,7 +164,10 @@ class Scores:
         )
 
     def _middle_interval(self, level: str, method: str) -> tuple[int, int | None]:
-        """Two intervals have no mean, so it is the worse of the middle two."""
+        """The middle interval of the repeats.
+
+        Two intervals have no mean, so it is the worse of the middle two.
+        """
         intervals = [(run.lower_bound or 0, run.turns) for run in self.runs[level, method]]
         ranked = sorted(intervals, key=lambda ends: (-ends[0], inf if ends[1] is None else ends[1]))
         return ranked[len(ranked) // 2]
@@ -166,14 +187,14 @@ class Scores:
         return [each for each in self.methods if metric == TIME or metric in self._counters[each]]
 
     def quality_of(self, run: Measurement, *, polished: bool = False) -> float:
-        """As in the planning competition: the best known plan's length over this run's, or 0."""
+        """The best known plan's length over this run's, or 0, as in the planning competition."""
         if run.turns is None:
             return 0.0
         turns = (run.polished_turns or run.turns) if polished else run.turns
         return self.shortest[run.level] / turns if turns else 1.0
 
     def quality(self, method: str, *, polished: bool = False) -> float:
-        """Summed over the levels, each at the mean of its repeats."""
+        """A method's quality, summed over the levels, each at the mean of its repeats."""
         return sum(
             fmean(self.quality_of(run, polished=polished) for run in self.runs[level, method])
             for level in self.levels
@@ -181,7 +202,7 @@ class Scores:
 
     @property
     def best_quality(self) -> int:
-        """One for each level with a known plan."""
+        """The highest quality there can be, which is one for each level with a known plan."""
         return len(self.shortest.keys() & self.levels)
 
     def with_unproved_plans(self) -> list[str]:

@@ -38,7 +38,11 @@ Row = Sequence[object]
 
 
 def results(analysis: Analysis) -> Iterator[Row]:
-    """Fixed columns, with every other counter between them. One with their name gets a prefix."""
+    """A row for each run.
+
+    It has fixed columns with every other counter between them, and a counter with the name of one
+    gets a prefix.
+    """
     runs = analysis.study.runs
     others = sorted({name for run in runs for name in run.counts} - {*_COUNTERS})
     fixed = _FIRST + _LAST + _WHOSE + _JUDGED
@@ -86,7 +90,7 @@ def horizons(analysis: Analysis) -> Iterator[Row]:
 
 
 def _horizons_tried(run: Run) -> Iterator[tuple[int | None, str, float, dict[str, float]]]:
-    """Each with its result, and with the time and the counters by its end."""
+    """The horizons of a run, each with its result and the time and counters by its end."""
     decided = run.decided()
     for horizon, has_plan, seconds, counts in decided:
         yield horizon, "sat" if has_plan else "unsat", seconds, counts

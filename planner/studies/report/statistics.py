@@ -11,7 +11,7 @@ EXACT_UP_TO = 1000  # differences; the exact test takes time in their cube
 
 
 def interval_of_mean(sample: Sequence[float]) -> tuple[float, float]:
-    """By Student's t."""
+    """The 95% interval of the mean, by Student's t."""
     from scipy.special import stdtrit  # not before: it would be in the memory of every run
 
     quantile = float(stdtrit(len(sample) - 1, 1 - SIGNIFICANCE / 2))
@@ -50,7 +50,7 @@ def holm(p_values: Sequence[float]) -> list[float]:
 
 
 def fewest_levels(pairs: int) -> int:
-    """With fewer, even a method that wins on every level cannot pass the test."""
+    """The fewest levels on which a method that always wins can pass the test."""
     levels = 1
     # By chance, one method wins all n levels in 2 of 2^n cases. Holm multiplies by the pairs.
     while pairs * 2 / 2**levels >= SIGNIFICANCE:

@@ -13,7 +13,7 @@ ALARMS_IN_A_CAPTION = 3
 
 
 def tables_of(analysis: Analysis, group: Group) -> dict[str, Table]:
-    """By name, those that have something to show."""
+    """A group's tables that have something to show, by name."""
     scores = group.scores
     tables = {
         "coverage": rankings.coverage(scores),
@@ -29,7 +29,7 @@ def tables_of(analysis: Analysis, group: Group) -> dict[str, Table]:
 
 
 def what_ran(analysis: Analysis) -> dict[str, Table]:
-    """These are of the whole study."""
+    """The tables of the options and the sources, which are about the whole study."""
     return {
         "options": listings.options_in_effect(analysis),
         "sources": listings.provenance(analysis),
@@ -37,7 +37,7 @@ def what_ran(analysis: Analysis) -> dict[str, Table]:
 
 
 def with_full_caption(table: Table, analysis: Analysis, groups: list[Group]) -> Table:
-    """With a caption that also has what the page says once, for a table that goes into a paper."""
+    """The table with a caption that also has what the page says only once, for a paper."""
     sentences = [f"{alarm}." for alarm in analysis.alarms[:ALARMS_IN_A_CAPTION]]
     if more := analysis.alarms[ALARMS_IN_A_CAPTION:]:
         sentences.append(f"The report lists {counted(len(more), 'more wrong answer')}.")

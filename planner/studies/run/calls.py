@@ -22,7 +22,10 @@ from planner.solving.table import Method, method_from, register_method
 
 
 class Call(NamedTuple):
-    """Every method is called this way, ours too, so that all are measured alike."""
+    """What a process needs in order to load a method.
+
+    Every method is called this way, ours too, so that all are measured alike.
+    """
 
     label: str
     name: str

@@ -145,7 +145,10 @@ class Experiment:
         return None
 
     def _run(self, pending: list[PlannedRun], output: Output) -> None:
-        """It ends early if a run has used a changed file, and so has to be done again."""
+        """Do these runs.
+
+        It ends early if one has used a changed file, and so has to be done again.
+        """
         self._watcher.advanced(len(self._done), len(self._planned))
         load_alike = len(self._methods) == 1 or all(each.is_all_ours for each in self._methods)
         tasks = [
@@ -175,7 +178,10 @@ class Experiment:
                 planned.studied.use_copies([name])
 
     def _add(self, run: Run, output: Output) -> None:
-        """Nothing is written before a run has ended, so a command that fails changes nothing."""
+        """Store a run.
+
+        Nothing is written before a run has ended, so a command that fails changes nothing.
+        """
         if self._must_make_room:
             self._must_make_room = False
             aside = move_aside(output)

@@ -28,7 +28,10 @@ from planner.studies.run.pins import Pins
 
 
 class StudiedMethod:
-    """It is loaded once at the start, in a process of its own, to learn what it is and uses."""
+    """A method in a study.
+
+    It is loaded once at the start, in a process of its own, to learn what it is and uses.
+    """
 
     def __init__(self, call: Call, pins: Pins, levels: list[Level]) -> None:
         self.name = call.label
@@ -60,7 +63,7 @@ class StudiedMethod:
     def again(
         cls, name: str, stored: Recipe, contents: dict[str, bytes], levels: list[Level]
     ) -> StudiedMethod:
-        """From the `contents` of the files that another study has kept."""
+        """Make a method again, from the `contents` of the files that another study has kept."""
         recipe = Recipe(stored.name, stored.options, named=stored.named, files=stored.kept)
         pins = Pins(recipe, contents)
         pins.add_libraries(_entry_point_packages(recipe))
@@ -93,7 +96,10 @@ class StudiedMethod:
         self.call = self.call._replace(workspace=workspace._replace(files=files))
 
     def pack_for_a_cluster(self) -> None:
-        """No run has shown yet what it imports later, so the import statements have to tell."""
+        """Let the method's files travel with it.
+
+        No run has shown yet what it imports later, so the import statements have to tell.
+        """
         if not self.call.workspace.is_away:
             for file in self.recipe.typed_files:
                 for neighbour in sources_of(file):
@@ -105,7 +111,10 @@ class StudiedMethod:
 def named_and_labelled(
     methods: Iterable[tuple[str | None, Method]],
 ) -> dict[str, tuple[str, Method]]:
-    """By label, which is the name by default. A method that is repeated counts once."""
+    """Each method with its name, by its label, which is the name by default.
+
+    A method that is repeated counts once.
+    """
     distinct: dict[object, Method] = {}  # two classes may have one name
     given: dict[object, str | None] = {}
     for label, method in methods:
@@ -122,12 +131,18 @@ def named_and_labelled(
 
 
 def program_here(path: str) -> str:
-    """On another machine, one of the same name on PATH stands in for a program that is missing."""
+    """The path of an outside program here.
+
+    On another machine, one of the same name on PATH stands in for a program that is missing.
+    """
     return path if Path(path).exists() else shutil.which(Path(path).name) or path
 
 
 def _defining_files(method: Method) -> list[str]:
-    """Of the functions and classes that a program has passed. They are kept for reading."""
+    """The files that define the functions and classes that a program has passed.
+
+    They are kept for reading.
+    """
     files = []
     for each in method.objects:
         with suppress(TypeError, OSError):
@@ -136,7 +151,10 @@ def _defining_files(method: Method) -> list[str]:
 
 
 def _entry_point_packages(recipe: Recipe) -> list[str]:
-    """The caller has imported them already, so a run would not show them."""
+    """The packages of the entry points that a method names.
+
+    The caller has imported them already, so a run would not show them.
+    """
     wanted = {sat_options.ENTRY_POINT_GROUP: recipe.options.get("encoding")}
     wanted[ENTRY_POINT_GROUP] = None if recipe.name in BUILT_IN else recipe.name
     entries = [installed(group).get(str(name)) for group, name in wanted.items() if name]
@@ -144,7 +162,10 @@ def _entry_point_packages(recipe: Recipe) -> list[str]:
 
 
 def _as_seen_from_here(use: Use) -> Use:
-    """Of a run on a cluster. A program there counts as the one here if it is of the same size."""
+    """What a run on a cluster has used, as this machine would see it.
+
+    A program there counts as the one here if it is of the same size.
+    """
     here = stamp_of(shutil.which(use.name) or use.name)
     if use.kind is UseKind.PROGRAM and here and use.stamp and here.size == use.stamp.size:
         return use._replace(stamp=here)

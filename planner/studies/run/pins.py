@@ -25,7 +25,10 @@ LARGEST_COPY = 64 << 20  # bytes; of a larger file, only the digest is kept
 
 
 class Pins:
-    """Its `recipe` grows with each file, library or program that is used for the first time."""
+    """Holds a method to the files that it has used.
+
+    Its `recipe` grows with each file, library or program that is used for the first time.
+    """
 
     def __init__(self, recipe: Recipe, contents: dict[str, bytes]) -> None:
         self.recipe = recipe
@@ -43,7 +46,7 @@ class Pins:
         libraries |= {name: _digest_of_library(name) for name in names if name not in libraries}
 
     def add_file(self, path: str) -> str:
-        """For one that is known before any run. Returns its name."""
+        """Pin a file that is known before any run, and return its name."""
         self.changed_among([Use(UseKind.READ, path, stamp_of(path))])
         return name_of(path)
 
@@ -99,7 +102,10 @@ class Pins:
         recipe.packages = stored.packages | recipe.packages
 
     def _name_of(self, path: str) -> str:
-        """A study that is run again keeps the names that it had where it was first run."""
+        """A file's name in the recipe.
+
+        A study that is run again keeps the names that it had where it was first run.
+        """
         origin = origin_of(path)
         names = (name for name, pin in self.recipe.files.items() if pin.origin == origin)
         return next(names, None) or name_of(path)
@@ -134,14 +140,17 @@ class Pins:
 
 
 def name_of(path: str) -> str:
-    """From the working directory, so that a project can be moved."""
+    """A file's path from the working directory, so that a project can be moved."""
     with suppress(ValueError):  # it is on another drive
         path = os.path.relpath(path)
     return Path(path).as_posix()
 
 
 def _read(path: str) -> tuple[Pin, bytes]:
-    """A hidden file may hold a password, so it gets no copy."""
+    """A file's pin, and the content to keep.
+
+    A hidden file may hold a password, so it gets no copy.
+    """
     origin = origin_of(path)
     with suppress(PermissionError):
         if stamp := stamp_of(path):
@@ -156,7 +165,7 @@ def _read(path: str) -> tuple[Pin, bytes]:
 
 
 def _digest_of_program(program: str) -> str:
-    """Empty if there is none."""
+    """The SHA-256 of a program, or an empty text if there is none."""
     with suppress(OSError), Path(shutil.which(program) or program).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
     return ""
@@ -170,7 +179,7 @@ def _is_script(path: str) -> bool:
 
 @cache
 def _digests_of_our_libraries() -> dict[str, str | None]:
-    """Those of the code under every method. A process goes on running what it has loaded."""
+    """The digests of the code under every method. A process goes on running what it has loaded."""
     return {name: _digest_of_library(name) for name in ("planner", "python", "pysat", "pysolvers")}
 
 

@@ -83,7 +83,10 @@ class PlannedRun(NamedTuple):
 def planned_runs(
     levels: dict[str, Level], methods: Iterable[StudiedMethod], repeats: int, vary_seed: bool
 ) -> Iterator[PlannedRun]:
-    """A key tells the level's content, the method's options and the repeat, but no name."""
+    """Every run of a design.
+
+    A key tells the level's content, the method's options and the repeat, but no name.
+    """
     copies = Counter[str]()  # a study may have one level, or one method, under several names
     for (index, (name, level)), studied in product(enumerate(levels.items()), methods):
         recipe = studied.recipe
@@ -107,7 +110,7 @@ def _perform(level: Level, seed: str, method: Method, progress: Progress) -> Ans
 
 
 def _seconds_by_route(progress: Progress) -> dict[str, float]:
-    """Empty for a method that names no route."""
+    """The time of each route. It is empty for a method that names none."""
     booked = progress.route_seconds
     if not any(booked):
         return {}

@@ -43,7 +43,7 @@ class OwnSolver(Backend):
     @staticmethod
     @abstractmethod
     def version_of(path: str) -> str:
-        """Raises InputError if this is no such solver."""
+        """The solver's version. Raises InputError if this is no such solver."""
 
     @abstractmethod
     def _answer(self, assumptions: Sequence[int]) -> set[int] | None:
@@ -75,7 +75,7 @@ class _NoAnswerPrinted(Crash):
 
 
 class Program(OwnSolver):
-    """It runs once for each question, with a DIMACS file as its argument."""
+    """A solver that runs once for each question, with a DIMACS file as its argument."""
 
     IS_INCREMENTAL = False
     _WITH_RESULT_FILE: ClassVar[set[str]] = set()  # the paths of those that have printed no answer
@@ -139,7 +139,7 @@ class Program(OwnSolver):
 
 
 class Library(OwnSolver):
-    """Incremental, through the IPASIR interface, which has no counters."""
+    """An incremental solver behind the IPASIR interface, which has no counters."""
 
     IS_INCREMENTAL = True
 

@@ -29,8 +29,11 @@ _CADICAL_ANSWERS = {1: True, -1: False, 0: None}
 
 
 class PySatCore(Backend):
-    """A `warm` MiniSat resumes from its last model instead of propagating the assumptions again.
-    That is right only if they stay the same until it has said "unsatisfiable"."""
+    """One of python-sat's solvers, called through its core.
+
+    A `warm` MiniSat resumes from its last model instead of propagating the assumptions again. That
+    is right only if they stay the same until it has said "unsatisfiable".
+    """
 
     def __init__(self, name: str, progress: Progress, *, warm: bool = False) -> None:
         super().__init__(progress)
@@ -60,7 +63,7 @@ class PySatCore(Backend):
         return bool(self._solve(assumptions, _LEAVE_CTRL_C_ALONE))
 
     def solve_within(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
-        """None if it takes more conflicts than that."""
+        """Whether there is a model, or None if that takes more conflicts."""
         self.calls += 1
         self._function("cbudget")(conflicts)
         solve = self._function("solve_lim")

@@ -27,7 +27,7 @@ class PySatWrapper(Backend):
         return bool(self._solver.solve(assumptions))
 
     def solve_within(self, conflicts: int, assumptions: Sequence[int] = ()) -> bool | None:
-        """None if it takes more conflicts than that."""
+        """Whether there is a model, or None if that takes more conflicts."""
         self.calls += 1
         self._solver.conf_budget(conflicts)
         answer: bool | None = self._solver.solve_limited(assumptions)

@@ -17,7 +17,10 @@ from planner.puzzle.level import Move
 
 
 class ModelLister:
-    """One turn of clauses, a position as assumptions, and a blocking clause per position found."""
+    """Lists successors as models of one turn's clauses.
+
+    A position goes in as assumptions, and each that is found gets a blocking clause.
+    """
 
     def __init__(
         self, encoding: FrontierEncoding, solver: str, progress: Progress, seed: int
@@ -53,7 +56,10 @@ class ModelLister:
 
     @property
     def is_sluggish(self) -> bool:
-        """Blocking clauses share a few variables, so watch lists grow long and calls slow down."""
+        """Whether a new solver would be quicker.
+
+        Blocking clauses share a few variables, so watch lists grow long.
+        """
         return self._expansions >= tuning.EXPANSIONS_PER_SOLVER
 
     def unblock_all(self) -> None:

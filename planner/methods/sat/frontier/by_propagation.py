@@ -24,7 +24,7 @@ _Candidate = tuple[int, Direction, dict[int, int], frozenset[int]]
 
 
 class PropagationLister:
-    """Unlike a `ModelLister`, it blocks nothing, so it lists known positions too."""
+    """Lists successors by unit propagation. It blocks nothing, so it lists known positions too."""
 
     is_sluggish = False
 
@@ -108,7 +108,10 @@ class PropagationLister:
         return found
 
     def _after_any_set(self, state: Sequence[int], implied: set[int]) -> list[list[int]]:
-        """A set that can move together is a union of chains."""
+        """The states after each set of molecules that can move together.
+
+        A set that can move together is a union of chains.
+        """
         # For each direction: the state after a set has moved, by that set's entries as bits.
         unions: dict[Direction, dict[int, list[int]]] = {}
         for stuck in self._all_stuck - implied:

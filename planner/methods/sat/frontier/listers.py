@@ -15,7 +15,7 @@ Lister = ModelLister | PropagationLister
 
 
 class ListerFactory(NamedTuple):
-    """It makes listers of one kind, for a level and for its relaxed levels."""
+    """Makes listers of one kind, for a level and for its relaxed levels."""
 
     progress: Progress
     solver: str = "minisat22"

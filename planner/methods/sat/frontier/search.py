@@ -44,13 +44,15 @@ def run(
 
 
 class Frontier:
-    """States are filed in buckets by (turns so far, estimated turns left), and expanded by the
-    sum of the two, deepest first. The estimate changes by at most one a turn, so a state's
-    depth is final when it is expanded. With no estimate the buckets are breadth-first layers.
+    """A best-first search over states.
+
+    They are filed in buckets by (turns so far, estimated turns left), and expanded by the sum of
+    the two, deepest first. The estimate changes by at most one a turn, so a state's depth is final
+    when it is expanded. With no estimate the buckets are breadth-first layers.
     """
 
     def __init__(self, listers: ListerFactory, lister: Lister) -> None:
-        """The lister is that of the level itself, and the factory makes those of relaxed ones."""
+        """Take the lister of the level itself, and the factory for those of relaxed levels."""
         self.listers = listers
         self.progress = listers.progress
         self.lister = lister
@@ -63,7 +65,10 @@ class Frontier:
         self._expanded: defaultdict[tuple[int, int], list[State]] = defaultdict(list)
 
     def search(self, bound: int, give_up: Callable[[], bool] = lambda: False) -> Pausable[Answer]:
-        """`bound` is the most positions to spend on a relaxed level; 0 for no estimate."""
+        """Search for a shortest plan.
+
+        `bound` is the most positions to spend on a relaxed level, or 0 for no estimate.
+        """
         encoding = self.encoding
         route = Route.BOUNDED_FRONTIER if bound else Route.FRONTIER
         if encoding.is_won(encoding.start):

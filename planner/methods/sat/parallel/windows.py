@@ -32,12 +32,12 @@ class Windows:
         self._asked: set[Window] = set()
 
     def shorten(self, plan: Plan) -> Pausable[None]:
-        """With wider and wider windows. Each gain is reported to `progress`."""
+        """Shorten a plan with wider and wider windows, and report each gain to `progress`."""
         for width in tuning.WINDOW_WIDTHS:
             plan = yield from self._slide(just_in_time(self._level, plan), width)
 
     def _slide(self, plan: Plan, width: int) -> Pausable[Plan]:
-        """From the end of the plan to its start, by half a window at a time."""
+        """Slide a window from the end of the plan to its start, by half its width at a time."""
         end = len(plan)
         while end > 1:
             start = max(0, end - width)

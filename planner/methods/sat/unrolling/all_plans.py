@@ -9,7 +9,10 @@ from planner.puzzle.level import Level, Plan
 
 
 def other_plans(level: Level, known: Plan, most: int, progress: Progress) -> list[Plan]:
-    """Up to `most` that are as short as a shortest one. Twins stay unsorted, to keep their ids."""
+    """List up to `most` other plans as short as a shortest one.
+
+    Twins stay unsorted, to keep their ids.
+    """
     if not known:
         return []
     probing = ProbingPlanner(level, progress, ProbingOptions(twins=False))

@@ -23,7 +23,10 @@ from planner.methods.sat.unrolling.witnesses import Witnesses
 
 
 class MutexFinder:
-    """A candidate stays open for the next turn for as long as it is refuted."""
+    """Probes facts and pairs of them, and keeps the lemmas.
+
+    A candidate stays open for the next turn for as long as it is refuted.
+    """
 
     def __init__(
         self, formula: ProbedFormula, backend: PySatCore, witnesses: Witnesses | None = None
@@ -40,7 +43,10 @@ class MutexFinder:
         self._strike([i for i, fact in enumerate(self._facts) if start & set(fact.variables)])
 
     def probe(self) -> Iterator[bool]:
-        """Turn after turn, a little at each step. False while it waits for the formula to grow."""
+        """Probe turn after turn, a little at each step.
+
+        Yields False while it waits for the formula to grow.
+        """
         for t in count(1):
             while t >= self.formula.timeline.turns:
                 yield False
@@ -117,7 +123,7 @@ def _has(facts: int, index: int) -> bool:
 
 
 def _from(index: int, facts: int) -> int:
-    """Without those before the index, whose pairs have had their turn."""
+    """The facts from the index on. The pairs of those before it have had their turn."""
     return facts >> index << index
 
 

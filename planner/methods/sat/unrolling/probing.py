@@ -46,7 +46,10 @@ def _effects(level: Level, *, encoding: options.EncodingLike, probe: bool, **_: 
 
 
 def _encoding_for(level: Level, encoding: options.EncodingLike) -> options.EncodingLike:
-    """Clauses about pairs of molecules propagate well, but on a large level they are too many."""
+    """The encoding that "auto" stands for.
+
+    Clauses about pairs of molecules propagate well, but on a large level they are too many.
+    """
     if encoding != "auto":
         return encoding
     return "compact" if is_large(level) else "placements"

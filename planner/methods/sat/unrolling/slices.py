@@ -56,7 +56,7 @@ def has_model(
     assumptions: Sequence[Literal] = (),
     pause_after: int = tuning.CONFLICTS_PER_PAUSE,
 ) -> Pausable[bool | None]:
-    """None if that takes more than `conflicts`."""
+    """Whether there is a model, or None if that takes more than `conflicts`."""
     satisfiable = None
     while satisfiable is None and conflicts > 0:
         allowed = int(min(conflicts, pause_after))

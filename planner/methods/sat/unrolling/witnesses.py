@@ -18,7 +18,7 @@ from planner.methods.sat.frontier.by_propagation import PropagationLister
 
 
 class Witnesses:
-    """For a formula of placements, none of which is left out for good."""
+    """Finds witnesses for a formula of placements, none of which is left out for good."""
 
     def __init__(self, formula: ProbedFormula, progress: Progress, *, symmetry: bool) -> None:
         self._timeline = formula.timeline
@@ -49,7 +49,7 @@ class Witnesses:
         self._progress.count(simulated_positions=len(earlier))
 
     def follow(self, model: Sequence[Literal], t: int) -> None:
-        """A probe's model has a witness at t, the current turn."""
+        """Go on from the witness that a probe's model has at t, the current turn."""
         now = self._timeline.at(t)
         entries = (entry for at, entry in self._entry_of.items() if model[now[at] - 1] > 0)
         self._followed[tuple(sorted(entries))] = tuning.FOLLOWED_TURNS
