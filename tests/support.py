@@ -191,7 +191,8 @@ def launched(name, wrap=str):
     from playwright.sync_api import expect, sync_playwright
 
     if name == "chromium":
-        program = need(shutil.which("chromium"), "chromium")
+        quicker = shutil.which("chromium-headless-shell")
+        program = need(quicker or shutil.which("chromium"), name)
         settings = {"chromium_sandbox": os.geteuid() != 0}  # the sandbox refuses to run as root
     else:
         program = (

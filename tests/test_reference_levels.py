@@ -63,11 +63,17 @@ def test_the_first_booklet_level_takes_three_slides():
     assert len(slides_of(solve(SHARED / "levels/booklet/01.txt").plan)) == 3
 
 
-@pytest.mark.parametrize("enzymes", ["0", "1", "2"])
-def test_the_census_equals_the_oracles(tmp_path, enzymes):
+@pytest.fixture(scope="module")
+def census_oracle(tmp_path_factory):
     compiler = need(find_spec("numba") and shutil.which("g++"), "the census extra and g++")
     source = SHARED / "census_yardstick.cpp"
-    subprocess.run([compiler, "-O2", "-std=c++17", source, "-o", tmp_path / "oracle"], check=True)
-    theirs = json.loads(subprocess.check_output([tmp_path / "oracle", enzymes]))
+    program = tmp_path_factory.mktemp("oracle") / "oracle"
+    subprocess.run([compiler, "-O2", "-std=c++17", source, "-o", program], check=True)
+    return program
+
+
+@pytest.mark.parametrize("enzymes", ["0", "1", "2"])
+def test_the_census_equals_the_oracles(tmp_path, census_oracle, enzymes):
+    theirs = json.loads(subprocess.check_output([census_oracle, enzymes]))
     del theirs["level"]
     assert census(tmp_path / "out", enzymes=enzymes)["enzymes"] == {enzymes: theirs}

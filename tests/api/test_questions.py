@@ -1,6 +1,7 @@
 """Other questions on the same formula, and exports."""
 
 import shutil
+from functools import cache
 from itertools import groupby, product
 
 import pytest
@@ -39,6 +40,7 @@ def walks(level, turns, stop=lambda position: False):
         ]
 
 
+@cache
 def winning(level, turns):
     def is_won(position):
         return planner.is_won(level, position)

@@ -75,6 +75,7 @@ def check_transcript(transcript, mark):
 
 
 @pages_with("sh", "console")
+@pytest.mark.plots
 def test_the_commands_run(page, beginning):
     for mark, language, code in runnable(page, "sh", "console"):
         if language == "console":

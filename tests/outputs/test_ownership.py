@@ -63,6 +63,7 @@ def test_a_replay_does_not_overwrite_a_plan_written_by_hand(tmp_path):
     assert (tmp_path / "plan.txt.bak").read_text() == "2 RIGHT\n2 UP\n"
 
 
+@pytest.mark.plots
 def test_a_report_leaves_the_users_plots_and_removes_its_own(tmp_path):
     compare(tmp_path, "--method", "sat-unrolled")
     ours = {path.name for path in (tmp_path / "plots").iterdir()}

@@ -87,6 +87,7 @@ def test_a_lost_message_does_not_change_the_exit_code(redirection):
         assert subprocess.run(shell, capture_output=True).returncode == code
 
 
+@pytest.mark.plots
 def test_any_file_name_goes_through_a_study(tmp_path):
     names = [os.fsdecode(b"caf\xe9.txt"), "a\r=1+1.txt", "\x1b[2J.txt"]
     for name in names:

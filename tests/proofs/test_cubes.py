@@ -43,11 +43,15 @@ from tests.support import (
 LAST = DENSE_TURNS - 1
 
 
+def split_every_horizon(monkeypatch):
+    monkeypatch.setattr(strategy, "FIRST_BUDGET", -1)
+    monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 0)
+
+
 @pytest.fixture
 def split(monkeypatch, caplog):
     """Every horizon is split, if there are cores for it."""
-    monkeypatch.setattr(strategy, "FIRST_BUDGET", -1)
-    monkeypatch.setattr(refutation, "FIRST_CONFLICTS", 0)
+    split_every_horizon(monkeypatch)
     caplog.set_level(logging.INFO, "planner")
 
 
@@ -194,6 +198,16 @@ def with_the_empty_clause_given(_, path):
     return header % b'[["start", 0, []]]' + b"2 0 1 0\n"
 
 
+@pytest.fixture(scope="module")
+def half_done(tmp_path_factory):
+    """A certificate with two of its four fragments, for tests to copy."""
+    folder = tmp_path_factory.mktemp("half-done")
+    with pytest.MonkeyPatch.context() as patch:
+        split_every_horizon(patch)
+        stop_with_fragments(folder)
+    return folder
+
+
 @pytest.mark.parametrize(
     "spoil",
     [
@@ -209,8 +223,9 @@ def with_the_empty_clause_given(_, path):
         with_the_empty_clause_given,
     ],
 )
-def test_a_fragment_that_has_changed_spoils_no_proof(tmp_path, split, spoil):
-    path, other = stop_with_fragments(tmp_path)
+def test_a_fragment_that_has_changed_spoils_no_proof(tmp_path, split, half_done, spoil):
+    shutil.copytree(half_done, tmp_path, dirs_exist_ok=True)
+    path, other = fragments_in(tmp_path)
     path.write_bytes(spoil(path.read_bytes(), other))
     result = prove(DENSE, tmp_path, jobs=1, watcher=Listener(remarks := []))
     assert (result.counts["cubes"], len(remarks)) == (3, 1)

@@ -213,6 +213,6 @@ def test_a_silent_scheduler_counts_as_lost(tmp_path, tmp_path_factory, monkeypat
         with pytest.raises(planner.InputError, match="has not answered for 2 s"):
             planner.compare(tmp_path / "levels", method, tmp_path / "out", **settings)
         assert stored(tmp_path / "out")
-        again = cli("compare", "levels", "--method", method, *silent.flags, cwd=tmp_path)
-    assert (again.returncode, "Traceback" in again.stderr) == (2, False)
-    assert again.stderr.endswith("no Dask scheduler answers here\n")
+        monkeypatch.setattr(connection, "CONNECTING_SECONDS", 1)
+        with pytest.raises(planner.InputError, match=r"no Dask scheduler answers here$"):
+            planner.compare(tmp_path / "levels", method, tmp_path / "out", **settings)

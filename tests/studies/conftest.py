@@ -5,9 +5,7 @@ from tests.support import EASY, Listener
 
 
 @pytest.fixture
-def quick(tmp_path, monkeypatch):
-    """Work in a new folder, and without plots, which take most of a small study's time."""
-    monkeypatch.setattr("planner.studies.report.files.plots_of", lambda *_: [])
+def in_a_new_folder(tmp_path, monkeypatch):
     (tmp_path / "here").mkdir()
     monkeypatch.chdir(tmp_path / "here")
 
@@ -30,5 +28,5 @@ class Study(Listener):
 
 
 @pytest.fixture
-def study(quick):
+def study(in_a_new_folder):
     return Study()

@@ -34,6 +34,7 @@ def copies(tmp_path):
     return [str(shutil.copy(EASY, tmp_path / "levels" / f"{n}.txt")) for n in range(8)]
 
 
+@pytest.mark.plots
 def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
     sleepy = method_file(tmp_path, "time.sleep(99)", "sleepy.py")
     broken = method_file(tmp_path, "raise KeyError(1)", "broken.py")
@@ -81,6 +82,7 @@ def test_a_study_records_limits_and_crashes_and_can_be_rebuilt(tmp_path):
         ("return Answer.optimal([])", "INVALID"),
     ],
 )
+@pytest.mark.plots
 def test_a_wrong_answer_is_flagged_first(tmp_path, body, alarm):
     liar = method_file(tmp_path, body)
     run = cli("compare", EASY, "--method", "sat", "--method", liar, "--out", tmp_path / "out")
@@ -107,6 +109,7 @@ def test_a_killed_study_resumes_with_nothing_lost_or_doubled(tmp_path):
     )
 
 
+@pytest.mark.plots
 def test_users_text_stays_text(tmp_path):
     name = "=1+1 <b>$\\bad{$ & _|.txt"
     shutil.copy(EASY, tmp_path / name)
@@ -124,7 +127,7 @@ def test_users_text_stays_text(tmp_path):
 
 
 @pytest.mark.parametrize("folder", [None, "levels"])
-def test_it_takes_what_generate_returns_and_its_runs_carry_their_labels(quick, folder):
+def test_it_takes_what_generate_returns_and_its_runs_carry_their_labels(in_a_new_folder, folder):
     made = planner.generate(folder, source="census", count=2, turns=(5, 8))
     runs = planner.compare(made, {"A*": "search"}, "out")
     assert [(run["label"], run["turns"]) for run in runs] == [("A*", each.turns) for each in made]
@@ -150,6 +153,7 @@ def test_a_method_from_an_entry_point(tmp_path):
     assert cli("solve", EASY, "--method", "guest", env=env).stdout.count("\n") == 8
 
 
+@pytest.mark.plots
 def test_horizons_counters_and_seeds(tmp_path):
     mine = method_file(
         tmp_path, "progress.count(gadgets=3, turns=1)\nreturn Answer(Status.UNKNOWN)"

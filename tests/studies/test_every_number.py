@@ -19,7 +19,7 @@ import planner
 from tests.studies.made_up import LIMIT, write_study
 from tests.support import csv_rows
 
-pytestmark = pytest.mark.usefixtures("quick")
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 TIME = "cpu_seconds"
 SEEDS = range(60)

@@ -14,7 +14,7 @@ from tests.studies.stored_runs import (
 )
 from tests.support import EASY, HARD, MEDIUM, ROOT, Listener, cli, csv_rows, method_file
 
-pytestmark = pytest.mark.usefixtures("quick")
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 
 def table(folder, *columns, sheet="results.csv"):
@@ -105,6 +105,7 @@ def test_rename_relabels_and_a_label_may_have_an_equals_sign():
             planner.report("study", rename=rename)
 
 
+@pytest.mark.plots
 def test_a_counter_sets_two_machines_side_by_side():
     planner.compare([EASY, MEDIUM], ["sat-probing", "search"], "a")
     planner.compare([EASY, MEDIUM], "sat-probing:probe=off", "b", cpu_limit=50)
@@ -118,6 +119,7 @@ def test_a_counter_sets_two_machines_side_by_side():
         planner.report("c", metric="conflict")
 
 
+@pytest.mark.plots
 def test_unlike_machines_are_not_ranked_together():
     for folder in "ab":
         planner.compare(EASY, ["search", "sat"], folder)

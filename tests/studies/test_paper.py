@@ -30,6 +30,7 @@ def compiled(folder, body, packages="booktabs,graphicx"):
     return (folder / "paper.log").read_text(errors="replace")
 
 
+@pytest.mark.plots
 def test_every_table_and_plot_compiles(tmp_path):
     guess = method_file(tmp_path, "progress.found(solve(level).plan)\nreturn Answer('unknown')")
     methods = dict(zip(AWKWARD, ["sat", "sat-probing", "search", str(guess)], strict=True))
@@ -94,7 +95,7 @@ def test_the_summary_ranks_by_the_bounds_in_every_format(tmp_path):
         assert "ahead 2 14 0 behind 2 8 0" in " ".join(words)
 
 
-@pytest.mark.usefixtures("quick")
+@pytest.mark.usefixtures("in_a_new_folder")
 def test_the_horizon_at_which_a_run_was_stopped_has_a_row():
     Path("leap.py").write_text("def schedule(lower, upper): return 49 if lower else 0")
     methods = ["sat-unrolled", "sat-unrolled:schedule=leap.py"]
@@ -108,7 +109,7 @@ def test_the_horizon_at_which_a_run_was_stopped_has_a_row():
         assert total == pytest.approx(run["cpu_seconds"], abs=0.01)
 
 
-@pytest.mark.usefixtures("quick")
+@pytest.mark.usefixtures("in_a_new_folder")
 def test_the_routes_of_sat_share_its_time():
     (run,) = planner.compare(DENSE, "sat", "out", cpu_limit=3)
     times = {row["route"]: float(row["cpu_seconds"]) for row in csv_rows(Path("out/routes.csv"))}

@@ -15,10 +15,10 @@ from planner.studies.run import pins
 from tests.studies.conftest import Study
 from tests.support import EASY, MEDIUM, cli, csv_rows, method_file, need, visible_in
 
-pytestmark = pytest.mark.usefixtures("quick")
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 GIVE_UP = "return Answer(Status.UNKNOWN)"
-HEAD = "import importlib, os, pathlib, numpy, planner\n"
+HEAD = "import importlib, os, pathlib, planner\n"
 HERE = "pathlib.Path(__file__).parent"
 
 # The file that holds a number, and code that gets it from there.
@@ -51,7 +51,8 @@ def file(request, monkeypatch):
     Path("code").mkdir(exist_ok=True)
     early, late = (f"N = {code}\n", "N") if when == "loading" else ("", code)
     run = f"def run(level, progress):\n    progress.note(n={late})\n"
-    Path("code/mine.py").write_text(f"{HEAD}{early}{run}    return planner.Answer('unknown')")
+    head = f"{HEAD}import numpy\n" if way == "numpy" else HEAD
+    Path("code/mine.py").write_text(f"{head}{early}{run}    return planner.Answer('unknown')")
     monkeypatch.syspath_prepend(Path("library").absolute())
     monkeypatch.setattr(sys, "dont_write_bytecode", True)
     yield file

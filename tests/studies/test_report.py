@@ -50,6 +50,7 @@ def test_zero_conflicts_are_plotted_as_zero():
     assert list(figure.axes[0].lines[0].get_ydata()) == [0, 2, 900]
 
 
+@pytest.mark.plots
 def test_an_axis_shows_no_level_or_turn_that_cannot_be(tmp_path):
     won = sketch("E0").starting_at(((0, 0),))
     planner.compare(won, ["sat-unrolled", "search"], tmp_path)
@@ -59,6 +60,7 @@ def test_an_axis_shows_no_level_or_turn_that_cannot_be(tmp_path):
         assert ["".join(tick.itertext()) for tick in ticks] == [highest]
 
 
+@pytest.mark.plots
 def test_labels_cpu_time_bounds_and_links(tmp_path):
     body = (
         "time.sleep(1)\nprogress.rule_out(2)\n"
@@ -155,6 +157,7 @@ def test_a_label_is_no_markdown(tmp_path, label):
         ("", "module://matplotlib_inline.backend_inline"),
     ],
 )
+@pytest.mark.plots
 def test_the_users_matplotlib_settings_change_no_plot(tmp_path, settings, backend):
     def plots_drawn():
         return {path: path.read_bytes() for path in tmp_path.glob("out/plots/*")}
@@ -167,6 +170,7 @@ def test_the_users_matplotlib_settings_change_no_plot(tmp_path, settings, backen
     assert (run.returncode, plots_drawn()) == (0, before)
 
 
+@pytest.mark.plots
 def test_the_calling_programs_matplotlib_settings_stay(tmp_path):
     with matplotlib.rc_context({"font.size": 30}):
         planner.compare(EASY, "search", tmp_path)

@@ -16,7 +16,7 @@ from planner import InputError
 from tests.studies.stored_runs import as_release_0_3_stored_it, edit_design, edit_runs
 from tests.support import COMMAND, EASY, MEDIUM, ROOT, Listener, cli, csv_rows, method_file, need
 
-pytestmark = pytest.mark.usefixtures("quick")
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 GIVE_UP = "return Answer(Status.UNKNOWN)"
 TELLTALE = f"open('ran', 'a').close()\n{GIVE_UP}"

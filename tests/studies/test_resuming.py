@@ -12,7 +12,7 @@ from tests.studies.stored_runs import edit_runs, move_to_another_machine
 from tests.studies.test_compare import pairs
 from tests.support import EASY, MEDIUM, ROOT, Listener, cli, csv_rows, method_file
 
-pytestmark = pytest.mark.usefixtures("quick")
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 GIVE_UP = "return Answer(Status.UNKNOWN)"
 
