@@ -4,6 +4,7 @@ import os
 import shutil
 import stat
 import subprocess
+from glob import glob
 from xml.etree import ElementTree
 
 import pytest
@@ -63,7 +64,8 @@ def test_the_next_prove_clears_away_what_a_killed_one_left(tmp_path):
     with start(
         "prove", CROWDED, "--kind", "drat", "--source", "layers", "--out", tmp_path
     ) as first:
-        wait_for(lambda: list(tmp_path.glob(".unfinished-*/*/formula.cnf")))
+        # Path.glob would fail on a folder that goes while it looks.
+        wait_for(lambda: glob(".unfinished-*/*/formula.cnf", root_dir=tmp_path))  # noqa: PTH207
         first.kill()
     assert cli("prove", CROWDED, "--out", tmp_path).returncode == 0
     assert not list(tmp_path.glob(".*/"))

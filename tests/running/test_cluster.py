@@ -183,7 +183,7 @@ def test_waiting_leaves_no_tasks_behind(tmp_path, cluster):
             pending.append(sum(not task.done() for task in tasks))
 
     pending = []
-    nap = method_file(tmp_path, "time.sleep(3)\nreturn Answer(Status.UNKNOWN)")
+    nap = method_file(tmp_path, "time.sleep(1.5)\nreturn Answer(Status.UNKNOWN)")
     settings = {"repeat": 3, "scheduler": cluster.address, "watcher": Counting()}
     planner.compare(EASY, str(nap), tmp_path / "out", **settings)
     _, after_the_first, *later = pending

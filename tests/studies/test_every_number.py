@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from scipy import stats
+import scipy
 
 import planner
 from tests.studies.made_up import LIMIT, write_study
@@ -189,7 +189,7 @@ class Oracle:
         if levels:
             found |= {"ratio": np.exp(logs.mean()), "p_uncorrected": exact_p(logs)}
         if len(levels) > 1:
-            margin = stats.t.ppf(0.975, len(logs) - 1) * logs.std(ddof=1) / len(logs) ** 0.5
+            margin = scipy.stats.t.ppf(0.975, len(logs) - 1) * logs.std(ddof=1) / len(logs) ** 0.5
             found |= {"low": np.exp(logs.mean() - margin), "high": np.exp(logs.mean() + margin)}
         return found
 
@@ -396,7 +396,7 @@ class Oracle:
 def exact_p(logs):
     """By trying every assignment of signs."""
     logs = np.array([each for each in logs.round(9) if each])
-    ranks = stats.rankdata(abs(logs))
+    ranks = scipy.stats.rankdata(abs(logs))
     sums = (np.arange(2 ** len(logs))[:, None] >> np.arange(len(logs)) & 1) @ ranks
     middle = ranks.sum() / 2
     return np.mean(abs(sums - middle) >= abs(ranks[logs > 0].sum() - middle))

@@ -5,7 +5,7 @@ from math import inf
 from random import Random
 
 import pytest
-from scipy.stats import PermutationMethod, wilcoxon
+import scipy
 
 from planner.studies.report import rankings, statistics
 from planner.studies.report.conclusion import conclusion_of, in_words
@@ -130,7 +130,7 @@ def test_a_timeout_enters_at_the_limit_unless_both_have_one():
 
 def test_the_test_is_on_ratios():
     (pair,) = compared(scores_of(a=[0.01, 0.02, 0.03, 0.04, 9], b=[0.1, 0.1, 0.1, 0.1, 8]))
-    assert pair.p == pytest.approx(wilcoxon([-5, -4, -3, -2, 1]).pvalue)
+    assert pair.p == pytest.approx(scipy.stats.wilcoxon([-5, -4, -3, -2, 1]).pvalue)
 
 
 @pytest.mark.parametrize(
@@ -145,7 +145,8 @@ def test_too_little_data_shows_nothing(first, second):
 def test_the_test_is_exact_with_ties_and_zeros(seed):
     random = Random(seed)
     differences = [random.randint(-2, 4) for _ in range(random.randint(4, 12))]
-    exact = wilcoxon([each for each in differences if each], method=PermutationMethod(2**13))
+    every_sign = scipy.stats.PermutationMethod(2**13)
+    exact = scipy.stats.wilcoxon([each for each in differences if each], method=every_sign)
     assert signed_rank_p(differences) == pytest.approx(exact.pvalue)
 
 
