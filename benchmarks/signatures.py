@@ -22,8 +22,8 @@ def calls() -> Table:
     public = [getattr(planner, name) for name in dir(planner)]
     rows = [["call", "what it does"]]
     for call in [*filter(inspect.isfunction, public), planner.Formula]:
-        description = " ".join((inspect.getdoc(call) or "").split())
-        rows.append([f"`{_signature(call)}`".replace("|", r"\|"), description])
+        summary, _, _ = (inspect.getdoc(call) or "").partition("\n\n")
+        rows.append([f"`{_signature(call)}`".replace("|", r"\|"), " ".join(summary.split())])
     return rows
 
 

@@ -42,7 +42,8 @@ os.register_at_fork(after_in_child=_forget_our_ends)
 class ForkedChild(Child):
     """A forked child.
 
-    It leads a process group, and stays the ancestor of whatever leaves that group.
+    It leads a process group, and stays the ancestor of whatever leaves that group. Only Linux
+    allows the latter, so elsewhere a process that detaches itself as a daemon outlives the child.
     """
 
     def __init__(self, tasks: Sequence[Task]) -> None:

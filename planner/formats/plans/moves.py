@@ -1,4 +1,7 @@
-"""The moves on one line of a plan. docs/levels.md gives the grammar that this follows:
+"""The moves on one line of a plan.
+
+In this grammar, braces mean "any number of" and brackets "optional". An aside is what our commands
+print beside a move, such as `pushing 1`. docs/levels.md lists the spellings of the other parts.
 
 line      = { slide | aside }
 slide     = [ numbering ] id step { step }

@@ -1,4 +1,7 @@
-"""claim.json: what a certificate says, and which evidence goes with it."""
+"""claim.json: what a certificate says, and which evidence goes with it.
+
+Version 2 added the kind `lrat`, version 3 the status `bounded`, and version 4 the encoding `flow`.
+"""
 
 from __future__ import annotations
 

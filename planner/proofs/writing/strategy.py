@@ -143,6 +143,7 @@ class Strategy:
         while 4 ** (depth + 1) <= capacity:
             depth += 1
         budget = self._budget()
+        # Each cube's solver has much to learn again, so on two cores an early split is a loss.
         first_budget = min(budget, FIRST_BUDGET) if depth else budget
         return Splitting(first_budget, max(depth, 1), budget)
 
