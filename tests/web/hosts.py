@@ -23,8 +23,13 @@ class Host:
         """Give it an interface, whose cable ends in the host `peer`, or else in itself."""
         far_end = f"to-{name} netns {(peer or self).pid}"
         self.ip(f"link add name {name} type veth peer name {far_end}")
-        self.ip(f"address add {address} dev {name}", f"link set dev {name} up")
-        (peer or self).ip(f"link set dev to-{name} up")
+        self.ip(f"address add {address} dev {name}")
+        self._switch_on(name)
+        (peer or self)._switch_on(f"to-{name}")
+
+    def _switch_on(self, name):
+        # An IPv6 address would come a moment later, at which Chromium drops its requests.
+        self.ip(f"link set dev {name} addrgenmode none", f"link set dev {name} up")
 
     def neighbour(self):
         return _host(*self.prefix)
