@@ -13,6 +13,12 @@ LAST = (
 )
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_xdist_auto_num_workers():
+    """Many tests wait for a process or a clock, and one more worker fills those gaps."""
+    return (yield) + 1
+
+
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.path.stem in LAST)
 
