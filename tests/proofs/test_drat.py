@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from importlib.util import find_spec
 
 import pytest
 
@@ -30,7 +31,8 @@ def test_proofs_by_both_routes_are_accepted(tmp_path, source):
     levels = [random_level(seed) for seed in range(90)]
     levels = [level for level in levels if answer_of("bfs:max_positions=400", level).plan]
     assert len(levels) > 15
-    for number, level in enumerate([*levels, ROOMY, INTERLOCKED, load_level(MEDIUM)]):
+    deepest = MEDIUM if find_spec("cdclkit") else EASY  # without fast-verify it takes a minute
+    for number, level in enumerate([*levels, ROOMY, INTERLOCKED, load_level(deepest)]):
         verdict = check_certificate(
             certify(level, tmp_path / str(number), "drat", source), Progress()
         )
