@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from planner import load_level
 from planner.formats.formulas.manifest import load_manifest
 from tests.support import ROOT, cli, csv_rows, json_lines
@@ -20,6 +22,7 @@ def test_certificates():
     assert [verdict["claim"]["turns"] for verdict in json_lines(run.stdout)] == [4, None, 4]
 
 
+@pytest.mark.plots
 def test_a_study(tmp_path):
     study = shutil.copytree(STORED / "study", tmp_path / "study")
     assert cli("report", study).returncode == 0
@@ -76,6 +79,7 @@ def test_a_version_2_bundle_and_its_receipts(tmp_path):
     assert [row["level"] for row in csv_rows(bundle / "index.csv")] == ["1.json", "2.json"]
 
 
+@pytest.mark.plots
 def test_a_version_2_study_with_two_versions_of_a_file(tmp_path):
     study = shutil.copytree(STORED.with_name("study-v2"), tmp_path / "study")
     assert cli("report", study, "--all").returncode == 0

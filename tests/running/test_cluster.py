@@ -183,7 +183,7 @@ def test_waiting_leaves_no_tasks_behind(tmp_path, cluster):
             pending.append(sum(not task.done() for task in tasks))
 
     pending = []
-    nap = method_file(tmp_path, "time.sleep(1.5)\nreturn Answer(Status.UNKNOWN)")
+    nap = method_file(tmp_path, "time.sleep(3)\nreturn Answer(Status.UNKNOWN)")
     settings = {"repeat": 3, "scheduler": cluster.address, "watcher": Counting()}
     planner.compare(EASY, str(nap), tmp_path / "out", **settings)
     _, after_the_first, *later = pending
@@ -213,6 +213,6 @@ def test_a_silent_scheduler_counts_as_lost(tmp_path, tmp_path_factory, monkeypat
         with pytest.raises(planner.InputError, match="has not answered for 2 s"):
             planner.compare(tmp_path / "levels", method, tmp_path / "out", **settings)
         assert stored(tmp_path / "out")
-        monkeypatch.setattr(connection, "CONNECTING_SECONDS", 1)
-        with pytest.raises(planner.InputError, match=r"no Dask scheduler answers here$"):
-            planner.compare(tmp_path / "levels", method, tmp_path / "out", **settings)
+        again = cli("compare", "levels", "--method", method, *silent.flags, cwd=tmp_path)
+    assert (again.returncode, "Traceback" in again.stderr) == (2, False)
+    assert again.stderr.endswith("no Dask scheduler answers here\n")
