@@ -5,22 +5,11 @@ import pytest
 
 from tests.support import ROOT
 
-# These leave a worker some hundred MiB larger, which slows each fork that it makes afterwards.
-LAST = (
-    *("test_outside_methods", "test_reference_levels", "test_census", "test_flow"),
-    *("test_questions", "test_pasted_text", "test_reading_back", "test_imports"),
-    *("test_statistics", "test_every_number"),
-)
-
 
 @pytest.hookimpl(wrapper=True)
 def pytest_xdist_auto_num_workers():
     """Many tests wait for a process or a clock, and one more worker fills those gaps."""
     return (yield) + 1
-
-
-def pytest_collection_modifyitems(items):
-    items.sort(key=lambda item: item.path.stem in LAST)
 
 
 def pytest_sessionstart():
