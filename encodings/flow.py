@@ -100,9 +100,7 @@ class FlowEncoding:
 
     def goal(self, t: int, horizon: int) -> Iterator[Clause]:
         """¬at(0,p) at turn t, if p is over t steps from the start or T-t steps from a win.
-
-        A turn moves the Virus one step at most. At turn T, this leaves it only the wins.
-        """
+        A turn moves the Virus one step at most. At turn T, this leaves it only the wins."""
         for p, at in self.virus.items():
             if self.steps_to[0, p] > t or t + self.steps_left.get((0, p), horizon + 1) > horizon:
                 yield [-at]

@@ -68,8 +68,7 @@ class Setup(NamedTuple):
 
 
 class Game:
-    """The rules. `open_cells` is every cell that is not dead; `molecules` maps ids to cells.
-    A set of cells is an integer with one bit per cell."""
+    """The rules. An open cell is one that is not dead, and a set of cells has a bit for each."""
 
     def __init__(self, open_cells: set[Cell], exit_cell: Cell, molecules: Molecules) -> None:
         self.bit = {cell: 1 << number for number, cell in enumerate(sorted(open_cells))}

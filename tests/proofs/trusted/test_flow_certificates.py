@@ -168,7 +168,7 @@ def test_comments_notes_and_line_endings_are_free(folder, monkeypatch):
 @pytest.mark.parametrize("level", [EASY, INTERLOCKED])
 def test_the_script_for_flow_is_short_and_has_the_argument(tmp_path, level):
     script = (certify(level, tmp_path, "lrat", encoding="flow") / "check.py").read_text()
-    assert script.count("\n") < 750 and max(map(len, script.splitlines())) <= 100
+    assert script.count("\n") <= 700 and max(map(len, script.splitlines())) <= 100
     assert "take its earliest in the push chain" in script and "def check_no_plan" not in script
     assert own_script(tmp_path).returncode == 0
 
