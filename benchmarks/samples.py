@@ -23,7 +23,7 @@ SINGLES = 3  # one-cell enzymes that make a level crowded
 LOOSE_ENZYMES = 8
 DENSE_FILLS = (45, 55)
 
-_FAR_ANCHORS = ((3, 1), (4, 2), (5, 3), (4, 4), (3, 5))  # six steps from the exit
+_FAR_PLACEMENTS = ((3, 1), (4, 2), (5, 3), (4, 4), (3, 5))  # six steps from the exit
 _SECOND_CELLS = ((1, 0), (0, 1), (1, 1), (1, -1))  # from the first
 
 
@@ -50,7 +50,7 @@ def loose(count: int) -> list[Level]:
     levels = []
     for number in range(count):
         random = Random(f"loose {SEED} {number}")
-        x, y = random.choice(_FAR_ANCHORS)
+        x, y = random.choice(_FAR_PLACEMENTS)
         level = Level((Molecule(0, ((x, y), (x + 1, y))),))
         while len(level.molecules) <= LOOSE_ENZYMES:
             free = _free_cells(level)
