@@ -60,6 +60,27 @@ def test_stored_cubes_stay_and_their_interval_is_taken_up(tmp_path):
     assert (json_lines(checked.stdout)[0]["claim"]["turns"], checked.stderr) == (4, "")
 
 
+def test_a_version_4_certificate_with_a_loop_clause():
+    run = cli("verify", "--json", STORED.with_name("certificate-v4"))
+    assert (run.returncode, run.stderr) == (0, "")
+    claim = json_lines(run.stdout)[0]["claim"]
+    assert (claim["encoding"], claim["turns"]) == ("flow", 7)
+
+
+def test_a_bundle_of_version_4_certificates_verifies_and_resumes(tmp_path):
+    bundle = shutil.copytree(STORED.with_name("bundle-v3-certificates-v4"), tmp_path / "bundle")
+    checked = cli("verify", "--json", bundle)
+    claims = [verdict["claim"] for verdict in json_lines(checked.stdout)]
+    assert checked.returncode == 0
+    assert [claim["turns"] for claim in claims] == [4, 7]
+
+    (tmp_path / "levels").mkdir()
+    shutil.copy(STORED / "level.json", tmp_path / "levels" / "3.json")
+    run = cli("prove", tmp_path / "levels", "--out", bundle)
+    assert (run.returncode, list(bundle.rglob("*.bak"))) == (0, [])
+    assert [row["turns"] for row in csv_rows(bundle / "index.csv")] == ["4", "7", "4"]
+
+
 def test_a_version_4_certificate_goes_on_from_its_fragments(tmp_path):
     folder = shutil.copytree(STORED.with_name("fragments-v1"), tmp_path / "certificate")
     flags = ["--kind=lrat", "--encoding=flow", "--jobs=1", "-v"]
@@ -85,6 +106,16 @@ def test_a_version_2_study_with_two_versions_of_a_file(tmp_path):
     assert cli("report", study, "--all").returncode == 0
     rows = [(row["label"], row["turns"]) for row in csv_rows(study / "results.csv")]
     assert sorted(rows) == [("mine@1", "4"), ("mine@2", "4"), ("sat", "4")]
+    again = cli("compare", "--like", study, "--out", tmp_path / "again", "--trust")
+    assert (again.returncode, "No answer differs" in again.stdout) == (0, True)
+
+
+@pytest.mark.plots
+def test_a_version_3_study_with_a_module_and_its_data(tmp_path):
+    study = shutil.copytree(STORED.with_name("study-v3"), tmp_path / "study")
+    assert cli("report", study).returncode == 0
+    rows = [(row["label"], row["turns"]) for row in csv_rows(study / "results.csv")]
+    assert sorted(rows) == [("mine", "4"), ("sat", "4")]
     again = cli("compare", "--like", study, "--out", tmp_path / "again", "--trust")
     assert (again.returncode, "No answer differs" in again.stdout) == (0, True)
 
