@@ -55,7 +55,11 @@ class Child(ABC):
 
     @property
     def seconds(self) -> float:
-        return 0.0 if self._began is None else time.perf_counter() - self._began
+        if self._began is None:
+            return 0.0
+        if isinstance(self.ending, Returned):
+            return self.ending.moment - self._began
+        return time.perf_counter() - self._began
 
     @property
     def cpu_seconds(self) -> float:
@@ -123,8 +127,8 @@ class Child(ABC):
 
     def _note(self, message: Message) -> None:
         match message:
-            case Began(cpu_seconds):
-                self._began = time.perf_counter()
+            case Began(moment, cpu_seconds):
+                self._began = moment
                 self._meter = Meter(cpu_seconds)
             case Inherited(mib):
                 self._inherited_mib = max(0.0, mib - INTERPRETER_MIB)
@@ -150,9 +154,8 @@ class Child(ABC):
         progress.events += update.events
         progress.route = update.route
         progress.route_seconds = update.route_seconds
-        for (
-            bounds
-        ) in update.history:  # its own clock lacks the programs that it is still waiting for
+        for bounds in update.history:
+            # The child's own clock lacks the programs that it is still waiting for.
             cpu_seconds = max(bounds.cpu_seconds, self._meter.cpu_by(bounds.seconds))
             progress.history.append(bounds._replace(cpu_seconds=round(cpu_seconds, 6)))
 

@@ -1,4 +1,8 @@
-"""What a child process tells its parent. A message is a pickle, sent behind its length."""
+"""What a child process tells its parent. A message is a pickle, sent behind its length.
+
+The parent may read a message late, so the child dates the start and the end of its task. A `moment`
+is a reading of `time.perf_counter`, which is the same clock in every process of a machine.
+"""
 
 from __future__ import annotations
 
@@ -29,6 +33,7 @@ class Inherited(NamedTuple):
 class Began(NamedTuple):
     """The child has done its imports or its preparation, which are no part of the task."""
 
+    moment: float
     cpu_seconds: float
 
 
@@ -67,6 +72,7 @@ class Update(NamedTuple):
 
 class Returned(NamedTuple):
     value: Any
+    moment: float
     usage: Usage
 
 

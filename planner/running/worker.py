@@ -83,7 +83,7 @@ class Worker:
             ready = work.preparation(self.send) if isinstance(work, Prepared) else nullcontext(work)
             with ready as timed_work:
                 if self._shared_bound is None or isinstance(work, Prepared):
-                    self.send(Began(cpu_clock()))
+                    self.send(Began(time.perf_counter(), cpu_clock()))
                 ending = self._ending_of(timed_work)
             self.send(ending)
         except MemoryError:
@@ -103,7 +103,7 @@ class Worker:
         self._report(progress)
         with suppress(OSError, ValueError, AttributeError):  # no fault of the method
             sys.stdout.flush()
-        return Returned(value, self._usage())
+        return Returned(value, time.perf_counter(), self._usage())
 
     def _publish(self, progress: Progress) -> None:
         has_words = bool(progress.remarks or progress.events)

@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing, contextmanager
 
 import psutil
 import pytest
 
 import planner
+from planner.running.local import LocalPool
 from planner.running.meter import Meter
 from planner.running.process_tree import MeterReading, read_tree
+from planner.running.tasks import Limits, Prepared, Task, Watcher
 from tests.support import EASY, csv_rows, json_lines, method_file, start, wait_for
 
 TABLE = "table = b'x' * (150 << 20)"
@@ -74,12 +77,32 @@ def test_a_suspended_run_is_flagged_and_counts(tmp_path, paused):
         victim = pid if paused == "the run" else study.pid
         os.kill(victim, signal.SIGSTOP)
         wait_for(lambda: psutil.Process(victim).status() == psutil.STATUS_STOPPED)
-        go.touch()
         time.sleep(1.5)
+        go.touch()
         os.kill(victim, signal.SIGCONT)
         assert "once more" not in study.communicate()[1]
     assert "1 run got starved or suspended" in (out / "report.html").read_text()
     assert [run["disturbed"] for run in runs_in(out)] == ["suspended"]
+
+
+def test_a_run_has_its_own_seconds_however_late_its_messages_are_read(tmp_path):
+    go, done = tmp_path / "go", tmp_path / "done"
+
+    @contextmanager
+    def preparation(_):
+        wait_for(go.exists)
+        yield lambda _: time.sleep(0.2)
+        done.touch()
+
+    task = Task("nap", Prepared(preparation))
+    with closing(LocalPool(Limits(), 1, Watcher(), inherited=[task])) as pool:
+        pool.add(0, task)
+        assert not list(pool.ended(within=0))
+        go.touch()
+        wait_for(done.exists)
+        time.sleep(0.7)
+        ((_, outcome),) = wait_for(lambda: list(pool.ended(within=1)))
+    assert 0.2 <= outcome.seconds < 0.9
 
 
 def test_a_run_that_the_wall_limit_cuts_short_is_repeated_and_then_counts(tmp_path):
