@@ -27,9 +27,8 @@ from planner.studies.record.design import Design
 from planner.studies.record.runs import NO_ROUTE, Run
 from planner.studies.run.methods import StudiedMethod
 
-_RUN_OPTIONS = RunOptions(
-    polish=False, timed=True
-)  # a study measures the method, and not our polisher
+# A study measures the method, and not our polisher.
+_RUN_OPTIONS = RunOptions(polish=False, timed=True)
 
 
 class PlannedRun(NamedTuple):
