@@ -1,7 +1,8 @@
 """Hard horizons on all cores:  python -m benchmarks.cubes OUT MINUTES
 
 For so long, it certifies one more horizon at a time on the dense levels, always where the last was
-cheapest. Then one solver refutes the dear horizons again, without cubes.
+cheapest. One solver then refutes a dear horizon again, without cubes, which takes extra time. It
+does so at once, since the speed of a machine can drift within an hour.
 OUT gets a certificate for each level, and needs a few GB for each hour.
 """
 
@@ -10,7 +11,7 @@ from __future__ import annotations
 import csv
 import shutil
 import sys
-import time
+from collections.abc import Iterator
 from math import inf
 from pathlib import Path
 from statistics import geometric_mean
@@ -66,31 +67,30 @@ def _gap_after_one_more(result: Result) -> int:
     return (result.upper_bound or 0) - (result.lower_bound or 0) - 1
 
 
-def narrow(levels: list[Path], out: Path, seconds: float) -> list[Refuted]:
-    deadline = time.monotonic() + seconds
+def narrow(levels: list[Path], out: Path, seconds_left: float) -> Iterator[Refuted]:
     last = {
         level: prove(level, out / level.stem, gap="any", plan=_best_plan(level)) for level in levels
     }
     costs = {level: 0.0 for level in levels if last[level].status is Status.UNKNOWN}
-    refuted = []
-    while costs and (left := deadline - time.monotonic()) > 0:
+    while costs and seconds_left > 0:
         level = min(costs, key=costs.__getitem__)
         folder = out / level.stem
         before = out / "before" / f"{level.stem}-{last[level].lower_bound}"
         shutil.copytree(folder, before, dirs_exist_ok=True)
         gap = _gap_after_one_more(last[level])
-        result = prove(level, folder, gap=gap, timeout=min(left, MOST_SECONDS))
-        row(level.stem, f"{result.lower_bound} to {result.upper_bound}", f"{result.seconds:.0f} s")
+        result = prove(level, folder, gap=gap, timeout=min(seconds_left, MOST_SECONDS))
+        seconds_left -= result.seconds
+        interval = f"{result.lower_bound} to {result.upper_bound}"
+        row(level.stem, interval, f"{result.seconds:.0f} s", result.stopped or result.status)
         if result.lower_bound != last[level].lower_bound:  # and not just a shorter plan
             costs[level] = result.seconds
             if (proof := folder / "proof.lrat").exists():
-                refuted.append(Refuted(level, before, result, proof.stat().st_size))
+                yield Refuted(level, before, result, proof.stat().st_size)
         if result.stopped != "gap":
             del costs[level]
         last[level] = result
     for level, result in last.items():
         row("in the end", level.stem, f"{result.lower_bound} to {result.upper_bound}")
-    return refuted
 
 
 def alone(horizon: Refuted) -> Result:
@@ -105,10 +105,9 @@ def alone(horizon: Refuted) -> Result:
 
 def main(out: Path, minutes: float) -> None:
     *_, folder = dense_sets(out / "levels").values()
-    refuted = narrow(sorted(folder.glob("*.json")), out, 60 * minutes)
     speedups = []
     cpu_ratios = []
-    for horizon in sorted(refuted, key=lambda each: each.result.seconds):
+    for horizon in narrow(sorted(folder.glob("*.json")), out, 60 * minutes):
         default = horizon.result
         if default.cpu_seconds < HARD:
             continue
