@@ -266,10 +266,10 @@ def test_a_replay_shows_the_best_plan_and_its_standing(method, blocked, tmp_path
 
 
 def test_a_narrow_terminal_keeps_the_interval(method, blocked):
-    body = method("progress.rule_out(2)", found(ROUNDABOUT), WAIT)
+    body = method(found(ROUNDABOUT), WAIT)  # with no bound, whose check would draw the last line
     _, shown = on_a_terminal("solve", blocked, "--method", body, "--timeout", 1.5, columns=40)
     lines = re.findall(r"\r([^\r\x1b]+)\x1b\[K", shown.decode())
-    assert lines[-1].endswith(" s, 3 to 8 turns")
+    assert lines[-1].endswith(" s, 0 to 8 turns")
     assert max(map(len, lines)) < 40
 
 
